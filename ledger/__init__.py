@@ -1,0 +1,1 @@
+"""The referee: rules, orders and the event store."""

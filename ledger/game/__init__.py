@@ -1,0 +1,1 @@
+"""The vocabulary: the board, the ruleset, events, state and the fold between them."""

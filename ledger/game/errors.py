@@ -1,0 +1,23 @@
+"""The errors that reach users. Each message is whole: it says what is wrong and what to do."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LedgerError(Exception):
+    """A request was refused, and nothing was written."""
+
+
+class NotFound(LedgerError):
+    """There is no such game, power, moment or file."""
+
+
+class StoreError(LedgerError):
+    """The database cannot be opened, read or written."""
+
+
+def suggest(word: str, names: Iterable[str]) -> str:
+    """The sentence that offers the names near a misspelt one, or nothing."""
+    by_folded = {name.casefold(): name for name in names}
+    near = get_close_matches(word.casefold()[:80], by_folded, n=3, cutoff=0.6)
+    return f" Did you mean {' or '.join(by_folded[name] for name in near)}?" if near else ""
