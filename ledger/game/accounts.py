@@ -1,0 +1,106 @@
+"""The double entry: every change of money, stock, piece or card goes from one account to another.
+
+| Account                 | Holds                                            | Seen by   |
+|-------------------------|--------------------------------------------------|-----------|
+| `bank`                  | the bank, the box and the decks, without limit   |           |
+| `usa`                   | resources, weapons, and `cards`, the hand's size | all       |
+| `usa.vault`             | `cash`, `debt` and `tech`                        | the power |
+| `usa.companies`         | companies                                        | the power |
+| `usa.hand`              | cards                                            | the power |
+| `Alaska/usa`            | active units and sites                           | all       |
+| `Alaska/usa/disabled`   | vehicles hit by disease                          | all       |
+| `Alaska/usa/stranded`   | what outlived a neutron bomb                     | all       |
+| `India/arsenal`         | a warlord's or pirate's weapons and cards        | all       |
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+BANK = "bank"
+NEUTRALS = ("warlord", "pirate")
+PRIVATE_BOOKS = ("vault", "companies", "hand")
+
+Counts = dict[str, int]
+
+
+class Transfer(Struct, frozen=True, array_like=True, gc=False):
+    item: str
+    count: int
+    source: str
+    sink: str
+
+
+Transfers = tuple[Transfer, ...]
+
+
+class Place(NamedTuple):
+    book: str
+    """bank, stocks, vault, companies, hand, forces, disabled, stranded or arsenals."""
+    owner: str = ""
+    area: str = ""
+
+
+@lru_cache(maxsize=8192)
+def locate(account: str) -> Place:
+    if account == BANK:
+        return Place("bank")
+    if "/" in account:
+        area, owner, *condition = account.split("/")
+        if owner == "arsenal":
+            return Place("arsenals", "", area)
+        return Place(condition[0] if condition else "forces", owner, area)
+    power, _, book = account.partition(".")
+    return Place(book or "stocks", power)
+
+
+def is_open(account: str) -> bool:
+    """Whether everyone can see this account's balance."""
+    return account != BANK and locate(account).book not in PRIVATE_BOOKS
+
+
+def vault(power: str) -> str:
+    return f"{power}.vault"
+
+
+def portfolio(power: str) -> str:
+    return f"{power}.companies"
+
+
+def hand(power: str) -> str:
+    return f"{power}.hand"
+
+
+def arsenal(area: str) -> str:
+    return f"{area}/arsenal"
+
+
+def at(area: str, owner: str, book: str = "forces") -> str:
+    return f"{area}/{owner}" if book == "forces" else f"{area}/{owner}/{book}"
+
+
+def move(items: Mapping[str, int], source: str, sink: str) -> Transfers:
+    return tuple([Transfer(item, count, source, sink) for item, count in items.items() if count])
+
+
+def pay(power: str, amount: int) -> Transfers:
+    return (Transfer("cash", amount, vault(power), BANK),) if amount else ()
+
+
+def earn(power: str, amount: int) -> Transfers:
+    return (Transfer("cash", amount, BANK, vault(power)),) if amount else ()
+
+
+def plus(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:
+    return {item: first.get(item, 0) + second.get(item, 0) for item in {**first, **second}}
+
+
+def minus(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:
+    """What is left of the first, with nothing below 1."""
+    return {item: left for item, n in first.items() if (left := n - second.get(item, 0)) > 0}
+
+
+def common(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:
+    return {item: both for item, n in first.items() if (both := min(n, second.get(item, 0))) > 0}

@@ -1,0 +1,73 @@
+"""The map: areas, their links, and the companies of the Resource deck."""
+
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+Resource = Literal["grain", "oil", "minerals"]
+RESOURCES: tuple[Resource, ...] = ("grain", "oil", "minerals")
+
+
+class Area(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    terrain: Literal["land", "light", "dark"]
+    links: tuple[str, ...] = ()
+    """Neighbours. A link between land and sea is a port."""
+    home: str = ""
+    companies: dict[Resource, Annotated[int, Meta(ge=1, le=100)]] = {}
+    pirates: bool = False
+
+
+class Company(NamedTuple):
+    area: str
+    resource: str
+    output: int
+
+
+class Board(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    areas: dict[str, Area]
+
+    @cached_property
+    def territories(self) -> tuple[str, ...]:
+        return tuple(name for name, area in self.areas.items() if area.terrain == "land")
+
+    @cached_property
+    def companies(self) -> dict[str, Company]:
+        return {
+            f"{name} {resource}": Company(name, resource, output)
+            for name, area in self.areas.items()
+            for resource, output in area.companies.items()
+        }
+
+    @cached_property
+    def _homes(self) -> dict[str, list[str]]:
+        homes: dict[str, list[str]] = {}
+        for name, area in self.areas.items():
+            homes.setdefault(area.home, []).append(name)
+        return homes
+
+    def homes(self, power: str) -> list[str]:
+        return self._homes.get(power, [])
+
+    def is_land(self, area: str) -> bool:
+        return self.areas[area].terrain == "land"
+
+    def is_dark(self, area: str) -> bool:
+        return self.areas[area].terrain == "dark"
+
+    def links(self, area: str) -> tuple[str, ...]:
+        return self.areas[area].links
+
+    def companies_in(self, area: str) -> list[str]:
+        return [f"{area} {resource}" for resource in self.areas[area].companies]
+
+    def outward_from(self, start: str) -> list[str]:
+        """Every area, the nearest first."""
+        found = {start: None}
+        queue = [start]
+        for area in queue:
+            for link in self.links(area):
+                if link not in found:
+                    found[link] = None
+                    queue.append(link)
+        return queue + [area for area in self.areas if area not in found]

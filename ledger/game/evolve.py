@@ -1,0 +1,439 @@
+"""The fold from events to state. It only applies facts: it reads no rule and rolls no die."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, Counts, locate
+from ledger.game.errors import LedgerError
+from ledger.game.state import (
+    REFEREE,
+    Fallout,
+    Officer,
+    Packet,
+    Private,
+    Public,
+    Question,
+    Rating,
+    Round,
+    Seat,
+    State,
+)
+
+T = TypeVar("T")
+Handler = TypeVar("Handler", bound=Callable[[State, Any], None])
+_HANDLERS: dict[type, Callable[[State, Any], None]] = {}
+
+
+def begin(created: ev.GameCreated) -> State:
+    players = created.terms.players
+    public = Public(
+        seats={power: Seat(bot=power in created.bots) for power in players},
+        stocks={power: {} for power in players},
+    )
+    private = {power: Private() for power in (*players, REFEREE)}
+    return State(created.seq, created.terms, created.rules, public, private)
+
+
+def evolve(state: State, event: ev.Event) -> None:
+    """Apply one event, in place. A view skips the accounts that it does not hold."""
+    state.seq = event.seq
+    for transfer in event.transfers:
+        if transfer.source != BANK:
+            _post(state, transfer.source, transfer.item, -transfer.count)
+        if transfer.sink != BANK:
+            _post(state, transfer.sink, transfer.item, transfer.count)
+    if handler := _HANDLERS.get(event.__class__):
+        handler(state, event)
+
+
+def fold(events: Iterable[ev.Event], viewer: str = REFEREE) -> State:
+    """The state after a viewer's whole history."""
+    stream = iter(events)
+    created = next(stream, None)
+    if not isinstance(created, ev.GameCreated):
+        raise LedgerError("This history does not start with the game's creation.")
+    state = begin(created).view(viewer)
+    for event in stream:
+        evolve(state, event)
+    return state
+
+
+def _post(state: State, account: str, item: str, change: int) -> None:
+    book, owner, area = locate(account)
+    if book == "stocks":
+        counts = state.public.stocks[owner]
+    elif not area:
+        if owner not in state.private:
+            return
+        counts = getattr(state.private[owner], book)
+    elif owner:
+        counts = getattr(state.public, book).setdefault(area, {}).setdefault(owner, {})
+    else:
+        counts = state.public.arsenals.setdefault(area, {})
+    if total := counts.get(item, 0) + change:
+        counts[item] = total
+        return
+    counts.pop(item, None)
+    if area and not counts:
+        _prune(getattr(state.public, book), area, owner)
+
+
+def _prune(book: dict[str, Any], area: str, owner: str) -> None:
+    book[area].pop(owner, None)
+    if not book[area]:
+        del book[area]
+
+
+def _own_copy(value: T) -> T:
+    """State is changed in place, so it must share nothing with an event."""
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=type(value))
+
+
+def applies(handler: Handler) -> Handler:
+    _HANDLERS[get_type_hints(handler)["event"]] = handler
+    return handler
+
+
+@applies
+def _position_set(state: State, event: ev.PositionSet) -> None:
+    old, new = state.public, _own_copy(event.public)
+    for book in ("round", "stocks", "forces", "disabled", "stranded", "arsenals"):
+        setattr(new, book, getattr(old, book))
+    for power, seat in new.seats.items():
+        seat.bot = old.seats[power].bot
+    state.public = new
+
+
+@applies
+def _secrets_set(state: State, event: ev.SecretsSet) -> None:
+    old, new = state.private[event.power], _own_copy(event.private)
+    new.vault, new.companies, new.hand = old.vault, old.companies, old.hand
+    state.private[event.power] = new
+
+
+@applies
+def _round_opened(state: State, event: ev.RoundOpened) -> None:
+    public = state.public
+    public.turn, public.stage = event.turn, event.stage
+    public.round = Round(event.seq, event.first_stage, event.seed_hash, event.deadline, event.asked)
+
+
+@applies
+def _packet_filed(state: State, event: ev.PacketFiled) -> None:
+    for turn in event.turns:
+        lines = tuple(line for line in event.lines if line.turn == turn)
+        state.private[event.power].packets[turn] = Packet(event.seq, lines)
+
+
+@applies
+def _answer_filed(state: State, event: ev.AnswerFiled) -> None:
+    state.private[event.power].answer = event.value
+
+
+@applies
+def _packet_committed(state: State, event: ev.PacketCommitted) -> None:
+    now = state.public.round
+    if not event.turns or event.turn in event.turns:
+        now.filed[event.power] = event.commitment
+        now.filed_at = event.filed_at
+        now.holding = [power for power in now.holding if power != event.power]
+    if seat := state.public.seats.get(event.power):
+        seat.commitments.update(dict.fromkeys(event.turns, event.commitment))
+        seat.resigned, seat.misses = False, 0
+
+
+@applies
+def _wait_requested(state: State, event: ev.WaitRequested) -> None:
+    if event.power not in state.public.round.holding:
+        state.public.round.holding.append(event.power)
+
+
+@applies
+def _dispute_raised(state: State, event: ev.DisputeRaised) -> None:
+    # Under the referee's name, so that the player's next packet does not lift it.
+    if REFEREE not in state.public.round.holding:
+        state.public.round.holding.append(REFEREE)
+
+
+@applies
+def _deadline_moved(state: State, event: ev.DeadlineMoved) -> None:
+    state.public.round.deadline, state.public.round.paused = event.deadline, event.paused
+
+
+@applies
+def _round_closed(state: State, event: ev.RoundClosed) -> None:
+    state.public.round.closed = True
+    for power in event.missed:
+        state.public.seats[power].misses += 1
+
+
+@applies
+def _rules_changed(state: State, event: ev.RulesChanged) -> None:
+    state.rules = event.rules
+
+
+@applies
+def _fortuna_entered(state: State, event: ev.FortunaEntered) -> None:
+    state.public.fortuna_entered = (event.card, event.area)
+
+
+@applies
+def _player_replaced(state: State, event: ev.PlayerReplaced) -> None:
+    seat = state.public.seats[event.power]
+    seat.bot, seat.resigned, seat.misses = event.bot, False, 0
+
+
+@applies
+def _rewound(state: State, event: ev.Rewound) -> None:
+    state.public.round.frozen = event.mode == "rerun"
+
+
+@applies
+def _stage_opened(state: State, event: ev.StageOpened) -> None:
+    public = state.public
+    public.turn, public.stage, public.stage_seq = event.turn, event.stage, event.seq
+    if event.turn:
+        public.free_units_due = False
+
+
+@applies
+def _stage_closed(state: State, event: ev.StageClosed) -> None:
+    state.public.stage_seq = 0
+
+
+@applies
+def _turn_ended(state: State, event: ev.TurnEnded) -> None:
+    public = state.public
+    public.resumes = {name: turn for name, turn in public.resumes.items() if turn > event.turn + 1}
+    for seat in public.seats.values():
+        seat.bids, seat.missions = [], []
+        seat.commitments.pop(event.turn, None)
+    for private in state.private.values():
+        private.unpaid = []
+        private.packets.pop(event.turn, None)
+
+
+@applies
+def _bids_shown(state: State, event: ev.BidsShown) -> None:
+    for power in event.powers:
+        state.public.seats[power].bids.append(event.stage)
+
+
+@applies
+def _order_begun(state: State, event: ev.OrderBegun) -> None:
+    state.private[event.power].packets[event.turn].begun.append(event.line)
+
+
+@applies
+def _standing_order_set(state: State, event: ev.StandingOrderSet) -> None:
+    standing = state.private[event.power].standing
+    key = f"{event.kind} in {event.area}" if event.area else event.kind
+    if event.value == "default":
+        standing.pop(key, None)
+    else:
+        standing[key] = event.value
+
+
+@applies
+def _question_asked(state: State, event: ev.QuestionAsked) -> None:
+    private = state.private[event.power]
+    private.answer = None
+    private.question = Question(
+        event.seq, event.power, event.kind, event.area, event.prompt, event.options, event.count
+    )
+
+
+@applies
+def _power_set_up(state: State, event: ev.PowerSetUp) -> None:
+    state.public.control.update(dict.fromkeys(event.homes, event.power))
+    state.public.taken.extend(event.homes)
+    state.public.free_units_due = True
+
+
+@applies
+def _market_reset(state: State, event: ev.MarketReset) -> None:
+    state.public.market.update(event.spaces)
+
+
+@applies
+def _resigned(state: State, event: ev.Resigned) -> None:
+    state.public.seats[event.power].resigned = True
+
+
+@applies
+def _power_eliminated(state: State, event: ev.PowerEliminated) -> None:
+    state.public.seats[event.power].playing = False
+    if event.conqueror:
+        state.public.seats[event.conqueror].extra_storage += event.extra_storage
+
+
+@applies
+def _game_ended(state: State, event: ev.GameEnded) -> None:
+    state.public.ending = event.ending
+
+
+@applies
+def _companies_paid(state: State, event: ev.CompaniesPaid) -> None:
+    state.private[event.power].unpaid = list(event.unpaid)
+
+
+@applies
+def _resource_sold(state: State, event: ev.ResourceSold) -> None:
+    state.public.market[event.resource] = event.space
+
+
+@applies
+def _resource_bought(state: State, event: ev.ResourceBought) -> None:
+    state.public.market[event.resource] = event.space
+
+
+@applies
+def _weapon_researched(state: State, event: ev.WeaponResearched) -> None:
+    state.public.seats[event.power].researched.append(event.weapon)
+
+
+@applies
+def _company_damaged(state: State, event: ev.CompanyDamaged) -> None:
+    if event.resumes:
+        state.public.resumes[event.company] = event.resumes
+    else:
+        state.public.damage.setdefault(event.company, {}).setdefault(event.damage, event.price)
+
+
+@applies
+def _repair_priced(state: State, event: ev.RepairPriced) -> None:
+    state.public.damage[event.company][event.damage] = event.price
+
+
+@applies
+def _company_repaired(state: State, event: ev.CompanyRepaired) -> None:
+    for cause in event.damage:
+        _prune(state.public.damage, event.company, cause)
+    if event.resumes:
+        state.public.resumes[event.company] = event.resumes
+
+
+@applies
+def _load_changed(state: State, event: ev.LoadChanged) -> None:
+    load: Counts = dict(event.load)
+    state.public.loads.setdefault(event.area, {})[event.power] = load
+    if not load:
+        _prune(state.public.loads, event.area, event.power)
+
+
+@applies
+def _control_changed(state: State, event: ev.ControlChanged) -> None:
+    public = state.public
+    if not event.power:
+        public.control.pop(event.area, None)
+        return
+    public.control[event.area] = event.power
+    if event.area not in public.taken:
+        public.taken.append(event.area)
+
+
+@applies
+def _nuke_detonated(state: State, event: ev.NukeDetonated) -> None:
+    if event.cloud:
+        state.public.nuked.append(event.area)
+        state.public.fallout.pop(event.area, None)
+
+
+@applies
+def _neutron_bomb_detonated(state: State, event: ev.NeutronBombDetonated) -> None:
+    state.public.fallout[event.area] = Fallout(event.power, event.turn)
+
+
+@applies
+def _fallout_occupied(state: State, event: ev.FalloutOccupied) -> None:
+    fallout = state.public.fallout[event.area]
+    fallout.occupied, fallout.mutants = True, False
+
+
+@applies
+def _area_cleaned(state: State, event: ev.AreaCleaned) -> None:
+    state.public.fallout[event.area].cleaned = event.turn
+
+
+@applies
+def _cloud_lifted(state: State, event: ev.CloudLifted) -> None:
+    del state.public.fallout[event.area]
+
+
+@applies
+def _mutants_emerged(state: State, event: ev.MutantsEmerged) -> None:
+    state.public.fallout[event.area].mutants = True
+
+
+@applies
+def _officer_commissioned(state: State, event: ev.OfficerCommissioned) -> None:
+    state.public.officers[event.officer] = Officer(event.power, event.name, event.rank)
+
+
+@applies
+def _officer_rated(state: State, event: ev.OfficerRated) -> None:
+    rating = Rating(event.offense, event.defense, event.post)
+    state.private[event.power].officers[event.officer] = rating
+
+
+@applies
+def _officer_posted(state: State, event: ev.OfficerPosted) -> None:
+    state.private[event.power].officers[event.officer].post = event.post
+
+
+@applies
+def _rating_changed(state: State, event: ev.RatingChanged) -> None:
+    setattr(state.private[event.power].officers[event.officer], event.rating, event.after)
+
+
+@applies
+def _officer_killed(state: State, event: ev.OfficerKilled) -> None:
+    officer = state.public.officers[event.officer]
+    officer.status, officer.captor = "dead", ""
+
+
+@applies
+def _officer_captured(state: State, event: ev.OfficerCaptured) -> None:
+    officer = state.public.officers[event.officer]
+    officer.status, officer.captor = "captured", event.captor
+
+
+@applies
+def _prisoner_transferred(state: State, event: ev.PrisonerTransferred) -> None:
+    state.public.officers[event.officer].captor = event.captor
+
+
+@applies
+def _officer_returned(state: State, event: ev.OfficerReturned) -> None:
+    officer = state.public.officers[event.officer]
+    officer.status, officer.captor = "active", ""
+
+
+@applies
+def _secrets_learned(state: State, event: ev.SecretsLearned) -> None:
+    private = state.private[event.power]
+    for intel in event.intel:
+        key = f"{intel.power} {intel.secret}"
+        if key not in private.learned or private.learned[key].turn <= intel.turn:
+            private.learned[key] = intel
+    if event.prisoner:
+        private.dossiers[event.prisoner] = event.intel
+
+
+@applies
+def _mission_declared(state: State, event: ev.MissionDeclared) -> None:
+    state.public.seats[event.power].missions.append(event.suit)
+
+
+@applies
+def _fortuna_turned(state: State, event: ev.FortunaTurned) -> None:
+    public = state.public
+    if event.entered:
+        public.fortuna_entered = None
+    elif event.reshuffled:
+        public.fortuna_discards = [event.card]
+    else:
+        public.fortuna_discards.append(event.card)

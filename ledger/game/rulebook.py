@@ -1,0 +1,205 @@
+"""Loading the default rules, a game master's overrides, and the source of each value."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ledger.game.board import RESOURCES
+from ledger.game.errors import LedgerError, suggest
+from ledger.game.files import read_toml
+from ledger.game.ruleset import EXPANSIONS, Ruleset
+from ledger.game.shapes import convert, flatten, merge
+
+DATA = Path(__file__).parent / "data"
+SOURCES = {
+    "S": "printed in a rule sheet",
+    "P": "from public accounts of the game",
+    "H": "a house value",
+    "GM": "set for this game",
+}
+_RESERVED = {
+    *RESOURCES,
+    *("bank", "cash", "debt", "tech", "cards", "company", "space", "all"),
+    *("warlord", "pirate", "referee", "public"),
+}
+_NAME = re.compile(r"[^\W\d_][\w .'-]{0,39}")
+
+Overrides = Mapping[str, Any] | str | Path | None
+
+
+class Setting(NamedTuple):
+    key: str
+    value: Any
+    source: str
+
+
+def parse_expansions(names: str | Iterable[str]) -> tuple[str, ...]:
+    """Names, `all` or `none`, as a list or with commas."""
+    given = names.split(",") if isinstance(names, str) else names
+    chosen = {name.strip().lower().replace(" ", "-").replace("_", "-") for name in given} - {""}
+    for name in sorted(chosen - {*EXPANSIONS, "all", "none"}):
+        hint = suggest(name, EXPANSIONS) or f" Choose from {', '.join(EXPANSIONS)}, all, none."
+        raise LedgerError(f"There is no expansion '{name}'.{hint}")
+    return tuple(name for name in EXPANSIONS if name in chosen or "all" in chosen)
+
+
+def load_rules(expansions: str | Iterable[str] = "all", overrides: Overrides = None) -> Ruleset:
+    """The default rules under the overrides of a mapping, a TOML file or the preset `postal`."""
+    values = _defaults()[0] | {"expansions": parse_expansions(expansions)}
+    if not isinstance(overrides, str | Path):
+        return _build(values, overrides or {})
+    changes = read_toml(DATA / "postal.toml" if overrides == "postal" else overrides)
+    try:
+        return _build(values, changes)
+    except LedgerError as error:
+        raise LedgerError(f"{overrides}: {error}") from None
+
+
+def amend(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
+    return _build(_plain(rules), changes)
+
+
+def settings(rules: Ruleset) -> list[Setting]:
+    """Every value in force, with its source."""
+    default = flatten(_plain(load_rules()))
+    sources = _defaults()[1]
+    now = flatten(_plain(rules))
+    del now["expansions"]
+    # A value set to false, 0 or nothing is not stored, so it shows as its type's empty value.
+    now |= {key: type(default[key])() for key in sources if key in default and key not in now}
+    return [
+        Setting(key, value, sources.get(key, "H") if default.get(key) == value else "GM")
+        for key, value in now.items()
+        if value or not key.startswith("board.")
+    ]
+
+
+def _plain(rules: Ruleset) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(rules), type=dict[str, Any])
+
+
+@cache
+def _defaults() -> tuple[dict[str, Any], dict[str, str]]:
+    sources: dict[str, str] = {}
+
+    def unwrap(table: dict[str, Any], path: str) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for key, inner in table.items():
+            if key in SOURCES:
+                sources.update(dict.fromkeys(flatten(inner, path), key))
+                values = merge(values, inner)
+            else:
+                values[key] = unwrap(inner, f"{path}{key}.")
+        return values
+
+    board = {"board": {"P": read_toml(DATA / "board.toml")}}
+    return unwrap(read_toml(DATA / "rules.toml") | board, ""), sources
+
+
+def _build(values: dict[str, Any], overrides: Mapping[str, Any]) -> Ruleset:
+    changes = dict(overrides)
+    if "expansions" in changes:
+        raise LedgerError("expansions: these are chosen when the game is created, with --with.")
+    if (preset := changes.pop("preset", None)) is not None:
+        if preset != "postal":
+            raise LedgerError(f"preset = {preset!r}: the only preset is 'postal'.")
+        values = merge(values, read_toml(DATA / "postal.toml"))
+    if isinstance(board := changes.get("board"), Mapping) and "replace" in board:
+        changes["board"] = {key: value for key, value in board.items() if key != "replace"}
+        if convert(board["replace"], bool, "board.replace"):
+            values = values | {"board": {}}
+    merged = merge(values, changes)
+    _check_new_names(values, merged)
+    rules = _linked_both_ways(convert(merged, Ruleset))
+    for fault in (*_name_faults(rules), *_board_faults(rules), *_reference_faults(rules)):
+        raise LedgerError(fault)
+    return rules
+
+
+def _check_new_names(before: dict[str, Any], after: dict[str, Any]) -> None:
+    """A half-written new entry is most likely a misspelt old one."""
+    for section, required in (("units", "plural"), ("weapons", "plural"), ("cards", "suit")):
+        entries = after[section] if isinstance(after[section], Mapping) else {}
+        for name, entry in entries.items():
+            new = name not in before[section] and isinstance(entry, Mapping)
+            if new and required not in entry and (hint := suggest(name, before[section])):
+                raise LedgerError(f"{section}.{name}: unknown key.{hint}")
+
+
+def _linked_both_ways(rules: Ruleset) -> Ruleset:
+    areas = rules.board.areas
+    for name in list(areas):
+        for link in areas[name].links:
+            if link not in areas or link == name:
+                hint = suggest(link, areas.keys() - {name})
+                raise LedgerError(f"board.areas.{name}.links: cannot link to '{link}'.{hint}")
+            if name not in areas[link].links:
+                areas[link] = msgspec.structs.replace(areas[link], links=(*areas[link].links, name))
+    return rules
+
+
+def _name_faults(rules: Ruleset) -> Iterator[str]:
+    surnames = [name.rpartition(" ")[2] for p in rules.powers.values() for name in p.officers]
+    plurals = [(kind, rules.piece(kind).plural) for kind in (*rules.units, *rules.weapons)]
+    groups: dict[str, Iterable[str]] = {
+        "units": rules.units,
+        "weapons": rules.weapons,
+        "plural": [plural for kind, plural in plurals if plural != kind],
+        "powers": rules.powers,
+        "board.areas": rules.board.areas,
+        "officers": surnames,
+    }
+    for group, names in groups.items():
+        shares_words = group in ("board.areas", "officers", "powers")
+        taken = set(_RESERVED) | (set() if shares_words else set(rules.cards))
+        taken |= set(rules.units) if group in ("weapons", "plural") else set()
+        for name in names:
+            if not _NAME.fullmatch(name) or (group == "powers" and "." in name):
+                yield f"{group}: '{name}' must be up to 40 letters, digits, spaces and hyphens."
+            if name.casefold() in taken:
+                yield f"{group}: the name '{name}' is taken."
+            taken.add(name.casefold())
+
+
+def _board_faults(rules: Ruleset) -> Iterator[str]:
+    for name, area in rules.board.areas.items():
+        if area.home and area.home not in rules.powers:
+            hint = suggest(area.home, rules.powers)
+            yield f"board.areas.{name}.home: there is no power '{area.home}'.{hint}"
+        if area.terrain != "land" and (area.home or area.companies):
+            yield f"board.areas.{name}: a sea has no home power and no companies."
+        if area.pirates and area.terrain != "light":
+            yield f"board.areas.{name}.pirates: pirates hold light blue seas only."
+
+
+def _reference_faults(rules: Ruleset) -> Iterator[str]:
+    def unknown(key: str, names: Iterable[str], known: Iterable[str]) -> Iterator[str]:
+        for name in filter(None, names):
+            if name not in known:
+                yield f"{key}: '{name}' is not known.{suggest(name, known)}"
+
+    if rules.market.start not in rules.market.track:
+        yield f"market.start = {rules.market.start}: no space of market.track has this price."
+    if list(rules.market.track) != sorted(rules.market.track):
+        yield "market.track: prices must rise from first to last."
+    for kind, unit in rules.units.items():
+        yield from unknown(f"units.{kind}.expansion", [unit.expansion], EXPANSIONS)
+        yield from unknown(f"units.{kind}.carries", unit.carries, rules.units)
+    for kind in ("army", "navy"):
+        if rules.units[kind].branch != kind:
+            yield f"units.{kind}.branch: this must stay '{kind}'."
+    for kind, weapon in rules.weapons.items():
+        yield from unknown(f"weapons.{kind}.expansion", [weapon.expansion], EXPANSIONS)
+        yield from unknown(f"weapons.{kind}.card", [weapon.card], rules.search.cards)
+        yield from unknown(f"weapons.{kind}.site", [weapon.site], rules.units)
+        yield from unknown(f"weapons.{kind}.duels", weapon.duels, rules.weapons)
+    targets = [*RESOURCES, *rules.units, *rules.weapons, "vehicle", "site"]
+    for name, card in rules.cards.items():
+        yield from unknown(f"cards.{name}.cures", [card.cures], rules.cards)
+        yield from unknown(f"cards.{name}.targets", card.targets, targets)
+    fates = ["earthquake", "revolt", "calm year", *rules.fortuna.diseases]
+    yield from unknown("fortuna.deck", rules.fortuna.deck, fates)

@@ -1,0 +1,291 @@
+"""A game at one moment: a public part, and a private part for each power. It holds no history.
+
+The decks are not state: a deck is its cards less those that someone holds.
+"""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from ledger.game.accounts import NEUTRALS, Counts, locate
+from ledger.game.ruleset import Ruleset
+
+REFEREE = "referee"
+PUBLIC = "public"
+
+Stacks = dict[str, dict[str, Counts]]
+"""Pieces by area, then owner, then kind. Empty entries are removed."""
+
+
+class Terms(Struct, frozen=True):
+    """How a game is played, apart from its rules."""
+
+    players: tuple[str, ...]
+    pace: Literal["turn", "stage"] = "turn"
+    dice: Literal["sealed", "table"] = "sealed"
+    turn_limit: int = 12
+    deadline: str = ""
+    seeded: bool = False
+    """The secrets come from a seed that anyone may know, so the game takes no mail."""
+    parent: str = ""
+    """For a fork: the game and moment that it branched from, as `winter@e812`."""
+
+
+class Seat(Struct, omit_defaults=True):
+    playing: bool = True
+    bot: bool = False
+    resigned: bool = False
+    misses: int = 0
+    extra_storage: int = 0
+    researched: list[str] = []
+    bids: list[int] = []  # The stages played this turn.
+    missions: list[str] = []  # The suits used this turn.
+    commitments: dict[int, str] = {}  # To the packet in force, by turn.
+
+
+class Officer(Struct, omit_defaults=True):
+    power: str
+    name: str
+    rank: Literal["general", "admiral"]
+    status: Literal["active", "dead", "captured"] = "active"
+    captor: str = ""
+
+
+class Rating(Struct):
+    offense: int
+    defense: int
+    post: str
+
+
+class Fallout(Struct, omit_defaults=True):
+    """What a neutron bomb left in an area."""
+
+    firer: str
+    turn: int
+    occupied: bool = False
+    cleaned: int = 0  # The turn in which the clean-up was paid for.
+    mutants: bool = False
+
+
+class Intel(Struct, frozen=True):
+    """One secret of one power, true when it was learnt."""
+
+    power: str
+    secret: str
+    turn: int
+    facts: tuple[str, ...]
+
+
+class Line(Struct, frozen=True, array_like=True):
+    """An order in standard spelling, with its place in the packet and the turn that it is for."""
+
+    number: int
+    turn: int
+    text: str
+
+
+class Packet(Struct):
+    seq: int
+    lines: tuple[Line, ...]
+    begun: list[int] = []
+
+
+class Question(Struct, frozen=True):
+    seq: int
+    power: str
+    kind: str
+    """A kind of standing order or, with table dice, `dice` or `card`."""
+    area: str
+    prompt: str
+    options: tuple[str, ...] = ()
+    count: int = 0
+
+
+class Round(Struct):
+    """One wait and its resolution."""
+
+    seq: int = 0
+    first_stage: int = 1
+    seed_hash: str = ""
+    deadline: str = ""
+    asked: str = ""  # Who must answer, when a question has stopped the game.
+    filed: dict[str, str] = {}  # The commitments made in this round.
+    filed_at: str = ""
+    holding: list[str] = []  # Powers that want the round to run to its deadline.
+    paused: bool = False
+    closed: bool = False
+    frozen: bool = False  # Rewound to be run again, so it takes no packets.
+
+
+class Ending(Struct, frozen=True):
+    how: Literal["detente", "conquest", "nuclear winter", "ruling"]
+    winners: tuple[str, ...]
+    worth: dict[str, int]
+
+
+class Public(Struct):
+    turn: int = 0
+    stage: int = 0
+    stage_seq: int = 0  # The event that opened the stage in progress, else 0.
+    round: Round = field(default_factory=Round)
+    seats: dict[str, Seat] = {}
+    market: dict[str, int] = {}  # Each resource's space on the track.
+    stocks: dict[str, Counts] = {}
+    forces: Stacks = {}
+    disabled: Stacks = {}
+    stranded: Stacks = {}
+    loads: Stacks = {}  # Those of the forces that are loaded flyers, or their cargo.
+    arsenals: dict[str, Counts] = {}
+    control: dict[str, str] = {}
+    taken: list[str] = []  # Territories that some power has controlled.
+    nuked: list[str] = []
+    fallout: dict[str, Fallout] = {}
+    damage: dict[str, Counts] = {}  # By company, then cause: the price, or 0 until it is rolled.
+    resumes: dict[str, int] = {}  # The turn in which a repaired company produces again.
+    officers: dict[str, Officer] = {}
+    fortuna_discards: list[str] = []
+    fortuna_entered: tuple[str, str] | None = None
+    free_units_due: bool = False
+    ending: Ending | None = None
+
+
+class Private(Struct):
+    vault: Counts = {}
+    companies: Counts = {}
+    hand: Counts = {}
+    unpaid: list[str] = []  # Companies that yield nothing this turn.
+    officers: dict[str, Rating] = {}
+    learned: dict[str, Intel] = {}
+    dossiers: dict[str, tuple[Intel, ...]] = {}  # What each prisoner told.
+    standing: dict[str, str] = {}  # By `KIND` or `KIND in AREA`.
+    packets: dict[int, Packet] = {}
+    question: Question | None = None
+    answer: str | None = None
+
+
+class State(Struct):
+    seq: int
+    terms: Terms
+    rules: Ruleset
+    public: Public
+    private: dict[str, Private]
+    """By power, and the referee's own. A view holds only its viewer's."""
+
+    def view(self, viewer: str) -> "State":
+        """What one power, or the public, may see. It shares its parts with this state."""
+        if viewer == REFEREE:
+            return self
+        own = {viewer: self.private[viewer]} if viewer in self.private else {}
+        return State(self.seq, self.terms, self.rules, self.public, own)
+
+    def copy(self) -> "State":
+        parts = _PARTS.decode(msgspec.msgpack.encode((self.public, self.private)))
+        return State(self.seq, self.terms, self.rules, *parts)
+
+    def balance(self, account: str) -> Counts:
+        """What an account holds. Empty where the account is not in this view."""
+        book, owner, area = locate(account)
+        found: Counts
+        if book == "stocks":
+            found = self.public.stocks[owner]
+        elif book == "arsenals":
+            found = self.public.arsenals.get(area, {})
+        elif area:
+            found = getattr(self.public, book).get(area, {}).get(owner, {})
+        else:
+            found = getattr(self.private.get(owner), book, {})
+        return found
+
+    def playing(self) -> list[str]:
+        return [power for power, seat in self.public.seats.items() if seat.playing]
+
+    def is_absent(self, power: str) -> bool:
+        seat = self.public.seats[power]
+        return seat.resigned or seat.misses >= self.rules.turn.misses
+
+    def waiting_for(self) -> list[str]:
+        """Who has yet to file, or to answer, in the open round."""
+        now = self.public.round
+        if self.public.ending or now.closed or now.frozen:
+            return []
+        due = [now.asked] if now.asked else [p for p in self.playing() if not self.is_absent(p)]
+        return [power for power in due if power not in now.filed]
+
+    def cash(self, power: str) -> int:
+        return self.private[power].vault.get("cash", 0)
+
+    def debt(self, power: str) -> int:
+        return self.private[power].vault.get("debt", 0)
+
+    def tech(self, owner: str) -> int:
+        if owner in NEUTRALS or not self.rules.uses("high-tech"):
+            return 0
+        return self.private[owner].vault.get("tech", 0)
+
+    def stock(self, power: str, item: str) -> int:
+        return self.public.stocks[power].get(item, 0)
+
+    def room(self, power: str, item: str) -> int:
+        storage = self.rules.market.storage + self.public.seats[power].extra_storage
+        return max(0, storage - self.stock(power, item))
+
+    def price(self, resource: str) -> int:
+        track = self.rules.market.track
+        return track[min(self.public.market[resource], len(track) - 1)]
+
+    def pieces(self, area: str, owner: str) -> Counts:
+        """A copy of an owner's active units and sites in an area, in the ruleset's order."""
+        here = self.public.forces.get(area, {}).get(owner)
+        return {kind: here[kind] for kind in self.rules.units if kind in here} if here else {}
+
+    def units(self, area: str, owner: str, *branches: str) -> Counts:
+        """As `pieces`, but of some branches only: by default, all but sites."""
+        here = self.public.forces.get(area, {}).get(owner)
+        if not here:
+            return {}
+        wanted = branches or ("army", "navy", "vehicle")
+        kinds = self.rules.units.items()
+        return {kind: here[kind] for kind, unit in kinds if kind in here and unit.branch in wanted}
+
+    def occupants(self, area: str) -> list[str]:
+        """Those with active units in an area. Sites and disabled vehicles hold no ground."""
+        units = self.rules.units
+        return sorted(
+            owner
+            for owner, here in self.public.forces.get(area, {}).items()
+            if any(units[kind].branch != "site" for kind in here)
+        )
+
+    def rivals_in(self, area: str, power: str) -> list[str]:
+        return [owner for owner in self.occupants(area) if owner != power]
+
+    def holder(self, area: str) -> str:
+        """Who occupies an area or, failing that, controls it."""
+        return next(iter(self.occupants(area)), "") or self.public.control.get(area, "")
+
+    def areas_of(self, owner: str, book: str = "forces") -> list[str]:
+        return sorted(area for area, here in getattr(self.public, book).items() if owner in here)
+
+    def owned(self, owner: str, kind: str) -> int:
+        """How many of a kind an owner has on the board, disabled ones included."""
+        books = (self.public.forces, self.public.disabled)
+        return sum(
+            here[owner].get(kind, 0) for book in books for here in book.values() if owner in here
+        )
+
+    def territories(self, power: str) -> list[str]:
+        return sorted(area for area, holder in self.public.control.items() if holder == power)
+
+    def can_produce(self, company: str) -> bool:
+        """Whether a company is fit to yield at the next Stage 2."""
+        public = self.public
+        produced = public.stage > 2 or (public.stage == 2 and not public.stage_seq)
+        fallout = public.fallout.get(self.rules.board.companies[company].area)
+        # A cloud that is paid for lifts in the next turn's Stage 5, after its production.
+        if fallout or company in public.damage:
+            return False
+        return public.resumes.get(company, 0) <= public.turn + produced
+
+
+_PARTS = msgspec.msgpack.Decoder(tuple[Public, dict[str, Private]])

@@ -1,0 +1,345 @@
+"""Typed orders. Names in them are the ruleset's and the board's own; "" and None mean not given."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Lot(Struct, frozen=True):
+    """So many of a unit, weapon or resource."""
+
+    kind: str
+    count: int
+    up_to: bool = False
+
+
+Lots = tuple[Lot, ...]
+
+
+class Thing(Struct, frozen=True):
+    """An item of a deal. Money is named `cash`; a card or a prisoner counts 1."""
+
+    sort: Literal["cash", "resource", "weapon", "unit", "card", "prisoner"]
+    name: str
+    count: int = 1
+    origin: str = ""
+    destination: str = ""
+
+
+class Comparison(Struct, frozen=True):
+    """`oil price >= 500` (price), or `cash < 2000`, `debt = 0`, `nukes > 1` (own)."""
+
+    subject: Literal["price", "own"]
+    item: str
+    operator: Literal["<", "<=", "=", "!=", ">=", ">"]
+    value: int
+
+
+class Holding(Struct, frozen=True):
+    """`ussr holds Kola`. The holder is a power, `warlord`, `pirate`, `me` or `nobody`."""
+
+    holder: str
+    area: str
+    negated: bool = False
+
+
+class Choice(Struct, frozen=True):
+    """The value of a standing order or an answer. DECISIONS gives each kind's forms."""
+
+    word: str = ""
+    amount: int | None = None
+    names: tuple[str, ...] = ()
+    areas: tuple[str, ...] = ()
+    lots: Lots = ()
+
+
+DECISIONS: dict[str, tuple[str, ...]] = {
+    "defend": ("pay", "resist"),
+    "target": ("KIND",),
+    "commander": ("best", "nobody", "OFFICER"),
+    "weapon": ("none", "best [up to MONEY]", "CARD [up to MONEY]"),
+    "antidote": ("show", "hide"),
+    "shield": ("best", "always", "never", "N"),
+    "surplus": ("dearest", "KIND[, KIND]"),
+    "withdraw": ("none", "[UNITS] to AREA"),
+    "surrender": ("no", "yes"),
+    "interrogate": ("SECRET, SECRET, SECRET",),
+    "reinforce": ("none", "UNITS from AREA [by air]"),
+    "repost": ("none", "OFFICER to AREA"),
+    "counterattack": ("none", "yes", "AREA from AREA"),
+    "retaliate": ("none", "N MISSILES [at AREA, ...]"),
+    "first strike": ("none", "N [at AREA, ...] [remove KIND first]"),
+    "intercept": ("MISSILE first", "none"),
+    "champion": ("none", "all", "POWER|AREA[, ...]"),
+    "space defense": ("yes", "no"),
+    "double agent": ("SECRET",),
+    "earthquake": ("pay [up to MONEY]", "refuse"),
+    "disable": ("KIND",),
+    "revolt": ("none", "send UNITS from AREA [by air]"),
+    "passage": ("none", "all", "POWER[, ...]"),
+}
+"""Every kind also takes `ask` and `default`.
+
+In a Choice, a form's lower-case keyword is its `word` (`air` for `by air`; the fillers `first`,
+`send`, `to`, `from` and `at` are none), N and MONEY are its `amount`, UNITS and N MISSILES its
+`lots`, each AREA is in `areas`, and every other name is in `names`, in the sequence written.
+"""
+
+
+class Order(Struct, frozen=True, kw_only=True):
+    conditions: tuple[Comparison | Holding, ...] = ()
+    """All must hold."""
+
+
+class Place(Order, frozen=True):
+    kind: str
+    area: str
+    """Empty for `place no apc`."""
+
+
+class Borrow(Order, frozen=True):
+    amount: int
+    up_to: bool = False
+
+
+class Repay(Order, frozen=True):
+    amount: int
+    up_to: bool = False
+
+
+class Idle(Order, frozen=True):
+    company: str
+
+
+class Disband(Order, frozen=True):
+    units: Lots
+    area: str
+
+
+class Sell(Order, frozen=True):
+    lot: Lot
+    limit: int | None = None
+
+
+class Buy(Order, frozen=True):
+    lot: Lot
+    limit: int | None = None
+
+
+class Prospect(Order, frozen=True):
+    resource: str
+    limit: int | None = None
+
+
+class Attack(Order, frozen=True):
+    target: str
+    origin: str
+    units: Lots = ()
+    against: str = ""
+    """`against POWER`, for a dark blue sea that several share."""
+    by_air: bool = False
+    primary: str = ""
+    card: str = ""
+    leader: str = ""
+    """A surname, or `nobody`."""
+    occupy: Lots | Literal["all", "none", ""] = ""
+    reinforcements: Lots = ()
+    reinforce_from: str = ""
+    reinforce_by_air: bool = False
+    """`reinforce UNITS from AREA by airlift`."""
+    times: int = 1
+    until_lost: int | None = None
+
+
+class Dogfight(Order, frozen=True):
+    target: str
+    origin: str
+    units: Lots = ()
+    then_bomb: tuple[str, ...] = ()
+    then_attack: bool = False
+
+
+class Bomb(Order, frozen=True):
+    target: str
+    origin: str
+    aims: tuple[str, ...]
+    """Kinds, companies or `company`."""
+    units: Lots = ()
+
+
+class Volley(Struct, frozen=True):
+    missiles: Lot
+    area: str
+    """An area, or `space`."""
+
+
+class Launch(Order, frozen=True):
+    volleys: tuple[Volley, ...]
+    remove_first: str = ""
+
+
+class Duel(Order, frozen=True):
+    satellite: str
+    rival: str
+    rival_satellite: str
+
+
+class Envirowar(Order, frozen=True):
+    card: str
+    area: str
+    aim: str
+    """A kind, a company or `company`."""
+    against: str = ""
+
+
+class Move(Order, frozen=True):
+    units: Lots
+    origin: str
+    destination: str
+    cargo: Lots = ()
+    via: tuple[str, ...] = ()
+    stay_loaded: bool = False
+
+
+class Airlift(Order, frozen=True):
+    units: Lots
+    origin: str
+    destination: str
+
+
+class Unload(Order, frozen=True):
+    """`unload in AREA`: flyers that stayed loaded put their cargo down."""
+
+    area: str
+
+
+class Clean(Order, frozen=True):
+    area: str
+
+
+class RepairCompany(Order, frozen=True):
+    company: str
+
+
+class RepairUnits(Order, frozen=True):
+    units: Lots
+    area: str
+
+
+class BuildUnits(Order, frozen=True):
+    units: Lots
+    area: str
+
+
+class BuildWeapons(Order, frozen=True):
+    weapons: Lots
+
+
+class Research(Order, frozen=True):
+    weapon: str
+    limit: int | None = None
+    site: str = ""
+
+
+class ResearchSpecialWeapon(Order, frozen=True):
+    pass
+
+
+class ResearchTech(Order, frozen=True):
+    pass
+
+
+class SellArms(Order, frozen=True):
+    """The thing's `origin` is the order's `from AREA`."""
+
+    thing: Thing
+    neutral: str
+    area: str
+
+
+class BuyArms(Order, frozen=True):
+    """The thing's `destination` is the order's `to AREA`."""
+
+    thing: Thing
+    neutral: str
+    area: str
+
+
+class Mission(Order, frozen=True, kw_only=True):
+    """Any of them takes `with CARD` and `at stage N`."""
+
+    card: str = ""
+    stage: int = 4
+
+
+class Assassinate(Mission, frozen=True):
+    officer: str
+    area: str
+
+
+class Spy(Mission, frozen=True):
+    rival: str
+    secret: str
+
+
+class Sabotage(Mission, frozen=True):
+    rival: str
+    aim: str
+    """A resource, a kind, a company or `company`."""
+    area: str = ""
+
+
+class Coup(Mission, frozen=True):
+    area: str
+
+
+class Post(Order, frozen=True):
+    officer: str
+    area: str
+    after_stage: int | None = None
+
+
+class Trade(Order, frozen=True):
+    """A vehicle may be followed by `from AREA` and `to AREA`. Either side may be `nothing`."""
+
+    partner: str
+    give: tuple[Thing, ...]
+    get: tuple[Thing, ...]
+
+
+class Reserve(Order, frozen=True):
+    stage: int
+
+
+class VoteDetente(Order, frozen=True):
+    pass
+
+
+class Resign(Order, frozen=True):
+    pass
+
+
+class Standing(Order, frozen=True):
+    kind: str
+    choice: Choice
+    area: str = ""
+
+
+class Press(Order, frozen=True):
+    to: str
+    """A power, or `all`."""
+    text: str
+
+
+class Answer(Order, frozen=True):
+    question: int
+    value: str
+    """As written: only the question says how to read it."""
+
+
+class Pass(Order, frozen=True):
+    pass
+
+
+class Wait(Order, frozen=True):
+    pass
