@@ -1,0 +1,110 @@
+"""The layout of a board that has no outlines: boxes on a grid, with neighbours kept close."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from math import ceil, dist, sqrt
+from textwrap import wrap
+
+from projections.maps.layout import (
+    LABEL_SIZE,
+    LINE_HEIGHT,
+    PORT_RADIUS,
+    Box,
+    Layout,
+    Pair,
+    Place,
+    Point,
+)
+from projections.maps.scene import Area
+from projections.maps.svg import polyline, shortened
+
+Square = tuple[int, int]
+
+_BOX_WIDTH, _BOX_HEIGHT = 144, 104
+_PITCH_X, _PITCH_Y = 212, 168
+_LEAST_WIDTH = 1100
+_MARGIN = 20
+
+
+def diagram_layout(areas: Sequence[Area], neighbours: Sequence[Pair]) -> Layout:
+    squares = _arranged([area.name for area in areas], neighbours)
+    columns, rows = (1 + max(axis) for axis in zip(*squares.values(), strict=True))
+    width = max(_LEAST_WIDTH, columns * _PITCH_X + 2 * _MARGIN)
+    centres = {
+        name: (width / 2 + (x + 0.5 - columns / 2) * _PITCH_X, _MARGIN + (y + 0.5) * _PITCH_Y)
+        for name, (x, y) in squares.items()
+    }
+    land = {area.name for area in areas if area.terrain == "land"}
+    links, ports = {}, {}
+    for ends in neighbours:
+        first, second = sorted(ends, key=lambda name: name not in land)
+        way = _way(centres[first], centres[second])
+        links[ends] = polyline([*way[:-1:4], way[-1]])
+        if first in land and second not in land:
+            ports[ends] = way[2]
+    places = {area.name: _place(area, *centres[area.name]) for area in areas}
+    height = rows * _PITCH_Y + 2 * _MARGIN
+    return Layout(width=width, height=height, places=places, ports=ports, links=links)
+
+
+def _arranged(names: Sequence[str], neighbours: Sequence[Pair]) -> dict[str, Square]:
+    """Deal the areas on to a grid, then swap them for as long as that shortens the links."""
+    columns = ceil(sqrt(len(names) * 1.3))
+    grid = [(x, y) for y, x in product(range(ceil(len(names) / columns)), range(columns))]
+    squares = dict(zip(names, grid, strict=False))
+    near: dict[str, list[str]] = {name: [] for name in names}
+    for one, other in neighbours:
+        near[one].append(other)
+        near[other].append(one)
+
+    def strain(ends: Pair) -> float:
+        return sum(dist(squares[end], squares[other]) ** 2 for end in ends for other in near[end])
+
+    improved = True
+    while improved:
+        improved = False
+        for one, other in combinations(names, 2):
+            before = strain((one, other))
+            squares[one], squares[other] = squares[other], squares[one]
+            if strain((one, other)) < before - 0.5:
+                improved = True
+            else:
+                squares[one], squares[other] = squares[other], squares[one]
+    return squares
+
+
+def _way(start: Point, end: Point) -> list[Point]:
+    """From one box's edge to the other's. A long link bows, to pass round the boxes between."""
+    length = dist(start, end)
+    bow = 0 if length <= dist((0, 0), (_PITCH_X, _PITCH_Y)) + 1 else _PITCH_Y * 2 / length
+    across, down = end[0] - start[0], end[1] - start[1]
+    steps = int(length / (PORT_RADIUS - 2))
+    points = [
+        (
+            start[0] + t * (across + down * bow * (1 - t)),
+            start[1] + t * (down - across * bow * (1 - t)),
+        )
+        for t in (step / steps for step in range(steps))
+    ]
+    return [point for point in points if not (_box(*start).holds(point) or _box(*end).holds(point))]
+
+
+def _box(x: float, y: float) -> Box:
+    return Box(x - _BOX_WIDTH / 2, y - _BOX_HEIGHT / 2, _BOX_WIDTH, _BOX_HEIGHT)
+
+
+def _place(area: Area, x: float, y: float) -> Place:
+    box, corner = _box(x, y), 4 if area.terrain == "land" else 20
+    across, down = box.width - 2 * corner, box.height - 2 * corner
+    outline = (
+        f"M{box.x + corner} {box.y}h{across}q{corner} 0 {corner} {corner}"
+        f"v{down}q0 {corner}-{corner} {corner}h-{across}q-{corner} 0-{corner}-{corner}"
+        f"v-{down}q0-{corner} {corner}-{corner}z"
+    )
+    first, *rest = wrap(area.name, 15) or [""]
+    lines = tuple(
+        shortened(line, LABEL_SIZE, box.width - 24) for line in (first, " ".join(rest)) if line
+    )
+    label = Box(box.x + 4, box.y + 6, box.width - 8, LINE_HEIGHT * len(lines) + 3)
+    tray = Box(label.x, label.y + label.height, label.width, box.height - label.height - 10)
+    return Place(outline, lines, label, tray)

@@ -1,0 +1,91 @@
+"""The key beneath the map."""
+
+from collections.abc import Mapping
+
+from projections.maps import backdrop
+from projections.maps.arrows import STYLES, arrow
+from projections.maps.layout import HOME_MARK, Box, Layout
+from projections.maps.livery import TERRAIN_COLOURS, Livery
+from projections.maps.pieces import (
+    Strip,
+    cloud_strip,
+    condition_strip,
+    counters,
+    lettered,
+    tag_cell,
+    unit_icon,
+)
+from projections.maps.svg import element, moved, shortened, text, text_width
+from projections.maps.symbols import port
+
+# A picture, its width, and what it means.
+Entry = tuple[str, float, str]
+
+MARGIN = 24
+_SIZE = 16
+_LINE = 31
+_INDENT = 110
+
+
+def legend(
+    layout: Layout, liveries: Mapping[str, Livery], monograms: Mapping[str, str]
+) -> tuple[str, int]:
+    """The legend, as wide as the map, and its height."""
+    sections = {
+        "Control": [_owner(livery) for livery in liveries.values()],
+        "Forces": _forces(monograms),
+        "Board": _board(layout),
+    }
+    drawn, y = "", 16
+    for heading, entries in sections.items():
+        drawn += text(heading, MARGIN, y + 15, font_weight="bold")
+        x: float = _INDENT
+        for picture, width, meaning in entries:
+            words = shortened(meaning, _SIZE, 400)
+            needed = width + 7 + text_width(words, _SIZE)
+            if x + needed > layout.width - MARGIN:
+                x, y = _INDENT, y + _LINE
+            drawn += moved(picture + text(words, width + 7, 15), x, y)
+            x += needed + 26
+        y += _LINE
+    return element("g", drawn, font_size=_SIZE), y + 6
+
+
+def _owner(livery: Livery) -> Entry:
+    picture = _swatch(livery.fill(at_sea=False), 60) + lettered(tag_cell(livery).svg)
+    return picture, 60, livery.name
+
+
+def _forces(monograms: Mapping[str, str]) -> list[Entry]:
+    shaft = [(x, 9.5) for x in range(2, 54, 4)]
+    return [
+        *((lettered(unit_icon(kind, monograms)), 20, kind) for kind in monograms),
+        _counter(condition_strip("disabled"), "disabled"),
+        _counter(condition_strip("stranded"), "stranded"),
+        *((arrow(kind, "#aab2bb", shaft), 58, kind) for kind in STYLES),
+    ]
+
+
+def _board(layout: Layout) -> list[Entry]:
+    entries: list[Entry] = [
+        (_swatch(TERRAIN_COLOURS["land"]), 30, "neutral"),
+        (_swatch(TERRAIN_COLOURS["light"]), 30, "light sea"),
+        (_swatch(TERRAIN_COLOURS["dark"]), 30, "dark sea"),
+        (text(HOME_MARK, 0, 15), 12, "home territory"),
+        (port(8, 9.5), 16, "port"),
+        _counter(cloud_strip("nuke"), "nuclear cloud"),
+        _counter(cloud_strip("neutron"), "neutron cloud"),
+    ]
+    if layout.links:
+        entries.append((backdrop.link("M2 9.5h36"), 40, "neighbours"))
+    if layout.barriers:
+        entries.append((backdrop.barrier("M2 9.5h36"), 40, "no crossing"))
+    return entries
+
+
+def _counter(strip: Strip, meaning: str) -> Entry:
+    return counters([strip], Box(0, -1, 28, 22)), 26, meaning
+
+
+def _swatch(fill: str, width: float = 30) -> str:
+    return element("rect", width=width, height=19, rx=4, fill=fill, stroke="#4b4a45")

@@ -1,0 +1,195 @@
+"""Drawing a scene as a base that never changes and an overlay of small fragments."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from ledger.game.errors import LedgerError, suggest
+from projections.maps import backdrop, symbols
+from projections.maps.arrows import route_arrow
+from projections.maps.diagram import diagram_layout
+from projections.maps.layout import Layout, pair
+from projections.maps.legend import MARGIN, legend
+from projections.maps.livery import cloud_definitions, liveries, monograms
+from projections.maps.pieces import cloud_strip, counters, stack_strip
+from projections.maps.scene import Area, Arrow, Cloud, Scene, Stack
+from projections.maps.svg import (
+    FONT_FAMILY,
+    INK,
+    PAPER,
+    element,
+    moved,
+    shortened,
+    text,
+    text_width,
+)
+from projections.maps.world import is_world, world_layout
+
+Layer = Literal["ground", "arrows", "pieces", "heading"]
+T = TypeVar("T")
+
+HEADING_HEIGHT = 56
+
+
+class Fragment(Struct, frozen=True):
+    """One `<g>` that belongs in a layer. It has no ids, and needs nothing but the base."""
+
+    layer: Layer
+    svg: str
+
+
+class Painter:
+    """Draws any number of moments on one board, with one set of powers and unit kinds.
+
+    A page puts `base()` in its document once. To show a moment it fills each of the base's four
+    empty `<g data-layer="...">` with that layer's fragments from `overlay(scene)`, in any order:
+
+        for (const layer of svg.querySelectorAll("[data-layer]"))
+            layer.innerHTML = fragments[layer.dataset.layer].join("");
+
+    The same facts always give an equal fragment, so a page can store each once and list for each
+    event only those that come and go. `ground`, `pieces`, `arrow` and `heading` draw one at a time.
+
+    For scripts and tests: terrain shapes and the ground and pieces fragments carry `data-area`.
+    Among the pieces, each `[data-owner]` holds a `[data-kind][data-count]` for each kind of unit.
+    Only terrain shapes take pointer events, so the target of a click names its area. Ids start with
+    `map-`, so a document can hold one base. The map proper is the box from 0, 0 to `layout.width`,
+    `layout.height`, with the heading above and the legend below: a narrow page can crop to it with
+    a `viewBox`, and find an area to zoom on in `layout.places`.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self.layout = _layout(scene.areas)
+        self._areas = scene.areas
+        self._numbers = {area.name: number for number, area in enumerate(scene.areas)}
+        self._liveries = liveries(scene.powers)
+        seen = {kind for stack in scene.stacks for kind in stack.counts}
+        usual = [kind for kind in symbols.UNIT_ICONS if kind in seen]
+        self._monograms = monograms(dict.fromkeys([*scene.kinds, *usual, *sorted(seen)]), {})
+        self._drawn: dict[object, Fragment] = {}
+
+    def base(self, fragments: Sequence[Fragment] = ()) -> str:
+        """The whole SVG document, with these fragments in its layers and no others."""
+
+        def layer(name: Layer) -> str:
+            content = "".join(each.svg for each in fragments if each.layer == name)
+            return element("g", content, data_layer=name)
+
+        areas, layout = self._areas, self.layout
+        key, key_height = legend(layout, self._liveries, self._monograms)
+        width, height = layout.width, HEADING_HEIGHT + layout.height + key_height
+        above_terrain = [
+            layer("ground"),
+            backdrop.markings(areas, layout),
+            layer("arrows"),
+            backdrop.labels(areas, layout, self._liveries),
+            layer("pieces"),
+            element("rect", y=-HEADING_HEIGHT, width=width, height=HEADING_HEIGHT),
+            layer("heading"),
+            element("rect", y=layout.height, width=width, height=key_height, fill=PAPER),
+            moved(key, 0, layout.height),
+        ]
+        return element(
+            "svg",
+            self._definitions()
+            + backdrop.terrain(areas, layout)
+            + element("g", "\n".join(above_terrain), pointer_events="none"),
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 {-HEADING_HEIGHT} {width} {height}",
+            role="img",
+            aria_label="Map of the board",
+            font_family=FONT_FAMILY,
+            fill=INK,
+            stroke_linejoin="round",
+        )
+
+    def overlay(self, scene: Scene) -> list[Fragment]:
+        """All that the scene adds to the base."""
+        stacks = defaultdict(list)
+        for stack in scene.stacks:
+            if any(stack.counts.values()):
+                stacks[stack.area].append(stack)
+        control, clouds = scene.control, scene.clouds
+        return [
+            self.heading(scene.title, scene.caption),
+            *(self.ground(a, control.get(a), clouds.get(a)) for a in sorted({*control, *clouds})),
+            *(self.pieces(a, stacks[a], clouds.get(a)) for a in sorted({*stacks, *clouds})),
+            *(self.arrow(arrow) for arrow in dict.fromkeys(scene.arrows)),
+        ]
+
+    def heading(self, title: str, caption: str) -> Fragment:
+        room = self.layout.width - 2 * MARGIN
+        title = shortened(title, 26, room * 0.6, bold=True)
+        indent = text_width(title, 26, bold=True) + MARGIN if title else 0
+        caption = shortened(caption, 19, room - indent)
+        drawn = text(title, MARGIN, -19, font_size=26, font_weight="bold")
+        drawn += text(caption, MARGIN + indent, -19, font_size=19, fill="#c9d4df")
+        return Fragment("heading", element("g", drawn, fill=PAPER))
+
+    def ground(self, area: str, owner: str | None, cloud: Cloud | None) -> Fragment:
+        """The area in its owner's colour and pattern, under the pall of its cloud."""
+        key = "ground", area, owner, cloud
+        if key not in self._drawn:
+            number, drawn = _named("area", area, self._numbers), ""
+            if owner:
+                at_sea = self._areas[number].terrain != "land"
+                fill = _named("power", owner, self._liveries).fill(at_sea=at_sea)
+                # A dark sea stays dark.
+                faint = 0.3 if self._areas[number].terrain == "dark" else None
+                drawn += backdrop.shape(number, fill=fill, fill_opacity=faint)
+            if cloud:
+                drawn += backdrop.shape(number, fill=f"url(#map-{cloud})", fill_opacity=0.8)
+            group = element("g", drawn, data_area=area, data_control=owner, data_cloud=cloud)
+            self._drawn[key] = Fragment("ground", group)
+        return self._drawn[key]
+
+    def pieces(self, area: str, stacks: Iterable[Stack], cloud: Cloud | None) -> Fragment:
+        """The counters of the area's cloud and of all its stacks, which share its tray."""
+        ordered = sorted(stacks, key=lambda stack: (stack.owner, stack.condition))
+        key = "pieces", area, cloud, *((s.owner, s.condition, *s.counts.items()) for s in ordered)
+        if key not in self._drawn:
+            tray = _named("area", area, self.layout.places).tray
+            strips = [cloud_strip(cloud)] if cloud else []
+            for stack in ordered:
+                for kind in stack.counts:
+                    _named("unit kind", kind, self._monograms)
+                livery = _named("power", stack.owner, self._liveries)
+                strips.append(stack_strip(stack, livery, self._monograms))
+            drawn = counters(strips, tray) if strips else ""
+            self._drawn[key] = Fragment("pieces", element("g", drawn, data_area=area))
+        return self._drawn[key]
+
+    def arrow(self, arrow: Arrow) -> Fragment:
+        if arrow not in self._drawn:
+            for area in arrow.route:
+                _named("area", area, self._numbers)
+            colour = _named("power", arrow.owner, self._liveries).colour
+            drawn = route_arrow(arrow.kind, colour, arrow.route, self.layout)
+            self._drawn[arrow] = Fragment("arrows", element("g", drawn, data_arrow=arrow.kind))
+        return self._drawn[arrow]
+
+    def _definitions(self) -> str:
+        patterns = "".join(livery.definitions() for livery in self._liveries.values())
+        shapes = backdrop.definitions(self._areas, self.layout)
+        return element("defs", shapes + patterns + cloud_definitions() + symbols.definitions())
+
+
+def _layout(areas: Sequence[Area]) -> Layout:
+    by_name = {area.name: area for area in areas}
+    if not areas or len(by_name) < len(areas):
+        raise LedgerError("A map needs at least one area, and a different name for each.")
+    neighbours = {
+        pair(area.name, _named("area", other, by_name).name)
+        for area in areas
+        for other in area.neighbours
+        if other != area.name
+    }
+    return (world_layout if is_world(areas) else diagram_layout)(areas, sorted(neighbours))
+
+
+def _named(what: str, name: str, known: Mapping[str, T]) -> T:
+    if name not in known:
+        raise LedgerError(f"The map has no {what} called {name!r}.{suggest(name, known)}")
+    return known[name]

@@ -1,0 +1,121 @@
+"""The counters in an area: each stack is a strip of cells, wrapped and scaled to fit the tray."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from projections.maps.layout import Box
+from projections.maps.livery import CLOUD_COLOURS, Livery
+from projections.maps.scene import Cloud, Condition, Stack
+from projections.maps.svg import INK, WHITE, element, ink_on, moved, text, text_width
+from projections.maps.symbols import ICON_WIDTH, MARK_ICONS, UNIT_ICONS, icon
+
+_ROW = 19
+_GAP = 2
+_STRIP_COLOURS = {"active": WHITE, "disabled": "#d3d6da", "stranded": "#ffe9a8"}
+
+
+class Cell(Struct, frozen=True):
+    width: float
+    svg: str
+
+
+class Strip(Struct, frozen=True):
+    cells: list[Cell]
+    fill: str
+    edge: str
+    owner: str | None = None
+
+
+Row = list[tuple[Strip, Cell]]
+
+
+def tag_cell(livery: Livery) -> Cell:
+    ink = ink_on(livery.colour)
+    plate = element("rect", width=22, height=_ROW, rx=4, fill=livery.colour)
+    if livery.tag in MARK_ICONS:
+        return Cell(22, plate + icon(livery.tag, 2, 1.5, ink))
+    return Cell(22, plate + text(livery.tag, 11, 13.5, font_size=11, fill=ink))
+
+
+def unit_icon(kind: str, monograms: Mapping[str, str]) -> str:
+    """A kind that a game master has added gets its monogram for a picture."""
+    if kind in UNIT_ICONS:
+        return icon(kind, 2, 1.5)
+    plate = element("rect", x=2, y=3, width=ICON_WIDTH, height=13, rx=2, fill=INK)
+    return plate + text(monograms[kind], 11, 12.8, font_size=9, fill=WHITE)
+
+
+def condition_strip(condition: Condition, edge: str = INK) -> Strip:
+    marks = [] if condition == "active" else [Cell(19, icon(condition, 0.5, 1.5, "#b3261e"))]
+    return Strip(marks, _STRIP_COLOURS[condition], edge)
+
+
+def cloud_strip(cloud: Cloud) -> Strip:
+    ground, ink = CLOUD_COLOURS[cloud]
+    return Strip([Cell(26, icon(cloud, 4, 1.5, ink))], ground, ink)
+
+
+def stack_strip(stack: Stack, livery: Livery, monograms: Mapping[str, str]) -> Strip:
+    """`monograms` has every kind, in the order in which they are shown."""
+    cells = [tag_cell(livery)]
+    for kind in monograms:
+        if count := stack.counts.get(kind):
+            digits = text_width(str(count), 13, bold=True)
+            figure = text(str(count), ICON_WIDTH + 2.5 + digits / 2, 14.2)
+            drawn = unit_icon(kind, monograms) + figure
+            cell = element("g", drawn, data_kind=kind, data_count=count)
+            cells.append(Cell(ICON_WIDTH + 5 + digits, cell))
+    plain = condition_strip(stack.condition)
+    return Strip(cells + plain.cells, plain.fill, livery.dark, stack.owner)
+
+
+def counters(strips: Sequence[Strip], tray: Box) -> str:
+    """The strips, as large as they can be drawn without leaving the tray."""
+    widest = max(cell.width for strip in strips for cell in strip.cells)
+    scale = 1.0
+    while True:
+        rows = _wrapped(strips, tray.width / scale)
+        if len(rows) * (_ROW + _GAP) * scale <= tray.height and widest * scale <= tray.width:
+            break
+        scale *= 0.97
+    drawn = "".join(_row(row, number * (_ROW + _GAP)) for number, row in enumerate(rows))
+    return moved(lettered(drawn), tray.centre[0], tray.y + 1, scale)
+
+
+def lettered(content: str) -> str:
+    return element("g", content, font_size=13, font_weight="bold", text_anchor="middle")
+
+
+def _wrapped(strips: Sequence[Strip], width: float) -> list[Row]:
+    """A strip shares a row only if all of it fits, so that no cell strays from its owner's tag."""
+    rows: list[Row] = [[]]
+    for strip in strips:
+        whole = [(strip, cell) for cell in strip.cells]
+        if rows[-1] and _width(rows[-1] + whole) > width:
+            rows.append([])
+        for entry in whole:
+            if rows[-1] and _width([*rows[-1], entry]) > width:
+                rows.append([])
+            rows[-1].append(entry)
+    return rows
+
+
+def _width(row: Row) -> float:
+    return sum(cell.width for _, cell in row) + _GAP * len({id(strip) for strip, _ in row})
+
+
+def _row(row: Row, y: float) -> str:
+    drawn, x = "", (_GAP - _width(row)) / 2
+    for _, entries in groupby(row, key=lambda entry: id(entry[0])):
+        strips, cells = zip(*entries, strict=True)
+        strip, inside, width = strips[0], "", 0.0
+        for cell in cells:
+            inside += moved(cell.svg, width, 0) if width else cell.svg
+            width += cell.width
+        plate = element("rect", width=width, height=_ROW, rx=4, fill=strip.fill, stroke=strip.edge)
+        place = f"translate({x:.1f} {y})"
+        drawn += element("g", plate + inside, transform=place, data_owner=strip.owner)
+        x += width + _GAP
+    return drawn
