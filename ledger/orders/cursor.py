@@ -1,0 +1,214 @@
+"""A place in one line's words, with readers for the parts that orders share."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from ledger.game.errors import suggest
+from ledger.orders import slots
+from ledger.orders.forms import Lot, Lots
+from ledger.orders.lexicon import Name
+from ledger.orders.names import Vocabulary, whereabouts
+from ledger.orders.slots import Slot
+from ledger.orders.words import (
+    CLAUSE_WORDS,
+    END,
+    SEPARATORS,
+    OrderError,
+    either,
+    quote,
+    split_words,
+)
+
+MAX_COUNT = 9_999
+MAX_MONEY = 1_000_000
+
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_SMALL = {word: number for number, word in enumerate(_NUMBER_WORDS.split())}
+_SMALL |= {"a": 1, "an": 1} | {str(number): number for number in range(100)}
+SCALES = {"m": 1, "mn": 1, "million": 1, "millions": 1}
+SCALES |= {"b": 1000, "bn": 1000, "billion": 1000, "billions": 1000}
+_WHOLE = re.compile(r"[0-9]+|[0-9]{1,3}(?:,[0-9]{3})+")
+_MONEY = re.compile(rf"\$?((?:{_WHOLE.pattern})(?:\.[0-9]{{1,9}})?)({'|'.join(SCALES)})?")
+
+Fields = dict[str, Any]
+Clauses = Mapping[str, Callable[["Cursor"], Fields]]
+"""By its first word, a reader for the rest of a clause, which gives fields of an order."""
+
+
+class FormError(OrderError):
+    """The words are out of place, so the message gains from the order's form."""
+
+
+class Cursor:
+    __slots__ = ("at", "text", "vocabulary", "words")
+
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self.text = text
+        self.words = [*split_words(text), END, END]
+        self.at = 0
+        self.vocabulary = vocabulary
+
+    def peek(self, ahead: int = 0) -> str:
+        return self.words[self.at + ahead]
+
+    def accept(self, *options: str) -> str:
+        """Take the next word if it is one of these."""
+        word = self.words[self.at]
+        if word not in options:
+            return ""
+        self.at += 1
+        return word
+
+    def expect(self, *options: str) -> str:
+        word = self.words[self.at]
+        if word not in options:
+            raise self.expected(either([f"'{option}'" for option in options]))
+        self.at += 1
+        return word
+
+    def expected(self, what: str) -> FormError:
+        return FormError(f"Expected {what} {whereabouts(self.words, self.at)}.")
+
+    def skip_rest(self) -> None:
+        self.at = len(self.words) - 2
+
+    def finish(self) -> None:
+        if self.words[self.at] != END:
+            raise self._leftover(CLAUSE_WORDS)
+
+    def _leftover(self, keywords: Iterable[str]) -> FormError:
+        before = quote(self.words[max(0, self.at - 2) : self.at])
+        hint = "" if self.peek() in CLAUSE_WORDS else suggest(self.peek(), keywords)
+        return FormError(f"Cannot read {quote(self.words[self.at :])} after {before}.{hint}")
+
+    def entry(self, slot: Slot, leading: bool = False) -> Name:
+        name, self.at = self.vocabulary.find(slot, self.words, self.at, leading)
+        return name
+
+    def name(self, slot: Slot, leading: bool = False) -> str:
+        name, self.at = self.vocabulary.find(slot, self.words, self.at, leading)
+        return name.value
+
+    def area(self, keyword: str = "") -> str:
+        if keyword:
+            self.expect(keyword)
+        name, self.at = self.vocabulary.find(slots.AREA, self.words, self.at, False)
+        return name.value
+
+    def area_if(self, keyword: str) -> str:
+        return self.area() if self.accept(keyword) else ""
+
+    def names(self, slot: Slot) -> tuple[str, ...]:
+        found = [self.name(slot)]
+        while self.more():
+            found.append(self.name(slot))
+        return tuple(found)
+
+    def more(self) -> bool:
+        """Pass a comma or `and`, and say whether the list goes on rather than a new clause."""
+        if self.words[self.at] not in SEPARATORS:
+            return False
+        self.at += 1
+        self.accept("and")
+        return self.words[self.at] not in CLAUSE_WORDS
+
+    def up_to(self) -> bool:
+        if self.words[self.at] != "up":
+            return False
+        self.at += 1
+        self.expect("to")
+        return True
+
+    def at_number(self) -> bool:
+        word = self.words[self.at]
+        return word in _SMALL or word[:1] in ("$", "-", ".") or word[:1].isdigit()
+
+    def number(self, what: str = "a count", least: int = 1, most: int = MAX_COUNT) -> int:
+        word = self.words[self.at]
+        number = _SMALL.get(word)
+        if number is None and not self.at_number():
+            raise self.expected(what)
+        if number is None and len(word) < 20 and _WHOLE.fullmatch(word):
+            number = int(word.replace(",", ""))
+        if number is None or not least <= number <= most:
+            limits = f"a whole number from {least} to {most:,}"
+            raise OrderError(f"{quote([word])} will not do as {what}: write {limits}.")
+        self.at += 1
+        return number
+
+    def stage(self, least: int = 1) -> int:
+        self.expect("stage")
+        return self.number("a stage", least, 7)
+
+    def money(self) -> int:
+        """In millions, however it is written."""
+        self.accept("$")
+        word = self.words[self.at]
+        if not self.at_number():
+            raise self.expected("an amount of money")
+        self.at += 1
+        if len(word) < 7 and word.isascii() and word.isdigit() and self.peek() not in SCALES:
+            return int(word)
+        written = _MONEY.fullmatch(str(_SMALL.get(word, word)))
+        if not written:
+            raise OrderError(f"{quote([word])} is not an amount of money, such as 2000 or 2bn.")
+        scale = SCALES.get(written[2] or self.accept(*SCALES), 1)
+        amount = Decimal(written[1].replace(",", "")) * scale
+        if amount > MAX_MONEY or amount != int(amount):
+            raise OrderError(
+                f"Cannot use {quote([word])}: money is counted in whole millions, up to "
+                f"{MAX_MONEY:,}. Write $2 billion as 2000 or 2bn."
+            )
+        return int(amount)
+
+    def money_if(self, *keywords: str) -> int | None:
+        return self.money() if self.accept(*keywords) else None
+
+    def lot(self, slot: Slot) -> Lot:
+        up_to = self.up_to()
+        count = self.number()
+        return Lot(self.name(slot), count, up_to)
+
+    def lots(self, slot: Slot = slots.UNIT) -> Lots:
+        """A list in which each kind comes once."""
+        lot = self.lot(slot)
+        found = {lot.kind: lot}
+        while self.more():
+            lot = self.lot(slot)
+            found[lot.kind] = _added(found[lot.kind], lot) if lot.kind in found else lot
+        return tuple(found.values())
+
+    def clauses(self, readers: Clauses) -> Fields:
+        """The rest of the line, as clauses in any sequence."""
+        fields: Fields = {}
+        while self.words[self.at] != END:
+            if self.words[self.at] in SEPARATORS and self.peek(1) in readers:
+                self.at += 1
+            keyword = self.words[self.at]
+            if keyword not in readers:
+                raise self._leftover(readers)
+            self.at += 1
+            clause = readers[keyword](self)
+            if not fields.keys().isdisjoint(clause):
+                raise OrderError(f"The order says '{keyword}' twice. Keep one.")
+            fields |= clause
+        return fields
+
+
+def _added(first: Lot, second: Lot) -> Lot:
+    if first.up_to != second.up_to or first.count + second.count > MAX_COUNT:
+        raise OrderError(f"The list names '{first.kind}' twice. Give it one count.")
+    return Lot(first.kind, first.count + second.count, first.up_to)
+
+
+def require(fields: Fields, **clauses: str) -> Fields:
+    """Check that the clauses that an order cannot do without were given."""
+    for field, clause in clauses.items():
+        if field not in fields:
+            raise FormError(f"The order lacks '{clause}'.")
+    return fields

@@ -1,0 +1,106 @@
+"""A packet's first line and its `end`. No message here quotes the text, which holds a key."""
+
+import re
+from dataclasses import dataclass, field
+
+from ledger.orders.words import (
+    KEY_SHAPE,
+    MAX_LINE_LENGTH,
+    OrderError,
+    code_of,
+    split_lines,
+    split_words,
+)
+
+_FORM = "'orders GAME POWER turn N key KEY'"
+_OPENING = re.compile(r"orders?\s", re.I)
+_HEADER = re.compile(
+    r"orders? (?P<game>[^ ,]+),? (?!turn\b|key\b)(?P<power>[^ ,]+(?: (?!turn\b|key\b)[^ ,]+){0,2})"
+    r"(?:,? turn (?P<turn>[0-9]{1,4}))?(?:,? key:? (?P<key>.+?))?(?:,? turn (?P<late>[0-9]{1,4}))?",
+    re.I,
+)
+# A greeting or a signature may begin with a verb too, so each needs something of its form.
+_ORDER_LIKE = re.compile(
+    r"""(if\ .*:\ )?(at\ stage\ \w+\ ([:,]\ )?)?(
+        (pass|wait|resign|vote\ (for\ )?detente)$
+        | (borrow|repay|sell|buy|build|disband|launch|repair|turn|answer)\ (up\ to\ )?
+          ([$e]?\d|(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b)
+        | (sell|buy)\ .*\b(warlord|pirate|grain|oil|mineral)
+        | (attack|bomb|move)\ .*\ from\ | (post|press)\ (.*\ )?to\ | press\ \w+\ :
+        | (build|place|launch)\ .*\ (in|at)\ | place\ no\ | build\ an?\ | trade\ with\ | spy\ on\b
+        | (idle|repair|prospect)\ .*\b(grain|oil|mineral) | reserve\ stage\b
+        | research\ (tech$|special|nuke|neutron|l\ ?star|laser|k\ ?sat|killer|.*\ (max|site)\ )
+        | clean(\ \w+){1,4}$
+        | (dogfight|duel|envirowar|airlift|unload|assassinate|sabotage|coup|standing)\ .
+    )""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    """As written. Whether the game and the power exist is for the caller to find."""
+
+    game: str
+    power: str
+    turn: int | None = None
+    key: str = field(default="", repr=False)
+
+
+def split_header(text: str) -> tuple[Header | None, str]:
+    """The header, if any, and the orders under it, each still on its own line number."""
+    lines = split_lines(text)
+    codes = [" ".join(code_of(line[:MAX_LINE_LENGTH]).split()) for line in lines]
+    start = _header_line(codes)
+    first = 0 if start is None else start + 1
+    end = next((n for n in range(first, len(codes)) if codes[n].lower() in ("end", "end.")), None)
+    if end is not None:
+        _refuse_orders(codes, range(end + 1, len(codes)), "comes after 'end'. Move 'end' below it")
+    if start is None:
+        return None, "\n".join(lines[:end])
+    header = _read_header(codes[start], start + 1)
+    _refuse_orders(codes, range(start), "comes before the 'orders' line. Move it below that line")
+    if end is None:
+        raise OrderError(
+            "The packet has no 'end' line, so it may have been cut short. "
+            "Put 'end' on a line by itself after the last order."
+        )
+    return header, "\n" * first + "\n".join(lines[first:end])
+
+
+def _header_line(codes: list[str]) -> int | None:
+    openings = [n for n, code in enumerate(codes) if _OPENING.match(code)]
+    # `Orders are below.` is a greeting when a line that is surely a header is there too.
+    sure = [n for n in openings if _is_surely_header(codes[n])]
+    found = sure or openings
+    rivals = [n for n in openings if n > found[0] and _same_game(codes[n], codes[found[0]])]
+    if seconds := sorted({*found[1:], *rivals}):
+        raise OrderError(
+            f"Line {seconds[0] + 1} is a second 'orders' line. Send one packet at a time; "
+            "to file ahead, put a line 'turn N' inside it."
+        )
+    return found[0] if found else None
+
+
+def _is_surely_header(code: str) -> bool:
+    written = _HEADER.fullmatch(code.rstrip(".:"))
+    return "key" in split_words(code) or bool(written and written["turn"])
+
+
+def _same_game(code: str, other: str) -> bool:
+    return code.lower().split()[1] == other.lower().split()[1]
+
+
+def _read_header(code: str, number: int) -> Header:
+    written = _HEADER.fullmatch(code.rstrip(".:"))
+    if not written or KEY_SHAPE.search(written["power"]) or (written["turn"] and written["late"]):
+        raise OrderError(f"Line {number} cannot be read as a packet's first line. Write {_FORM}.")
+    turn = written["turn"] or written["late"]
+    key = (written["key"] or "").strip("'\"")
+    return Header(written["game"], written["power"], int(turn) if turn else None, key)
+
+
+def _refuse_orders(codes: list[str], outside: range, advice: str) -> None:
+    for index in outside:
+        if _ORDER_LIKE.match(" ".join(split_words(codes[index][:300]))):
+            raise OrderError(f"Line {index + 1} looks like an order, but {advice}, or remove it.")

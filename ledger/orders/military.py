@@ -1,0 +1,173 @@
+"""Reading the orders that fight, move and run missions. Each reader starts after its verb."""
+
+from ledger.orders import forms, slots
+from ledger.orders.choices import kind_first
+from ledger.orders.cursor import Clauses, Cursor, Fields, require
+from ledger.orders.slots import Slot
+
+MAX_TIMES = 99
+
+
+def _by_air(line: Cursor) -> Fields:
+    line.expect("air")
+    return {"by_air": True}
+
+
+def _leader(line: Cursor) -> Fields:
+    line.expect("by")
+    return {"leader": "nobody" if line.accept("nobody", "none") else line.name(slots.OFFICER)}
+
+
+def _occupy(line: Cursor) -> Fields:
+    return {"occupy": line.accept("all", "none") or line.lots()}
+
+
+def _reinforce(line: Cursor) -> Fields:
+    units, origin = line.lots(), line.area("from")
+    # A plain `by air` here is the attack's own clause.
+    by_air = line.peek(1) == "airlift" and bool(line.accept("by") and line.accept("airlift"))
+    return {"reinforcements": units, "reinforce_from": origin, "reinforce_by_air": by_air}
+
+
+def _times(line: Cursor) -> Fields:
+    line.up_to()
+    return {"times": line.number("the number of times", most=MAX_TIMES)}
+
+
+def _until(line: Cursor) -> Fields:
+    losses = line.number()
+    line.expect("lost")
+    return {"until_lost": losses}
+
+
+def _then(line: Cursor) -> Fields:
+    attacks = line.expect("bomb", "attack") == "attack"
+    return {"then_attack": attacks, "then_bomb": () if attacks else line.names(slots.AIM)}
+
+
+def _stay_loaded(line: Cursor) -> Fields:
+    line.expect("loaded")
+    return {"stay_loaded": True}
+
+
+_FROM: Clauses = {"from": lambda line: {"origin": line.area()}}
+_FORCE: Clauses = {**_FROM, "with": lambda line: {"units": line.lots()}}
+_AGAINST: Clauses = {"against": lambda line: {"against": _side(line)}}
+_ATTACK: Clauses = {
+    **_FORCE,
+    **_AGAINST,
+    "by": _by_air,
+    "target": lambda line: {"primary": line.name(slots.KIND)},
+    "using": lambda line: {"card": line.name(slots.GAS)},
+    "led": _leader,
+    "occupy": _occupy,
+    "reinforce": _reinforce,
+    "times": _times,
+    "until": _until,
+}
+_DOGFIGHT: Clauses = {**_FORCE, "then": _then}
+_BOMB: Clauses = {**_FORCE, "target": lambda line: {"aims": line.names(slots.AIM)}}
+_ENVIROWAR: Clauses = {**_AGAINST, "target": lambda line: {"aim": line.name(slots.AIM)}}
+_AIRLIFT: Clauses = {**_FROM, "to": lambda line: {"destination": line.area()}}
+_MOVE: Clauses = {
+    **_AIRLIFT,
+    "carrying": lambda line: {"cargo": line.lots()},
+    "via": lambda line: {"via": line.names(slots.AREA)},
+    "stay": _stay_loaded,
+}
+_STAGE: Clauses = {"at": lambda line: {"stage": line.stage()}}
+
+
+def _side(line: Cursor) -> str:
+    neutral = line.accept("warlord", "warlords", "pirate", "pirates")
+    return neutral.removesuffix("s") or line.name(slots.POWER)
+
+
+def attack(line: Cursor) -> forms.Attack:
+    return forms.Attack(line.area(), **require(line.clauses(_ATTACK), origin="from AREA"))
+
+
+def dogfight(line: Cursor) -> forms.Dogfight:
+    return forms.Dogfight(line.area(), **require(line.clauses(_DOGFIGHT), origin="from AREA"))
+
+
+def bomb(line: Cursor) -> forms.Bomb:
+    target, fields = line.area(), line.clauses(_BOMB)
+    return forms.Bomb(target, **require(fields, origin="from AREA", aims="target KIND|COMPANY"))
+
+
+def launch(line: Cursor) -> forms.Launch:
+    volleys: list[forms.Volley] = []
+    while not volleys or line.more():
+        missiles = line.lots(slots.MISSILE)
+        line.expect("at")
+        target = line.name(slots.AREA_OR_SPACE)
+        volleys += [forms.Volley(lot, target) for lot in missiles]
+    first = kind_first(line, slots.KIND) if line.accept("remove") else ""
+    return forms.Launch(tuple(volleys), first)
+
+
+def duel(line: Cursor) -> forms.Duel:
+    satellite = line.name(slots.SATELLITE)
+    line.expect("against")
+    return forms.Duel(satellite, _rival(line), line.name(slots.SATELLITE))
+
+
+def _rival(line: Cursor) -> str:
+    """A power that another name follows, as in `ussr oil` or `USSR's oil`."""
+    power = line.name(slots.POWER, leading=True)
+    if (
+        line.peek() == "s"
+        and line.vocabulary.lexicon(slots.ANY).longest(line.words, line.at + 1)[0]
+    ):
+        line.expect("s")
+    return power
+
+
+def envirowar(line: Cursor) -> forms.Envirowar:
+    card, area, fields = line.name(slots.ENVIROWAR), line.area("on"), line.clauses(_ENVIROWAR)
+    return forms.Envirowar(card, area, **require(fields, aim="target KIND|COMPANY"))
+
+
+def _journey(line: Cursor, clauses: Clauses) -> Fields:
+    return require(line.clauses(clauses), origin="from AREA", destination="to AREA")
+
+
+def move(line: Cursor) -> forms.Move:
+    return forms.Move(line.lots(), **_journey(line, _MOVE))
+
+
+def airlift(line: Cursor) -> forms.Airlift:
+    return forms.Airlift(line.lots(), **_journey(line, _AIRLIFT))
+
+
+def post(line: Cursor) -> forms.Post:
+    officer, area = line.name(slots.OFFICER), line.area("to")
+    return forms.Post(officer, area, line.stage() if line.accept("after") else None)
+
+
+def _mission(line: Cursor, agent: Slot) -> Fields:
+    clauses = {**_STAGE, "with": lambda line: {"card": line.name(agent)}}
+    return line.clauses(clauses)
+
+
+def assassinate(line: Cursor) -> forms.Assassinate:
+    officer, area = line.name(slots.OFFICER), line.area("in")
+    return forms.Assassinate(officer, area, **_mission(line, slots.ASSASSIN))
+
+
+def spy(line: Cursor) -> forms.Spy:
+    line.expect("on")
+    rival = line.name(slots.POWER)
+    line.expect("for")
+    return forms.Spy(rival, line.name(slots.SECRET), **_mission(line, slots.SPY))
+
+
+def sabotage(line: Cursor) -> forms.Sabotage:
+    rival, aim, area = _rival(line), line.name(slots.SABOTAGE_AIM), line.area_if("in")
+    return forms.Sabotage(rival, aim, area, **_mission(line, slots.SABOTEUR))
+
+
+def coup(line: Cursor) -> forms.Coup:
+    line.accept("in")
+    return forms.Coup(line.area(), **_mission(line, slots.AGENT))

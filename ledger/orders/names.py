@@ -1,0 +1,205 @@
+"""The names of one game, drawn from its rules and its public state alone."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ledger.game.board import RESOURCES
+from ledger.game.errors import NotFound
+from ledger.game.ruleset import SECRETS, Ruleset
+from ledger.game.state import State
+from ledger.orders import slots
+from ledger.orders.lexicon import Lexicon, Name
+from ledger.orders.slots import Slot
+from ledger.orders.words import BOUNDARIES, END, OrderError, either, quote, split_words
+
+_ALIASES = {
+    "grain": ("grains",),
+    "oil": ("oils",),
+    "minerals": ("mineral",),
+    "plane": ("air unit", "air units", "airplane", "airplanes", "aircraft"),
+    "l-star": ("laser star", "laser stars"),
+    "k-sat": ("killer satellite", "killer satellites"),
+    "companies": ("company",),
+    "officers": ("officer",),
+    "tech": ("tech level",),
+    "services": ("service", "special services"),
+    "weapons": ("weapon", "special weapons"),
+}
+_FIXED = {
+    "resource": [Name("resource", name, _ALIASES[name]) for name in RESOURCES],
+    "secret": [Name("secret", name, _ALIASES.get(name, ())) for name in SECRETS],
+    "account": [Name("account", "cash", ("money",)), Name("account", "debt", ("debts",))],
+    "any company": [Name("any company", "company", ("companies",))],
+    "space": [Name("space", "space")],
+}
+_TITLES = ("", "general ", "admiral ", "gen ", "adm ")
+_MOST_OFFERED = 8
+
+Roster = tuple[tuple[str, str], ...]
+"""Each officer's surname and full name."""
+
+# Rules are decoded afresh from each snapshot, so lexicons are shared by their content.
+_lexicon_of = lru_cache(maxsize=256)(Lexicon)
+
+
+class Vocabulary:
+    """Each slot's lexicon is built when an order first needs it."""
+
+    def __init__(self, rules: Ruleset, players: tuple[str, ...], officers: Roster = ()) -> None:
+        self.rules = rules
+        self.players = players
+        self.officers = officers
+        self._lexicons: dict[Slot, Lexicon] = {}
+
+    def lexicon(self, slot: Slot) -> Lexicon:
+        try:
+            return self._lexicons[slot]
+        except KeyError:
+            names = tuple(name for sort in slot.sorts for name in self._names(sort))
+            return self._lexicons.setdefault(slot, _lexicon_of(names))
+
+    def plural(self, kind: str) -> str:
+        """Of a unit or weapon. Any other name is returned as it is."""
+        piece = self.rules.units.get(kind) or self.rules.weapons.get(kind)
+        return piece.plural if piece else kind
+
+    def find(self, slot: Slot, words: list[str], start: int, leading: bool) -> tuple[Name, int]:
+        """The name at `start`, and where it ends. Another name may follow a `leading` one."""
+        lexicon = self.lexicon(slot)
+        name, end = lexicon.longest(words, start)
+        if name is None or not (leading or words[end] in BOUNDARIES):
+            name, end = self._find_loosely(slot, words, start, leading)
+        if name.refusal:
+            raise OrderError(name.refusal)
+        return name, end
+
+    def _find_loosely(
+        self, slot: Slot, words: list[str], start: int, leading: bool
+    ) -> tuple[Name, int]:
+        lexicon = self.lexicon(slot)
+        start += words[start] == "the"
+        whole, whole_end = lexicon.longest(words, start)
+        stop = whole_end
+        while words[stop] not in BOUNDARIES:
+            stop += 1
+        for end in range(min(stop, start + 4), start, -1) if leading else (stop,):
+            if end > whole_end and (name := self._only_fit(slot, words[start:end])):
+                return name, end
+        if whole:
+            return whole, whole_end
+        if stop == start:
+            example = f", such as '{slot.example}'," if slot.example else ""
+            raise OrderError(f"Expected {slot.noun}{example} {whereabouts(words, start)}.")
+        raise OrderError(self._unknown(slot, words[start : start + 1 if leading else stop]))
+
+    def _only_fit(self, slot: Slot, phrase: list[str]) -> Name | None:
+        lexicon = self.lexicon(slot)
+        if name := lexicon.exactly(phrase):
+            return name
+        # `Africa` is a power's whole name, and so is not short for South Africa.
+        if self.lexicon(slots.ANY).exactly(phrase):
+            return None
+        fits = lexicon.abbreviated(phrase)
+        if len(fits) > 1 and not fits[0].refusal:
+            offered = [name.value for name in fits[:_MOST_OFFERED]]
+            offered += ["others"] * (len(fits) > _MOST_OFFERED)
+            raise OrderError(f"{quote(phrase)} could be {either(offered)}. Write more of the name.")
+        return fits[0] if fits else None
+
+    def _unknown(self, slot: Slot, phrase: list[str]) -> str:
+        lexicon = self.lexicon(slot)
+        if other := self.lexicon(slots.ANY).exactly(phrase):
+            near = [name.value for name in lexicon.abbreviated(phrase) if not name.refusal]
+            cause = f"{quote(phrase)} is {slots.NOUNS[other.sort]}, not {slot.noun}."
+        elif slot is slots.OFFICER and not self.rules.uses("unconventional"):
+            return self._absent("Officers", "unconventional")
+        else:
+            near = lexicon.near(phrase)
+            cause = f"{quote(phrase)} is not {slot.noun}."
+        if 0 < len(near) <= _MOST_OFFERED:
+            return f"{cause} Did you mean {either(near)}?"
+        if slot is slots.POWER:
+            return f"{cause} Choose from {', '.join(self.players)}."
+        return cause
+
+    def _absent(self, things: str, expansion: str) -> str:
+        if self.rules.uses(expansion):
+            return ""
+        return f"{things} need the '{expansion}' expansion, which this game does not use."
+
+    def _names(self, sort: str) -> list[Name]:
+        if sort in _FIXED:
+            return _FIXED[sort]
+        if sort in slots.CARD_SORTS:
+            refusal = self._absent("Cards", "unconventional")
+            cards = (name for name, card in self.rules.cards.items() if card.suit == sort)
+            return [Name(sort, name, (), refusal) for name in cards]
+        if sort == "area":
+            return [Name(sort, name) for name in self.rules.board.areas]
+        listed = {"company": self._companies, "power": self._powers, "officer": self._officers}
+        return list(listed[sort]() if sort in listed else self._pieces(sort))
+
+    def _pieces(self, sort: str) -> Iterator[Name]:
+        for kind in self.rules.units if sort == "unit" else self.rules.weapon_kinds(sort):
+            piece = self.rules.piece(kind)
+            refusal = self._absent(f"'{piece.plural}'", piece.expansion)
+            yield Name(sort, kind, (piece.plural, *_ALIASES.get(kind, ())), refusal)
+
+    def _companies(self) -> Iterator[Name]:
+        for name, company in self.rules.board.companies.items():
+            yield Name("company", name, (f"{company.area} {_ALIASES[company.resource][0]}",))
+
+    def _powers(self) -> Iterator[Name]:
+        for power, nation in self.rules.powers.items():
+            refusal = "" if power in self.players else f"{nation.name} is not in this game."
+            yield Name("power", power, (nation.name, *nation.aliases), refusal)
+
+    def _officers(self) -> Iterator[Name]:
+        for surname, name in self.officers:
+            spellings = (title + called for title in _TITLES for called in (surname, name))
+            yield Name("officer", surname, tuple(spellings))
+
+
+def whereabouts(words: list[str], position: int) -> str:
+    """The end of a sentence that begins `Expected ...`."""
+    after = f"after {quote(words[max(0, position - 2) : position])}" if position else "first"
+    found = "the line ends" if words[position] == END else f"found {quote([words[position]])}"
+    return f"{after}, but {found}"
+
+
+# A vocabulary keeps its rules alive, so no other object can take over their id.
+_recent: dict[tuple[int, tuple[str, ...], Roster], Vocabulary] = {}
+
+
+def vocabulary(state: State) -> Vocabulary:
+    officers = tuple([(surname, who.name) for surname, who in state.public.officers.items()])
+    key = (id(state.rules), state.terms.players, officers)
+    found = _recent.get(key)
+    if found is None:
+        if len(_recent) >= 32:
+            _recent.clear()
+        found = _recent[key] = Vocabulary(state.rules, state.terms.players, officers)
+    return found
+
+
+def find_power(text: str, rules: Ruleset) -> str:
+    """The power, in the game or not, that a command-line argument names."""
+    return _find_argument(slots.POWER, text, rules)
+
+
+def find_area(text: str, rules: Ruleset) -> str:
+    return _find_argument(slots.AREA, text, rules)
+
+
+def _find_argument(slot: Slot, text: str, rules: Ruleset) -> str:
+    names = Vocabulary(rules, tuple(rules.powers))
+    words = [*split_words(text[:200]), END]
+    if words[0] == END:
+        raise NotFound(f"Name {slot.noun}.")
+    try:
+        name, end = names.find(slot, words, 0, leading=False)
+    except OrderError as error:
+        raise NotFound(str(error)) from None
+    if words[end] != END:
+        raise NotFound(f"{quote(words)} is not {slot.noun}. Did you mean {name.value}?")
+    return name.value

@@ -1,0 +1,103 @@
+"""The body of a packet as orders by turn, with every error in it."""
+
+from typing import NamedTuple
+
+from ledger.orders import forms
+from ledger.orders.cursor import Cursor
+from ledger.orders.grammar import parse_order
+from ledger.orders.names import Vocabulary
+from ledger.orders.spelling import spell
+from ledger.orders.words import (
+    MAX_LINE_LENGTH,
+    OrderError,
+    check_length,
+    code_of,
+    split_lines,
+    split_words,
+)
+
+_REPLACE_NOTHING = (forms.Press, forms.Wait, forms.Answer)
+_FIT_BESIDE_PASS = (forms.Pass, forms.Standing, forms.Press, forms.Wait, forms.VoteDetente)
+
+
+class ReadLine(NamedTuple):
+    number: int
+    """The physical line, from 1."""
+    turn: int
+    text: str
+    """In standard spelling."""
+    order: forms.Order
+
+
+class Problem(NamedTuple):
+    line: int
+    message: str
+
+
+class Reading(NamedTuple):
+    lines: list[ReadLine]
+    turns: tuple[int, ...]
+    """The turns whose packets this one replaces."""
+    errors: list[Problem]
+
+
+def read_packet(body: str, vocabulary: Vocabulary, turn: int) -> Reading:
+    """Read every line. Only a packet over the size limits raises; other faults are listed."""
+    lines: list[ReadLine] = []
+    errors: list[Problem] = []
+    turns: set[int] = set()
+    filing_for = turn
+    for number, text in enumerate(split_lines(body), 1):
+        code = code_of(text)
+        try:
+            if code[:4].lower() == "turn":
+                filing_for = _turn_named(code, vocabulary, turn)
+                turns |= {filing_for} - {turn}
+            elif code[:1].isalpha() or split_words(code):
+                lines.append(_read_line(number, filing_for, text, vocabulary))
+        except OrderError as error:
+            errors.append(Problem(number, str(error)))
+    turns.update(line.turn for line in lines if not isinstance(line.order, _REPLACE_NOTHING))
+    errors += _misplaced_passes(lines)
+    if not (lines or errors or turns):
+        errors.append(Problem(1, "The packet has no orders. To do nothing, write 'pass'."))
+    return Reading(lines, tuple(sorted(turns)), sorted(errors))
+
+
+def _read_line(number: int, turn: int, text: str, vocabulary: Vocabulary) -> ReadLine:
+    order = parse_order(text, vocabulary)
+    spelt = spell(order, vocabulary)
+    # The standard spelling is what is stored, and it must be readable when its time comes.
+    if len(spelt) > MAX_LINE_LENGTH:
+        raise OrderError(f"Spelt in full, the line is over {MAX_LINE_LENGTH:,} characters long.")
+    return ReadLine(number, turn, spelt, order)
+
+
+def _turn_named(code: str, vocabulary: Vocabulary, current: int) -> int:
+    check_length(code)
+    line = Cursor(code, vocabulary)
+    try:
+        line.expect("turn")
+        turn = line.number("a turn", least=0)
+        line.accept(":")
+        line.finish()
+    except OrderError:
+        raise OrderError(
+            f"To file ahead, write 'turn {current + 1}' on a line by itself, then the orders."
+        ) from None
+    if turn < current:
+        raise OrderError(f"These orders are stale: turn {turn} is over, and it is turn {current}.")
+    return turn
+
+
+def _misplaced_passes(lines: list[ReadLine]) -> list[Problem]:
+    passes = [line for line in lines if isinstance(line.order, forms.Pass)]
+    if not passes:
+        return []
+    busy = {x.turn: x.number for x in reversed(lines) if not isinstance(x.order, _FIT_BESIDE_PASS)}
+    message = "'pass' means no orders for turn {}, but line {} gives one. Remove one of the two."
+    return [
+        Problem(line.number, message.format(line.turn, busy[line.turn]))
+        for line in passes
+        if line.turn in busy
+    ]

@@ -1,0 +1,112 @@
+"""Loosely typed text as plain lines and lower-case words."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ledger.game.errors import LedgerError
+from ledger.game.files import MAX_BYTES
+
+MAX_LINES = 2_000
+MAX_LINE_LENGTH = 2_000
+
+END = ""
+"""Follows the last word of every line, so that looking ahead needs no bounds check."""
+
+SEPARATORS = frozenset({",", "and", "&"})
+CLAUSE_WORDS = frozenset(
+    {"after", "against", "at", "by", "carrying", "first", "for", "from", "get", "give", "in"}
+    | {"led", "max", "min", "occupy", "on", "reinforce", "remove", "site", "stay", "target"}
+    | {"then", "times", "to", "until", "using", "via", "with"}
+)
+OPERATORS = {"<": "<", "<=": "<=", "=": "=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
+HOLDS = frozenset({"hold", "holds", "do", "does", "don", "doesn"})
+BOUNDARIES = frozenset({END, ":", "up", "price", *SEPARATORS, *CLAUSE_WORDS, *OPERATORS, *HOLDS})
+"""The words at which a name stops, unless it is spelt in full with them inside."""
+
+KEY_SHAPE = re.compile(r"\b[^\W\d]+-[^\W\d]+-\w")
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | {"\u2265": ">=", "\u2264": "<=", "\u2260": "!=", "\u2026": "..."}
+)
+_BULLET = re.compile(r"(?:[-*+\u2022\u2023\u2043\u00b7\u25aa\u25cf\u25e6\uf0b7]|\(?\d{1,4}[.)])\s*")
+_UNTIDY = re.compile(r"[^a-z0-9 ,]|,[^ ]|,$")
+_WORD = re.compile(
+    r"""
+    [^\W\d]\w*
+    | (?:\$|(?<!\w)[-.])? \d (?: [\w/] | \.(?=\d) | ,(?=\d{3}(?!\d)) )*  # 3/1, 2.5bn, $2,000M, -4
+    | [<>=!]= | [^\s.'"-]
+    """,
+    re.VERBOSE,
+)
+
+
+class OrderError(LedgerError):
+    """Text cannot be read as orders."""
+
+
+def plain(text: str) -> str:
+    """Without smart quotes and dashes, or invisible characters."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def without_bullet(line: str) -> str:
+    line = plain(line).strip()
+    bullet = not line[:1].isalpha() and _BULLET.match(line)
+    return line[bullet.end() :] if bullet else line
+
+
+def code_of(line: str) -> str:
+    """A line without its bullet and its comment."""
+    return without_bullet(line.partition("#")[0])
+
+
+def split_words(text: str) -> list[str]:
+    """Hyphens, full stops and quotation marks only part words; other marks are words themselves."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFD", plain(text).casefold())
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    text = text.lower()
+    if _UNTIDY.search(text):
+        return _WORD.findall(text)
+    return text.replace(",", " ,").split()
+
+
+def split_lines(text: str) -> list[str]:
+    """The physical lines of a packet that is within the limits."""
+    if len(text) > MAX_BYTES or len(text.encode("utf-8", "replace")) > MAX_BYTES:
+        raise OrderError("The packet is larger than the limit of 1 MB.")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+    if len(lines) > MAX_LINES:
+        raise OrderError(f"The packet is longer than the limit of {MAX_LINES:,} lines.")
+    return lines
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LINE_LENGTH:
+        raise OrderError(f"The line is longer than the limit of {MAX_LINE_LENGTH:,} characters.")
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that could steer a terminal."""
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    kept = (letter for letter in text if unicodedata.category(letter) not in ("Cc", "Cs"))
+    return " ".join("".join(kept).split())
+
+
+def quote(words: Sequence[str]) -> str:
+    """A player's words, fit to show in a message."""
+    text = " ".join(words).replace(" ,", ",").strip()
+    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:40])
+    return f"'{shown}...'" if len(text) > 40 else f"'{shown}'"
+
+
+def either(options: Sequence[str]) -> str:
+    """`a, b or c`."""
+    return f"{', '.join(options[:-1])} or {options[-1]}" if len(options) > 1 else options[0]
