@@ -25,14 +25,14 @@ from projections.maps.world import ATLAS_FILE, Atlas, Border, Coast
 Shapes = dict[str, Geometry]
 
 CREDIT = "Made with Natural Earth (public domain), by examples/make_outlines.py."
-WIDTH, HEIGHT = 2400, 1270
+WIDTH, HEIGHT = 2240, 1210
 FRAME = box(0, 0, WIDTH, HEIGHT)
 # The relative size of a degree, by longitude and by latitude: empty ocean and ice shrink.
-EASTWARD = {-180: 0.6, -135: 0.7, -120: 1.05, -70: 1.05, -40: 0.7, -20: 0.7, 0: 0.95, 80: 0.85,
+EASTWARD = {-180: 0.6, -135: 0.7, -120: 1.05, -70: 1.05, -40: 0.85, -20: 0.85, 0: 0.95, 80: 0.85,
             100: 1.05, 140: 1.05, 160: 0.7, 200: 0.5}  # fmt: skip
 NORTHWARD = {-60: 0.85, -20: 0.9, 10: 0.95, 35: 1.15, 55: 1.3, 68: 1.25, 85: 0.9}
 # Lenses enlarge the crowded parts: longitude, latitude, radius in degrees, and strength.
-LENSES = [(15, 49, 21, 1.0), (40, 33, 15, 0.55), (106, 13, 14, 0.35), (135, 38, 12, 0.25)]
+LENSES = [(14, 48, 20, 1.1), (38, 34, 15, 0.8), (105, 14, 14, 0.5), (135, 38, 12, 0.25)]
 TRAYS = {
     "land": [(132, 64), (112, 62), (100, 42), (86, 42)],
     "light": [(112, 62), (100, 42), (86, 42)],
@@ -100,14 +100,15 @@ def territories(world: Shapes, plan: dict) -> Shapes:
         land[taker] = land.get(taker, Polygon()) | (land[giver] & region(figures))
         land[giver] -= region(figures)
     lines = [shapely.LineString(np.reshape(line, (-1, 2))) for line in plan["channels"]]
-    channels = union_all(lines).buffer(0.28)
+    water = union_all([union_all(lines).buffer(0.28), *map(region, plan["sunk"])])
     closed = {name: shape.buffer(0.01, join_style="mitre") for name, shape in land.items()}
-    return {name: without_specks(project(shape - channels), 30) for name, shape in closed.items()}
+    return {name: without_specks(project(shape - water), 30) for name, shape in closed.items()}
 
 
 def seas(plan: dict, land: Geometry) -> Shapes:
     light = {name: project(region(figures)) for name, figures in plan["light"].items()}
-    shelf = union_all([land, *light.values()]).buffer(-34).buffer(34.5, quad_segs=6)
+    shelf = union_all([land, *light.values()]).buffer(-55).buffer(55.5, quad_segs=12)
+    shelf |= land.buffer(14) & union_all([*light.values()])
     drawn = {name: shape & shelf for name, shape in light.items()}
     drawn |= {name: project(region(figures)) for name, figures in plan["dark"].items()}
     for name, (south, north) in plan["pacific"].items():
@@ -177,7 +178,7 @@ def path(shape: Geometry) -> str:
     """Path data in whole units, each point relative to the last."""
     data = ""
     for line in get_parts(shape.boundary if shape.area else shape):
-        points = np.round(line.simplify(0.5).coords).astype(int)
+        points = np.round(line.simplify(0.7).coords).astype(int)
         steps = " ".join(f"{x} {y}" for x, y in (b - a for a, b in pairwise(points)) if x or y)
         if steps:
             data += f"M{points[0][0]} {points[0][1]}l{steps}{'z' * line.is_closed}"
@@ -206,8 +207,8 @@ def shared_edge(one: Geometry, other: Geometry) -> Geometry:
     )
 
 
-def coasts(edges: dict[tuple[str, str], Geometry], taken: Geometry) -> list[Coast]:
-    """A spot for a port on each coast: near the middle of its longest stretch, clear of all else."""
+def coasts(edges: dict[tuple[str, str], Geometry], shapes: Shapes, taken: Geometry) -> list[Coast]:
+    """A spot for each coast's port: clear of names and other areas, and then near its middle."""
     found = []
     for (one, other), edge in sorted(edges.items(), key=lambda item: item[1].length):
         middle = max(get_parts(edge), key=lambda part: part.length).interpolate(
@@ -216,7 +217,9 @@ def coasts(edges: dict[tuple[str, str], Geometry], taken: Geometry) -> list[Coas
         spots = shapely.points(shapely.get_coordinates(edge.segmentize(2)).round())
         spots = spots[shapely.distance(spots, taken) > PORT_RADIUS + 1]
         if len(spots):
-            spot = min(spots, key=middle.distance)
+            others = [shapes[name] for name in shapes if name not in (one, other)]
+            clear = np.min([shapely.distance(spots, each) for each in others], axis=0)
+            spot = spots[np.argmax(np.minimum(clear, 18) * 20 - shapely.distance(spots, middle))]
             taken |= spot.buffer(PORT_RADIUS + 1)
             found.append(Coast(one, other, (int(spot.x), int(spot.y))))
     return found
@@ -237,10 +240,10 @@ def main(source: Path) -> None:
         if edge is None or edge.length < 4:
             continue
         if (one in land) == (other in land):
-            borders.append(Border(one, other, path(edge)))
+            borders.append(Border(one, other, path(edge), slight=bool(edge.length < 16)))
         elif "light" in (terrain[one], terrain[other]):
             shores[one, other] = edge
-    ports = coasts(shores, union_all([footprint(p.label, p.tray) for p in placed.values()]))
+    ports = coasts(shores, shapes, union_all([footprint(p.label, p.tray) for p in placed.values()]))
     atlas = Atlas(CREDIT, WIDTH, HEIGHT, sorted(land), placed, borders, ports, path(scenery))
     ATLAS_FILE.write_bytes(msgspec.json.encode(atlas).replace(b'},"', b'},\n"') + b"\n")
 

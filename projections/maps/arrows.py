@@ -28,9 +28,9 @@ class Style(Struct, frozen=True):
 
 STYLES: dict[ArrowKind, Style] = {
     "move": Style(3, None, _POINTED, None, 0.12),
-    "airlift": Style(3, "9 9", _POINTED, None, 0.22),
+    "airlift": Style(3, "9 11", _POINTED, None, 0.22),
     "attack": Style(6.5, None, _BROAD, "#e0201b", 0.3),
-    "missile": Style(4, "0.1 9", _BURST, "#e0201b", 0.17),
+    "missile": Style(4, "0.1 11", _BURST, "#e0201b", 0.17),
 }
 
 
@@ -53,10 +53,10 @@ def arrow(kind: ArrowKind, colour: str, points: Sequence[Point]) -> str:
     (x, y), before = points[-1], points[max(-len(points), -4)]
     angle = degrees(atan2(y - before[1], x - before[0]))
     shaft = [*dropwhile(lambda point: dist(point, (x, y)) < 6, reversed(points))][::-1] or [before]
-    line = polyline([*shaft[: -1 : 3 if len(shaft) < 60 else 6], shaft[-1]])
+    line = polyline([*shaft[: -1 : 3 + len(shaft) // 30], shaft[-1]])
     drawn = "".join(
         element("path", d=line, stroke=ink, stroke_width=style.width + extra)
-        for ink, extra in ((INK, 2.4), (colour, 0))
+        for ink, extra in ((WHITE, 4.6), (INK, 2), (colour, 0))
     )
     head = element(
         "path",
@@ -74,10 +74,12 @@ def _unwrapped(places: Sequence[Place], layout: Layout) -> list[Box]:
     """What to keep clear of at each stop, moved by whole laps to make each hop the short way."""
     stops: list[Box] = []
     for place in places:
-        x, width = place.label.centre[0], max(place.label.width, 70) + 6
+        # Most stacks fill only the top of a tray, but in a dark sea's deep one there may be many.
+        x, width = place.label.centre[0], max(place.label.width, place.tray.width * 0.8) + 6
+        height = place.label.height + max(30, place.tray.height * 0.7)
         if stops and layout.wraps:
             x += round((stops[-1].centre[0] - x) / layout.width) * layout.width
-        stops.append(Box(x - width / 2, place.label.y - 2, width, place.label.height + 28))
+        stops.append(Box(x - width / 2, place.label.y - 2, width, height))
     return stops
 
 

@@ -33,8 +33,6 @@ def terrain(areas: Sequence[Area], layout: Layout) -> str:
     drawn = element("rect", width=layout.width, height=layout.height, fill=OUT_OF_PLAY)
     if layout.scenery:
         drawn += element("path", d=layout.scenery, fill=OUT_OF_PLAY, stroke="#8b98a3")
-    if not layout.wraps:  # In a diagram, links pass behind the boxes.
-        drawn += _links(layout)
     return drawn + "".join(
         shape(number, fill=TERRAIN_COLOURS[area.terrain], data_area=area.name)
         for number, area in enumerate(areas)
@@ -43,13 +41,12 @@ def terrain(areas: Sequence[Area], layout: Layout) -> str:
 
 def markings(areas: Sequence[Area], layout: Layout) -> str:
     """Borders, barriers, links and ports."""
-    seas = "".join(shape(n) for n, area in enumerate(areas) if area.terrain != "land")
     land = "".join(shape(n) for n, area in enumerate(areas) if area.terrain == "land")
     return (
-        element("g", seas, fill="none", stroke=WHITE, stroke_width=1.5)
-        + element("g", land, fill="none", stroke="#4b4a45", stroke_width=1.1)
+        element("path", d=layout.sea_borders, fill="none", stroke="#28547f", stroke_width=1.5)
+        + element("g", land, fill="none", stroke="#3d3c38")
         + "".join(barrier(line) for line in layout.barriers.values())
-        + (_links(layout) if layout.wraps else "")
+        + "".join(link(line) for line in layout.links.values())
         + "".join(port(*point) for point in layout.ports.values())
     )
 
@@ -87,7 +84,3 @@ def _lines(lines: Sequence[str], box: Box) -> str:
         element("text", line, x=box.centre[0], y=box.y + LINE_HEIGHT * number - 2)
         for number, line in enumerate(lines, start=1)
     )
-
-
-def _links(layout: Layout) -> str:
-    return "".join(link(line) for line in layout.links.values())

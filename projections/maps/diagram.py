@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import combinations, product
 from math import ceil, dist, sqrt
-from textwrap import wrap
 
 from projections.maps.layout import (
     LABEL_SIZE,
@@ -16,7 +15,7 @@ from projections.maps.layout import (
     Point,
 )
 from projections.maps.scene import Area
-from projections.maps.svg import polyline, shortened
+from projections.maps.svg import polyline, shortened, text_width
 
 Square = tuple[int, int]
 
@@ -101,10 +100,17 @@ def _place(area: Area, x: float, y: float) -> Place:
         f"v{down}q0 {corner}-{corner} {corner}h-{across}q-{corner} 0-{corner}-{corner}"
         f"v-{down}q0-{corner} {corner}-{corner}z"
     )
-    first, *rest = wrap(area.name, 15) or [""]
-    lines = tuple(
-        shortened(line, LABEL_SIZE, box.width - 24) for line in (first, " ".join(rest)) if line
-    )
+    lines = _lines(area.name, box.width - 24)
     label = Box(box.x + 4, box.y + 6, box.width - 8, LINE_HEIGHT * len(lines) + 3)
     tray = Box(label.x, label.y + label.height, label.width, box.height - label.height - 10)
     return Place(outline, lines, label, tray)
+
+
+def _lines(name: str, width: float) -> tuple[str, ...]:
+    """As many words as fit on the first line, and the rest on a second."""
+    words = name.split()
+    split = len(words)
+    while split > 1 and text_width(" ".join(words[:split]), LABEL_SIZE) > width:
+        split -= 1
+    lines = " ".join(words[:split]), " ".join(words[split:])
+    return tuple(shortened(line, LABEL_SIZE, width) for line in lines if line)

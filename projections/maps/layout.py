@@ -51,6 +51,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     ports: dict[Pair, Point]
     links: dict[Pair, str]
     barriers: dict[Pair, str] = {}
+    sea_borders: str = ""
     scenery: str = ""
     wraps: bool = False
 

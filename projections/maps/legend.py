@@ -52,7 +52,7 @@ def legend(
 
 
 def _owner(livery: Livery) -> Entry:
-    picture = _swatch(livery.fill(at_sea=False), 60) + lettered(tag_cell(livery).svg)
+    picture = _swatch(livery.fill(at_sea=False), 60) + tag_cell(livery).svg
     return picture, 60, livery.name
 
 

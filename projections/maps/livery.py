@@ -1,7 +1,7 @@
 """How each owner is known on the map: by a colour, by a pattern and by two letters."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, count, cycle
+from itertools import chain, count
 
 from msgspec import Struct
 
@@ -72,7 +72,7 @@ def monograms(names: Iterable[str], usual: dict[str, str]) -> dict[str, str]:
     for name in wanted:
         words = "".join(c if c.isalnum() else " " for c in name.upper()).split() or ["?"]
         seconds = chain((word[0] for word in words[1:]), "".join(words)[1:], map(str, count(1)))
-        choices = map(str.__add__, cycle(words[0][0]), seconds)
+        choices = (words[0][0] + second for second in seconds)
         found.setdefault(name, next(tag for tag in choices if tag not in found.values()))
     return found
 

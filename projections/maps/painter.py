@@ -13,7 +13,7 @@ from projections.maps.diagram import diagram_layout
 from projections.maps.layout import Layout, pair
 from projections.maps.legend import MARGIN, legend
 from projections.maps.livery import cloud_definitions, liveries, monograms
-from projections.maps.pieces import cloud_strip, counters, stack_strip
+from projections.maps.pieces import cloud_strip, counters, lettered, stack_strip, tag_definition
 from projections.maps.scene import Area, Arrow, Cloud, Scene, Stack
 from projections.maps.svg import (
     FONT_FAMILY,
@@ -51,6 +51,8 @@ class Painter:
 
     The same facts always give an equal fragment, so a page can store each once and list for each
     event only those that come and go. `ground`, `pieces`, `arrow` and `heading` draw one at a time.
+    A stack or an arrow is some hundreds of bytes, and fragments are so alike that many thousands
+    are best stored deflated, for the browser's `DecompressionStream`.
 
     For scripts and tests: terrain shapes and the ground and pieces fragments carry `data-area`.
     Among the pieces, each `[data-owner]` holds a `[data-kind][data-count]` for each kind of unit.
@@ -85,7 +87,7 @@ class Painter:
             backdrop.markings(areas, layout),
             layer("arrows"),
             backdrop.labels(areas, layout, self._liveries),
-            layer("pieces"),
+            lettered(layer("pieces")),
             element("rect", y=-HEADING_HEIGHT, width=width, height=HEADING_HEIGHT),
             layer("heading"),
             element("rect", y=layout.height, width=width, height=key_height, fill=PAPER),
@@ -133,14 +135,15 @@ class Painter:
         key = "ground", area, owner, cloud
         if key not in self._drawn:
             number, drawn = _named("area", area, self._numbers), ""
+            at_sea = self._areas[number].terrain != "land"
             if owner:
-                at_sea = self._areas[number].terrain != "land"
                 fill = _named("power", owner, self._liveries).fill(at_sea=at_sea)
                 # A dark sea stays dark.
                 faint = 0.3 if self._areas[number].terrain == "dark" else None
                 drawn += backdrop.shape(number, fill=fill, fill_opacity=faint)
             if cloud:
-                drawn += backdrop.shape(number, fill=f"url(#map-{cloud})", fill_opacity=0.8)
+                depth = 0.5 if at_sea else 0.8
+                drawn += backdrop.shape(number, fill=f"url(#map-{cloud})", fill_opacity=depth)
             group = element("g", drawn, data_area=area, data_control=owner, data_cloud=cloud)
             self._drawn[key] = Fragment("ground", group)
         return self._drawn[key]
@@ -171,7 +174,9 @@ class Painter:
         return self._drawn[arrow]
 
     def _definitions(self) -> str:
-        patterns = "".join(livery.definitions() for livery in self._liveries.values())
+        patterns = "".join(
+            each.definitions() + tag_definition(each) for each in self._liveries.values()
+        )
         shapes = backdrop.definitions(self._areas, self.layout)
         return element("defs", shapes + patterns + cloud_definitions() + symbols.definitions())
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from projections.maps.layout import Box
 from projections.maps.livery import CLOUD_COLOURS, Livery
 from projections.maps.scene import Cloud, Condition, Stack
-from projections.maps.svg import INK, WHITE, element, ink_on, moved, text, text_width
+from projections.maps.svg import INK, WHITE, element, ink_on, moved, number, text, text_width
 from projections.maps.symbols import ICON_WIDTH, MARK_ICONS, UNIT_ICONS, icon
 
 _ROW = 19
@@ -19,6 +19,8 @@ _STRIP_COLOURS = {"active": WHITE, "disabled": "#d3d6da", "stranded": "#ffe9a8"}
 class Cell(Struct, frozen=True):
     width: float
     svg: str
+    kind: str | None = None
+    count: int | None = None
 
 
 class Strip(Struct, frozen=True):
@@ -31,12 +33,18 @@ class Strip(Struct, frozen=True):
 Row = list[tuple[Strip, Cell]]
 
 
-def tag_cell(livery: Livery) -> Cell:
+def tag_definition(livery: Livery) -> str:
     ink = ink_on(livery.colour)
     plate = element("rect", width=22, height=_ROW, rx=4, fill=livery.colour)
     if livery.tag in MARK_ICONS:
-        return Cell(22, plate + icon(livery.tag, 2, 1.5, ink))
-    return Cell(22, plate + text(livery.tag, 11, 13.5, font_size=11, fill=ink))
+        mark = icon(livery.tag, 2, 1.5, ink)
+    else:
+        mark = lettered(text(livery.tag, 11, 13.5, font_size=11, fill=ink))
+    return element("g", plate + mark, id=f"map-tag-{livery.number}")
+
+
+def tag_cell(livery: Livery) -> Cell:
+    return Cell(22, element("use", href=f"#map-tag-{livery.number}"))
 
 
 def unit_icon(kind: str, monograms: Mapping[str, str]) -> str:
@@ -65,14 +73,13 @@ def stack_strip(stack: Stack, livery: Livery, monograms: Mapping[str, str]) -> S
             digits = text_width(str(count), 13, bold=True)
             figure = text(str(count), ICON_WIDTH + 2.5 + digits / 2, 14.2)
             drawn = unit_icon(kind, monograms) + figure
-            cell = element("g", drawn, data_kind=kind, data_count=count)
-            cells.append(Cell(ICON_WIDTH + 5 + digits, cell))
+            cells.append(Cell(ICON_WIDTH + 5 + digits, drawn, kind, count))
     plain = condition_strip(stack.condition)
     return Strip(cells + plain.cells, plain.fill, livery.dark, stack.owner)
 
 
 def counters(strips: Sequence[Strip], tray: Box) -> str:
-    """The strips, as large as they can be drawn without leaving the tray."""
+    """The strips, as large as they can be drawn without leaving the tray. To be `lettered`."""
     widest = max(cell.width for strip in strips for cell in strip.cells)
     scale = 1.0
     while True:
@@ -80,8 +87,8 @@ def counters(strips: Sequence[Strip], tray: Box) -> str:
         if len(rows) * (_ROW + _GAP) * scale <= tray.height and widest * scale <= tray.width:
             break
         scale *= 0.97
-    drawn = "".join(_row(row, number * (_ROW + _GAP)) for number, row in enumerate(rows))
-    return moved(lettered(drawn), tray.centre[0], tray.y + 1, scale)
+    drawn = "".join(_row(row, index * (_ROW + _GAP)) for index, row in enumerate(rows))
+    return moved(drawn, tray.centre[0], tray.y + 1, scale)
 
 
 def lettered(content: str) -> str:
@@ -89,11 +96,11 @@ def lettered(content: str) -> str:
 
 
 def _wrapped(strips: Sequence[Strip], width: float) -> list[Row]:
-    """A strip shares a row only if all of it fits, so that no cell strays from its owner's tag."""
+    """A stack shares a row with another only if all of it fits, so that none seems to mix."""
     rows: list[Row] = [[]]
     for strip in strips:
         whole = [(strip, cell) for cell in strip.cells]
-        if rows[-1] and _width(rows[-1] + whole) > width:
+        if any(other.owner for other, _ in rows[-1]) and _width(rows[-1] + whole) > width:
             rows.append([])
         for entry in whole:
             if rows[-1] and _width([*rows[-1], entry]) > width:
@@ -106,13 +113,18 @@ def _width(row: Row) -> float:
     return sum(cell.width for _, cell in row) + _GAP * len({id(strip) for strip, _ in row})
 
 
+def _placed(cell: Cell, x: float) -> str:
+    place = f"translate({number(x)})"
+    return element("g", cell.svg, transform=place, data_kind=cell.kind, data_count=cell.count)
+
+
 def _row(row: Row, y: float) -> str:
     drawn, x = "", (_GAP - _width(row)) / 2
     for _, entries in groupby(row, key=lambda entry: id(entry[0])):
         strips, cells = zip(*entries, strict=True)
         strip, inside, width = strips[0], "", 0.0
         for cell in cells:
-            inside += moved(cell.svg, width, 0) if width else cell.svg
+            inside += _placed(cell, width) if width or cell.kind else cell.svg
             width += cell.width
         plate = element("rect", width=width, height=_ROW, rx=4, fill=strip.fill, stroke=strip.edge)
         place = f"translate({x:.1f} {y})"

@@ -36,7 +36,7 @@ def text(words: str, x: float, y: float, **attributes: str | float | None) -> st
 
 
 def moved(content: str, x: float, y: float, scale: float = 1) -> str:
-    scaling = "" if scale == 1 else f" scale({scale:.3g})"
+    scaling = "" if scale == 1 else f" scale({scale:.4g})"
     return element("g", content, transform=f"translate({number(x)} {number(y)}){scaling}")
 
 
@@ -45,11 +45,11 @@ def escaped(words: str) -> str:
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2):g}"
+    return f"{round(value, 1):g}"
 
 
 def polyline(points: Iterable[tuple[float, float]]) -> str:
-    return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points)
+    return "M" + " ".join(f"{number(x)} {number(y)}" for x, y in points)
 
 
 def channels(colour: str) -> bytes:

@@ -2,7 +2,7 @@
 
 from projections.maps.layout import PORT_RADIUS
 from projections.maps.scene import PIRATE, WARLORD
-from projections.maps.svg import INK, WHITE, element
+from projections.maps.svg import WHITE, element
 
 ICON_WIDTH = 18
 
@@ -36,12 +36,12 @@ UNIT_ICONS = {
 }
 MARK_ICONS = {
     WARLORD: (
-        "M2.5 1l3 .6 8 9.4 1.3-1.2 1 1-1.3 1.4 1.8 2-1.2 1.1-1.8-2-1.5 1.2-1-1 1.2-1.2L3 4zM15.5 "
-        "1L15 4l-9 8.3 1.2 1.2-1 1-1.5-1.2-1.8 2-1.2-1.1 1.8-2-1.3-1.4 1-1L4.5 11l8-9.4z"
+        "M3 2h2.8v2h1.8V2h2.8v2h1.8V2H15v4.5L13.5 8l1 6.5h-4V12a1.5 1.5 0 0 0-3 0v2.5h-4l1-6.5"
+        "L3 6.5z"
     ),
     PIRATE: (
-        "M9 1C5.5 1 3 3.3 3 6.5c0 2 1 3.5 2.5 4.2V14.5h1.7v-2h1v2h1.6v-2h1v2h1.7v-3.8C14 10 15 "
-        "8.5 15 6.5 15 3.3 12.5 1 9 1zM6.5 5.5a1.7 1.7 0 1 0 .01 0zM11.5 5.5a1.7 1.7 0 1 0 .01 0z"
+        "M9 1C5.5 1 3 3.3 3 6.5c0 2 1 3.5 2.5 4.2V14.5h1.7v-2h1v2h1.6v-2h1v2h1.7v-3.8C14 10 15 8.5"
+        " 15 6.5 15 3.3 12.5 1 9 1zM6.5 8.9a1.7 1.7 0 1 1 .01 0zM11.5 8.9a1.7 1.7 0 1 1 .01 0z"
     ),
     "disabled": "M9 1.5a6.5 6.5 0 1 1-.01 0zM5 6.8v2.4h8V6.8z",
     "stranded": "M9 1l7.5 13.5h-15zM8.1 5.5v4.8h1.8V5.5zM8.1 11.3v1.8h1.8v-1.8z",
@@ -67,7 +67,7 @@ def definitions() -> str:
     )
 
 
-def icon(name: str, x: float, y: float, colour: str = INK) -> str:
+def icon(name: str, x: float, y: float, colour: str | None = None) -> str:
     return element("use", href=f"#map-icon-{name}", x=x, y=y, fill=colour)
 
 

@@ -23,11 +23,12 @@ _INLAND = 16
 
 
 class Border(Struct, frozen=True, array_like=True):
-    """The line that two territories, or two seas, share."""
+    """The line that two territories, or two seas, share. A `slight` one is too short to notice."""
 
     one: str
     other: str
     line: str
+    slight: bool
 
 
 class Coast(Struct, frozen=True, array_like=True):
@@ -69,9 +70,10 @@ def world_layout(areas: Sequence[Area], neighbours: Sequence[Pair]) -> Layout:
     borders = {(each.one, each.other): each.line for each in atlas.borders}
     coasts = {(each.one, each.other): each.port for each in atlas.coasts}
     ports = {ends: coasts[ends] for ends in neighbours if ends in coasts}
+    evident = {(each.one, each.other) for each in atlas.borders if not each.slight} | coasts.keys()
     links = {}
     for ends in neighbours:
-        if ends not in borders and ends not in coasts:
+        if ends not in evident:
             first, second = sorted(ends, key=lambda name: name not in atlas.land)
             start, end = _crossing(places[first], places[second])
             links[ends] = polyline([start, end])
@@ -89,6 +91,7 @@ def world_layout(areas: Sequence[Area], neighbours: Sequence[Pair]) -> Layout:
             for ends, line in borders.items()
             if ends not in neighbours and set(ends) <= places.keys()
         },
+        sea_borders="".join(each.line for each in atlas.borders if each.one not in atlas.land),
         scenery=atlas.scenery + "".join(unused),
         wraps=True,
     )
@@ -99,7 +102,7 @@ def _crossing(one: Place, other: Place) -> tuple[Point, Point]:
     here, there = one.label.centre, other.label.centre
     start, end = min(
         product(_corners(one.outline), _corners(other.outline)),
-        key=lambda way: 2 * dist(*way) + dist(here, way[0]) + dist(way[1], there),
+        key=lambda way: 1.5 * dist(*way) + dist(here, way[0]) + dist(way[1], there),
     )
     return _towards(start, here), _towards(end, there)
 

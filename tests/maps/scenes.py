@@ -1,13 +1,14 @@
 """Scenes on the standard board, for the tests to draw."""
 
-from pathlib import Path
-
-import msgspec
+import tomllib
+from importlib.resources import files
 
 from projections.maps import PIRATE, WARLORD, Area, Arrow, Power, Scene, Stack
 
-WORLD = msgspec.json.decode(
-    Path(__file__).with_name("board.json").read_bytes(), type=tuple[Area, ...]
+_BOARD = tomllib.loads((files("ledger.game") / "data" / "board.toml").read_text(encoding="utf-8"))
+WORLD = tuple(
+    Area(name, area["terrain"], area.get("home"), tuple(area["links"]))
+    for name, area in _BOARD["areas"].items()
 )
 POWERS = (
     Power("usa", "USA", "#2e7d32"),
@@ -22,11 +23,14 @@ KINDS = ("army", "navy", "tank", "apc", "helicopter", "plane", "silo", "spacepor
 
 def campaign():
     """The middle of a game, with one of everything."""
-    control = {area.name: area.home for area in WORLD if area.home}
+    playing = {power.id for power in POWERS}
+    control = {area.name: area.home for area in WORLD if area.home in playing}
     control |= {"Poland": "ussr", "Romania": "ussr", "Greece": "europe", "Egypt": "africa"}
     control |= {"Iraq": "ussr", "Western Canada": "usa", "Burma": "china", "Scandinavia": "ussr"}
     stacks = [
-        Stack(area, owner, dict(zip(("army", "tank", "plane"), range(1 + n % 5, 0, -2))))  # noqa: B905
+        Stack(
+            area, owner, dict(zip(("army", "tank", "plane"), range(1 + n % 5, 0, -2), strict=False))
+        )
         for n, (area, owner) in enumerate(control.items())
         if area not in ("Kola", "Western Europe")
     ]
