@@ -1,0 +1,1 @@
+"""The event store. `chain`, `codec` and `voids` need no database library, so this imports none."""

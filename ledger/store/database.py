@@ -1,0 +1,151 @@
+"""Transactions: one at a time in each thread, with every failure turned into a `StoreError`."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
+
+from ledger.game.errors import StoreError
+
+LOCK_WAIT_SECONDS = 30
+BUSY = "another command has held it for too long. Try again when that one has finished"
+
+
+@dataclass
+class _Transaction:
+    connection: Connection
+    writes: bool
+    failure: StoreError | None = None
+
+
+class _PerThread(threading.local):
+    transaction: _Transaction | None = None
+
+
+class Database(ABC):
+    """What SQLite and PostgreSQL share. `name` is safe to show: it holds no password."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.engine = engine
+        self.name = name
+        self._thread = _PerThread()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._transaction(writes=False) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, game: str | None = None) -> Iterator[Connection]:
+        with self._transaction(writes=True) as connection:
+            if game is not None:
+                self.lock_game(connection, game)
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def failure(self, error: BaseException) -> StoreError:
+        cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+        return StoreError(f"Cannot use the store {self.name}: {self.explain(cause)}.")
+
+    @contextmanager
+    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+        running = self._thread.transaction
+        try:
+            with self._join(running, writes) if running else self._start(writes) as connection:
+                yield connection
+        except DBAPIError as error:
+            failure = self.failure(error)
+            if running and not (writes and isinstance(error, IntegrityError)):
+                # The database may have ended the transaction itself. Should a caller catch this
+                # and carry on, the rest of its command must not be committed alone.
+                running.failure = failure
+                running.connection.invalidate()
+            raise failure from error
+
+    @contextmanager
+    def _start(self, writes: bool) -> Iterator[Connection]:
+        connection = self.engine.connect()
+        self._thread.transaction = running = _Transaction(connection, writes)
+        try:
+            self.begin(connection, writes=writes)
+            yield connection
+            if running.failure:
+                raise running.failure
+            if writes:
+                self._commit(connection)
+        except SQLAlchemyError:
+            if running.failure:
+                raise running.failure from None
+            raise
+        finally:
+            self._thread.transaction = None
+            with suppress(DBAPIError):  # A rollback fails only when there is nothing left to undo.
+                connection.close()
+
+    def _commit(self, connection: Connection) -> None:
+        if connection.invalidated or not self.is_intact(connection):
+            raise StoreError(f"Cannot use the store {self.name}: it abandoned the transaction.")
+        connection.commit()
+
+    @contextmanager
+    def _join(self, running: _Transaction, writes: bool) -> Iterator[Connection]:
+        if running.failure:
+            raise running.failure
+        if not writes:
+            yield running.connection
+            return
+        if not running.writes:
+            raise RuntimeError("writing() cannot start inside reading()")
+        savepoint = running.connection.begin_nested()
+        try:
+            yield running.connection
+        except BaseException:
+            with suppress(SQLAlchemyError):  # It must not hide the failure that caused it.
+                savepoint.rollback()
+            raise
+        if running.failure:
+            raise running.failure
+        savepoint.commit()
+
+    @abstractmethod
+    def prepare(self, *, new: bool) -> None:
+        """Make lasting settings, once the database is known to be empty or a store."""
+
+    @abstractmethod
+    def begin(self, connection: Connection, *, writes: bool) -> None:
+        """Start a transaction. One that only reads sees a single moment, and cannot write."""
+
+    @abstractmethod
+    def is_intact(self, connection: Connection) -> bool:
+        """Whether a commit would keep all that was done since `begin`."""
+
+    @abstractmethod
+    def lock_game(self, connection: Connection, game: str) -> None:
+        """Keep other writers off a game until the transaction ends."""
+
+    @abstractmethod
+    def lock_schema(self, connection: Connection) -> None:
+        """Keep other migrations waiting until the transaction ends."""
+
+    @abstractmethod
+    def table_names(self, connection: Connection) -> list[str]:
+        """The tables and views that exist."""
+
+    @abstractmethod
+    def explain(self, cause: BaseException) -> str:
+        """A driver's error in plain words, on one line."""
+
+    @abstractmethod
+    def copy_to(self, path: Path) -> None:
+        """Fill an empty file with a SQLite copy of one moment of the store."""
+
+    @abstractmethod
+    def keep_before_upgrade(self, revision: str) -> Path:
+        """Back up the store in its own database's form, under a new name."""

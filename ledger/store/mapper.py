@@ -1,0 +1,107 @@
+"""Between the game's events and states and what `eventsourcing` stores."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import msgspec
+from eventsourcing.domain import DomainEventProtocol
+from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
+
+from ledger.game.errors import StoreError
+from ledger.game.events import Event
+from ledger.game.state import State
+from ledger.store import codec
+from ledger.store.chain import Audience
+
+SNAPSHOT_SHAPE = "State/1"
+"""Raise this when `State` changes shape or meaning. Snapshots of any other shape are ignored."""
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """An event in a game. The game's name stays outside the event, so an import can rename it."""
+
+    originator_id: str
+    originator_version: int
+    event: Event
+    salt: bytes | None = None
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    originator_id: str
+    originator_version: int
+    state: State
+
+
+@dataclass(frozen=True)
+class SealedEvent(StoredEvent):
+    """A stored event with what the chain and the index need besides."""
+
+    turn: int = 0
+    stage: int = 0
+    audience: Audience = None
+    salt: bytes | None = None
+
+
+class EventTranscoder(Transcoder):
+    def encode(self, obj: Event) -> bytes:
+        try:
+            data = codec.encode(obj)
+            # msgspec checks types only on reading, and a stored event can never be taken back.
+            codec.decode(data, obj.type)
+        except (codec.UnreadableEvent, UnicodeError) as error:
+            raise StoreError(f"A {obj.type} event cannot be stored. {error}") from None
+        return data
+
+    def decode(self, data: bytes) -> Event:
+        return codec.decode(data)
+
+
+class StateTranscoder(Transcoder):
+    def encode(self, obj: State) -> bytes:
+        return msgspec.msgpack.encode(obj)
+
+    def decode(self, data: bytes) -> State:
+        return msgspec.msgpack.decode(data, type=State)
+
+
+class EventMapper(Mapper[str]):
+    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> SealedEvent:
+        entry = cast(Entry, domain_event)
+        event = entry.event
+        return SealedEvent(
+            originator_id=entry.originator_id,
+            originator_version=entry.originator_version,
+            topic=event.type,
+            state=self.transcoder.encode(event),
+            turn=event.turn,
+            stage=event.stage,
+            audience=event.audience,
+            salt=entry.salt,
+        )
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Entry:
+        game, seq = str(stored_event.originator_id), stored_event.originator_version
+        return Entry(game, seq, read_event(game, seq, stored_event.topic, stored_event.state))
+
+
+class SnapshotMapper(Mapper[str]):
+    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
+        snapshot = cast(Snapshot, domain_event)
+        data = self.transcoder.encode(snapshot.state)
+        return StoredEvent(snapshot.originator_id, snapshot.state.seq, SNAPSHOT_SHAPE, data)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Snapshot:
+        game, seq = str(stored_event.originator_id), stored_event.originator_version
+        try:
+            return Snapshot(game, seq, self.transcoder.decode(stored_event.state))
+        except (msgspec.DecodeError, UnicodeError, TypeError):
+            raise StoreError(
+                f"The snapshot of {game} at e{seq} is damaged. Run `supremacy db rebuild`."
+            ) from None
+
+
+def read_event(game: str, seq: int, tag: str, data: Any) -> Event:
+    try:
+        return codec.decode(data, tag)
+    except (codec.UnreadableEvent, TypeError) as error:
+        raise StoreError(f"Event e{seq} of {game} cannot be read. {error}") from None

@@ -1,0 +1,129 @@
+"""A store in a PostgreSQL database."""
+
+import os
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import URL, Connection, MetaData, create_engine, event, func, select
+
+from ledger.game.errors import StoreError
+from ledger.store import database, schema
+from ledger.store.files import new_backup, unused_name
+from ledger.store.sqlite import SQLite
+from ledger.store.tables import VERSION_TABLE, games
+
+_SCHEMA_LOCK = int.from_bytes(b"supremac")
+_COPY_BATCH = 500
+_CAUSES = {
+    "25006": "the database is read-only",
+    "40P01": "two commands were waiting for each other. Try again",
+    "53100": "the server's disk is full. Free some space and try again",
+    "55P03": database.BUSY,
+}
+
+
+class Postgres(database.Database):
+    def __init__(self, url: URL) -> None:
+        url = url.set(drivername="postgresql")
+        self._password = url.password or "".join(url.normalized_query.get("password", ()))
+        self._url = url._replace(password=None).difference_update_query(["password"])
+        try:
+            engine = create_engine(
+                url.set(
+                    drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query}
+                ),
+                isolation_level="READ COMMITTED",  # After waiting for a lock, see what was written.
+                pool_pre_ping=True,
+                max_overflow=-1,
+                hide_parameters=True,
+            )
+        except ImportError:
+            raise StoreError(
+                "PostgreSQL needs the psycopg driver. Install supremacy-ledger[postgres]."
+            ) from None
+        event.listen(engine, "connect", _limit_lock_waits)
+        super().__init__(engine, str(self._url.set(query={})))
+
+    def prepare(self, *, new: bool) -> None:
+        """The server's settings are its owner's business."""
+
+    def begin(self, connection: Connection, *, writes: bool) -> None:
+        if writes:
+            connection.begin()
+        else:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+    def is_intact(self, connection: Connection) -> bool:
+        driver: Any = connection.connection.driver_connection
+        return bool(driver.info.transaction_status.name != "INERROR")
+
+    def lock_game(self, connection: Connection, game: str) -> None:
+        connection.execute(select(games.c.name).where(games.c.name == game).with_for_update())
+
+    def lock_schema(self, connection: Connection) -> None:
+        connection.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
+
+    def table_names(self, connection: Connection) -> list[str]:
+        query = (
+            "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p', 'v') AND relnamespace ="
+            " (SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
+        )
+        return list(connection.exec_driver_sql(query).scalars())
+
+    def explain(self, cause: BaseException) -> str:
+        return _CAUSES.get(getattr(cause, "sqlstate", "")) or self._first_line(str(cause))
+
+    def _first_line(self, message: str) -> str:
+        line = message.strip().partition("\n")[0].rstrip(".")
+        return line.replace(self._password, "***") if self._password else line
+
+    def copy_to(self, path: Path) -> None:
+        with closing(SQLite(path, create=False)) as copy, copy.writing() as sink:
+            schema.migrate(sink, schema.head_revision())
+            with self.reading() as source:
+                _copy_rows(source, sink)
+
+    def keep_before_upgrade(self, revision: str) -> Path:
+        stem = f"{quote(self._url.database or 'supremacy', safe='')}.{revision}"
+        path = unused_name(Path.cwd() / stem, ".dump")
+        with new_backup(path) as draft:
+            if fault := self._dump(draft):
+                raise StoreError(
+                    f"The store {self.name} needs an upgrade, and pg_dump could not back it up"
+                    f" first: {fault}. Check that a pg_dump as new as the server is on the PATH."
+                )
+        return path
+
+    def _dump(self, path: Path) -> str | None:
+        """What went wrong, if anything."""
+        command = ["pg_dump", "-Fc", "--no-password", f"--file={path}", f"--dbname={self._url}"]
+        # Other users of the machine can read a command line, but not its environment.
+        env = os.environ | ({"PGPASSWORD": self._password} if self._password else {})
+        try:
+            done = subprocess.run(
+                command, env=env, capture_output=True, encoding="utf-8", errors="replace"
+            )
+        except OSError as error:
+            return error.strerror or "it did not start"
+        return (self._first_line(done.stderr) or "it was stopped") if done.returncode else None
+
+
+def _limit_lock_waits(driver: Any, _pool_entry: object) -> None:
+    driver.execute(f"SET lock_timeout = {int(database.LOCK_WAIT_SECONDS * 1000)}")
+    driver.commit()
+
+
+def _copy_rows(source: Connection, sink: Connection) -> None:
+    # Reflected, because the store does not import the modules that define the other tables.
+    found = MetaData()
+    found.reflect(sink)
+    for table in found.sorted_tables:
+        if table.name == VERSION_TABLE:
+            continue
+        sink.execute(table.delete())  # A migration may have put rows in it.
+        with source.execute(select(table).execution_options(yield_per=_COPY_BATCH)) as rows:
+            for batch in rows.partitions():
+                sink.execute(table.insert(), [row._asdict() for row in batch])

@@ -1,0 +1,204 @@
+"""`eventsourcing`'s recorders on SQLAlchemy Core. They join the thread's running transaction."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NoReturn
+from uuid import UUID
+
+from eventsourcing import persistence
+from eventsourcing.persistence import Notification, StoredEvent
+from sqlalchemy import LargeBinary, Select, Table, bindparam, cast, func, select
+from sqlalchemy.exc import IntegrityError
+
+from ledger.store import chain
+from ledger.store.chain import Record
+from ledger.store.database import Database
+from ledger.store.mapper import SealedEvent
+from ledger.store.tables import events
+
+PAGE = 1000
+LARGEST_NUMBER = 2**31 - 1
+"""What an INTEGER column holds on PostgreSQL."""
+
+
+def _page_of(*columns: Any) -> Select[Any]:
+    span = events.c.seq.between(bindparam("first"), bindparam("last"))
+    query = select(events.c.seq, *columns).where(events.c.game == bindparam("game"), span)
+    return query.order_by(events.c.seq).limit(PAGE)
+
+
+_BARE_PAGE = _page_of(events.c.type, events.c.data)
+# SQLite lets a hand edit put text in these columns, and the audit must still get to hash them.
+_RECORD_PAGE = _page_of(
+    *events.c["type", "turn", "stage", "audience"],
+    *(cast(column, LargeBinary) for column in events.c["data", "salt", "head"]),
+)
+
+
+class TableRecorder(persistence.AggregateRecorder):
+    """Numbered rows for each game. Given a `topic`, it reads no rows of any other."""
+
+    def __init__(self, database: Database, table: Table, topic: str | None = None) -> None:
+        self._database = database
+        self._table = table
+        self._topic = topic
+
+    def insert_events(
+        self, stored_events: Sequence[StoredEvent], **kwargs: Any
+    ) -> Sequence[int] | None:
+        self._insert(
+            [
+                {
+                    "game": e.originator_id,
+                    "seq": e.originator_version,
+                    "type": e.topic,
+                    "data": e.state,
+                }
+                for e in stored_events
+            ]
+        )
+        return None
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[StoredEvent]:
+        column = self._table.c
+        query = select(column.seq, column.type, column.data).where(column.game == originator_id)
+        if gt is not None:
+            query = query.where(column.seq > gt)
+        if lte is not None:
+            query = query.where(column.seq <= lte)
+        if self._topic is not None:
+            query = query.where(column.type == self._topic)
+        query = query.order_by(column.seq.desc() if desc else column.seq).limit(limit)
+        with self._database.reading() as connection:
+            return [StoredEvent(originator_id, *row) for row in connection.execute(query).all()]
+
+    def _insert(self, rows: list[dict[str, Any]]) -> None:
+        if not rows:
+            return
+        with self._database.writing() as connection:
+            try:
+                connection.execute(self._table.insert(), rows)
+            except IntegrityError as error:
+                raise persistence.IntegrityError(str(error.orig)) from error
+
+
+class ChainRecorder(TableRecorder, persistence.ApplicationRecorder):
+    """The events table. Each event that it takes is linked to its game's hash chain."""
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, events)
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
+        ids: list[int] = []
+        with self._database.writing() as connection:
+            for game, run in groupby(stored_events, lambda event: str(event.originator_id)):
+                records = list(_linked(self.head(game)[1], run))
+                self.insert_records(game, records)
+                span = events.c.seq.between(records[0].seq, records[-1].seq)
+                query = select(events.c.id).where(events.c.game == game, span)
+                ids += connection.scalars(query.order_by(events.c.seq))
+        return ids
+
+    def insert_records(self, game: str, records: Sequence[Record]) -> None:
+        self._insert([_row(game, record) for record in records])
+
+    def head(self, game: str, upto: int | None = None) -> tuple[int, bytes]:
+        query = select(events.c.seq, cast(events.c.head, LargeBinary)).where(events.c.game == game)
+        if upto is not None:
+            query = query.where(events.c.seq <= max(0, min(upto, LARGEST_NUMBER)))
+        with self._database.reading() as connection:
+            last = connection.execute(query.order_by(events.c.seq.desc()).limit(1)).first()
+        return (last[0], last[1]) if last else (0, chain.GENESIS)
+
+    def select_bare(self, game: str, span: range) -> Iterator[Sequence[Any]]:
+        """Pages of (seq, type, data). Making each a `StoredEvent` costs as much as decoding."""
+        return self._pages(_BARE_PAGE, game, span)
+
+    def select_records(self, game: str, span: range) -> Iterator[Record]:
+        for page in self._pages(_RECORD_PAGE, game, span):
+            for seq, tag, turn, stage, names, data, salt, head in page:
+                audience = None if names is None else tuple(filter(None, names.split(",")))
+                yield Record(seq, tag, turn, stage, audience, data, salt, head)
+
+    def select_type(self, game: str, tag: str) -> Sequence[Any]:
+        """The (seq, type, data) of one rare type's events, in no order."""
+        query = select(*events.c["seq", "type", "data"]).filter_by(game=game, type=tag)
+        with self._database.reading() as connection:
+            return connection.execute(query).all()
+
+    def select_numbers(self, game: str, tag: str, **where: int | None) -> list[int]:
+        """The numbers of one type's events, voided or not, at a `turn` and `stage` if given."""
+        query = select(events.c.seq).where(events.c.game == game, events.c.type == tag)
+        for name, number in where.items():
+            if number is not None:
+                query = query.where(events.c[name] == max(-1, min(number, LARGEST_NUMBER)))
+        with self._database.reading() as connection:
+            # An ORDER BY would tempt the database to walk the whole game in order.
+            return sorted(connection.scalars(query))
+
+    def _pages(self, query: Select[Any], game: str, span: range) -> Iterator[Sequence[Any]]:
+        # No transaction is held between pages: events never change, and the reader may be slow.
+        while span:
+            with self._database.reading() as connection:
+                bounds = {"game": game, "first": span.start, "last": span.stop - 1}
+                page = connection.execute(query, bounds).all()
+            yield page
+            span = range(page[-1][0] + 1 if len(page) == PAGE else span.stop, span.stop)
+
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> Sequence[Notification]:
+        query = select(*events.c["game", "seq", "type", "data", "id"])
+        if start is not None:
+            query = query.where(events.c.id >= (start if inclusive_of_start else start + 1))
+        if stop is not None:
+            query = query.where(events.c.id <= stop)
+        if topics:
+            query = query.where(events.c.type.in_(topics))
+        with self._database.reading() as connection:
+            rows = connection.execute(query.order_by(events.c.id).limit(limit))
+            return [Notification(*row) for row in rows]
+
+    def max_notification_id(self) -> int | None:
+        with self._database.reading() as connection:
+            last: int | None = connection.scalar(select(func.max(events.c.id)))
+        return last
+
+    def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> NoReturn:
+        raise NotImplementedError("Games commit out of id order. Follow each by its own numbers.")
+
+
+def _linked(head: bytes, stored_events: Iterator[StoredEvent]) -> Iterator[Record]:
+    for stored in stored_events:
+        event = stored if isinstance(stored, SealedEvent) else SealedEvent(**vars(stored))
+        head = chain.link(head, chain.leaf(event.state, event.audience, event.salt))
+        place = (event.originator_version, event.topic, event.turn, event.stage)
+        yield Record(*place, event.audience, event.state, event.salt, head)
+
+
+def _row(game: str, record: Record) -> dict[str, Any]:
+    return {
+        "game": game,
+        "seq": record.seq,
+        "type": record.type,
+        "turn": record.turn,
+        "stage": record.stage,
+        "audience": None if record.audience is None else ",".join(record.audience),
+        "data": record.data,
+        "salt": record.salt,
+        "head": record.head,
+    }

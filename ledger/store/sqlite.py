@@ -1,0 +1,134 @@
+"""A store in one SQLite file."""
+
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import cast
+from urllib.parse import quote
+
+from sqlalchemy import Connection, QueuePool, create_engine
+
+from ledger.game.errors import NotFound, StoreError
+from ledger.store import database
+from ledger.store.files import OWNER_ONLY, new_backup, unused_name
+
+_SMALLEST_DATABASE = 512
+_NO_DATABASE = "the file is not a database"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: database.BUSY,
+    sqlite3.SQLITE_CANTOPEN: "the file cannot be opened. Check its permissions and its folder's",
+    sqlite3.SQLITE_CORRUPT: "the file is damaged. Restore it from a backup",
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
+    sqlite3.SQLITE_IOERR: "the disk failed to read or write. Check that it has room",
+    sqlite3.SQLITE_NOTADB: _NO_DATABASE,
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+}
+
+
+class SQLite(database.Database):
+    def __init__(self, path: Path, *, create: bool) -> None:
+        _check_file(path, create=create)
+        self._path = path.absolute()
+        engine = create_engine(
+            "sqlite://",
+            creator=self._connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+        super().__init__(engine, str(path))
+
+    def _connect(self) -> sqlite3.Connection:
+        location = self._path.as_posix()
+        root = "" if location.startswith("/") else "/"
+        connection = sqlite3.connect(
+            # In this mode SQLite never makes a missing file.
+            f"file://{root}{quote(location, safe='/:', errors='surrogateescape')}?mode=rw",
+            uri=True,
+            timeout=database.LOCK_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        try:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA foreign_keys = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def prepare(self, *, new: bool) -> None:
+        if new:
+            with suppress(OSError):  # Some file systems have no permissions.
+                self._path.chmod(OWNER_ONLY)
+        # SQLite's own wait for a lock does not cover a change of journal.
+        give_up = time.monotonic() + database.LOCK_WAIT_SECONDS
+        while error := self._use_wal():
+            if _code(error) == sqlite3.SQLITE_READONLY:
+                return  # A read-only backup can still be read.
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise self.failure(error)
+            time.sleep(0.02)
+
+    def _use_wal(self) -> sqlite3.Error | None:
+        try:
+            with closing(self._connect()) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.Error as error:
+            return error
+        return None
+
+    def begin(self, connection: Connection, *, writes: bool) -> None:
+        connection.exec_driver_sql(f"PRAGMA query_only = {not writes}")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def is_intact(self, connection: Connection) -> bool:
+        return cast(sqlite3.Connection, connection.connection.driver_connection).in_transaction
+
+    def lock_game(self, connection: Connection, game: str) -> None:
+        """A writer already holds the whole file."""
+
+    def lock_schema(self, connection: Connection) -> None:
+        """A writer already holds the whole file."""
+
+    def table_names(self, connection: Connection) -> list[str]:
+        query = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"
+        return list(connection.exec_driver_sql(query).scalars())
+
+    def explain(self, cause: BaseException) -> str:
+        return _CAUSES.get(_code(cause), str(cause))
+
+    def copy_to(self, path: Path) -> None:
+        try:
+            with closing(self._connect()) as source, closing(sqlite3.connect(path)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot back up {self.name}: {self.explain(error)}.") from error
+
+    def keep_before_upgrade(self, revision: str) -> Path:
+        path = unused_name(Path(f"{self._path}.{revision}"), ".bak")
+        with new_backup(path) as draft:
+            self.copy_to(draft)
+        return path
+
+
+def _code(error: BaseException) -> int:
+    """SQLite's primary result code, without the extended part."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _check_file(path: Path, *, create: bool) -> None:
+    try:
+        if not path.exists():
+            if not create:
+                raise NotFound(f"There is no store at {path}. Start a game to make one.")
+            with suppress(FileExistsError):
+                path.touch(OWNER_ONLY, exist_ok=False)
+        # SQLite would take a file of one byte for an empty database, and write over it.
+        if not path.is_file() or 0 < path.stat().st_size < _SMALLEST_DATABASE:
+            cause = "it is a folder" if path.is_dir() else _NO_DATABASE
+            raise StoreError(f"Cannot use the store {path}: {cause}.")
+    except OSError as error:
+        raise StoreError(f"Cannot use the store {path}: {error.strerror}.") from None

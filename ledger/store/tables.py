@@ -1,0 +1,74 @@
+"""The store's tables. Only `migrations/` creates them, along with the triggers on `events`."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+VERSION_TABLE = "supremacy_version"
+"""Not Alembic's usual name, so that another program's database is never taken for a store."""
+
+metadata = MetaData()
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("seq", Integer, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("stage", Integer, nullable=False),
+    Column("audience", Text),  # NULL is everyone; else powers joined by commas, or none of them.
+    Column("data", LargeBinary, nullable=False),
+    Column("salt", LargeBinary),
+    Column("head", LargeBinary, nullable=False),
+    UniqueConstraint("game", "seq", name="events_in_order"),
+    Index("events_by_type", "game", "type", "turn", "stage", "seq"),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("game", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("type", Text, nullable=False),  # Holds the version of the state's shape.
+    Column("data", LargeBinary, nullable=False),
+)
+
+# The office's own tables are never chained, rebuilt or shown to players.
+
+games = Table(
+    "games",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("folded", Text, nullable=False),  # SQLite's own lower() knows only ASCII.
+    Column("secret", LargeBinary),
+    Column("private_key", LargeBinary),
+    UniqueConstraint("folded", name="games_by_folded_name"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("game", Text, ForeignKey("games.name"), primary_key=True),
+    Column("power", Text, primary_key=True),
+    Column("address", Text),
+    Column("key_version", Integer, nullable=False, server_default="0"),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    Column("game", Text, ForeignKey("games.name"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("result", LargeBinary),
+)

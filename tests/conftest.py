@@ -1,0 +1,40 @@
+import os
+from uuid import uuid4
+
+import pytest
+
+from tests.support import unavailable
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The target of a store that does not exist yet, on each kind of database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "store.db")
+    return request.getfixturevalue("postgres_database")
+
+
+@pytest.fixture
+def postgres_database(postgres_server):
+    """The URL of an empty database. The driver takes the rest from the PG* variables."""
+    name = f"supremacy_test_{uuid4().hex}"
+    postgres_server.execute(f"CREATE DATABASE {name}")
+    yield f"postgresql:///{name}"
+    postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    # A developer's PG* variables may well name a real server, so a distant one takes an opt-in.
+    host = os.environ.get("PGHOSTADDR") or os.environ.get("PGHOST")
+    is_local = host in LOOPBACK and "PGSERVICE" not in os.environ
+    if not is_local and not os.environ.get("SUPREMACY_TEST_POSTGRES"):
+        unavailable("no local PostgreSQL: use `pg_virtualenv -t`, or set SUPREMACY_TEST_POSTGRES")
+    try:
+        import psycopg
+    except ImportError:
+        unavailable("psycopg is not installed")
+    with psycopg.connect(autocommit=True) as connection:
+        yield connection

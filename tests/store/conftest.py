@@ -1,0 +1,16 @@
+import pytest
+
+from ledger.store.store import Store
+from tests.store.scribe import Scribe
+
+
+@pytest.fixture
+def store(database):
+    with Store.open(database, create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def winter(store):
+    """A game of one event, its creation."""
+    return Scribe.start(store, "winter")
