@@ -1,7 +1,7 @@
 """The layout of a board that has no outlines: boxes on a grid, with neighbours kept close."""
 
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import combinations
 from math import ceil, dist, sqrt
 
 from projections.maps.layout import (
@@ -48,13 +48,11 @@ def diagram_layout(areas: Sequence[Area], neighbours: Sequence[Pair]) -> Layout:
 
 def _arranged(names: Sequence[str], neighbours: Sequence[Pair]) -> dict[str, Square]:
     """Deal the areas on to a grid, then swap them for as long as that shortens the links."""
-    columns = ceil(sqrt(len(names) * 1.3))
-    grid = [(x, y) for y, x in product(range(ceil(len(names) / columns)), range(columns))]
-    squares = dict(zip(names, grid, strict=False))
     near: dict[str, list[str]] = {name: [] for name in names}
     for one, other in neighbours:
         near[one].append(other)
         near[other].append(one)
+    squares = _dealt(near)
 
     def strain(ends: Pair) -> float:
         return sum(dist(squares[end], squares[other]) ** 2 for end in ends for other in near[end])
@@ -70,6 +68,32 @@ def _arranged(names: Sequence[str], neighbours: Sequence[Pair]) -> dict[str, Squ
             else:
                 squares[one], squares[other] = squares[other], squares[one]
     return squares
+
+
+def _dealt(near: dict[str, list[str]]) -> dict[str, Square]:
+    """A first guess: two far-flung areas mark west and east, and two others north and south."""
+    hops = {name: _hops(name, near) for name in near}
+    poles = [max(near, key=lambda name: sum(hops[name].values()))]
+    for _ in range(3):
+        poles.append(max(near, key=lambda name: min(hops[pole][name] for pole in poles)))
+    west, east, north, south = (hops[pole] for pole in poles)
+    eastward = sorted(near, key=lambda name: west[name] - east[name])
+    rows = ceil(sqrt(len(near) / 1.3))
+    squares: dict[str, Square] = {}
+    for x, start in enumerate(range(0, len(near), rows)):
+        column = sorted(eastward[start : start + rows], key=lambda name: north[name] - south[name])
+        squares |= {name: (x, y) for y, name in enumerate(column)}
+    return squares
+
+
+def _hops(start: str, near: dict[str, list[str]]) -> dict[str, int]:
+    """How many links away each area is. One that cannot be reached is further than any."""
+    found, queue = {start: 0}, [start]
+    for name in queue:
+        fresh = [other for other in near[name] if other not in found]
+        found |= dict.fromkeys(fresh, found[name] + 1)
+        queue += fresh
+    return dict.fromkeys(near, len(near)) | found
 
 
 def _way(start: Point, end: Point) -> list[Point]:
