@@ -1,0 +1,1 @@
+"""Play by email: reading what players send, and carrying mail in and out."""

@@ -1,0 +1,213 @@
+"""Finding the packet in a message: the lines between an `orders ...` header and `end`.
+
+This step needs no game. Once the header has named one, `wrapping.rejoin` mends wrapped lines.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from ledger.mail.quoting import is_quoted, start_of_earlier_mail, unquote
+from ledger.mail.reading import Body
+
+MAX_PACKET_LINES = 500
+MAX_PACKET_CHARS = 50_000
+HEADER_FORM = "`orders GAME POWER turn N key KEY`"
+
+_MOST_HEADERS = 50
+_HEADER_LINES = 5
+_HEADER = re.compile(
+    r"orders?:? (?P<game>[^\s,]+),?(?P<power>(?: (?!turn\b|key\b)[^\s,#]+){0,3})(?P<rest>.*)", re.I
+)
+_OPENING = re.compile(r"orders?:?( |$)", re.I)
+_TURN = re.compile(r" turn:? ?([0-9]{1,6})\b", re.I)
+_KEY = re.compile(r" key:? \W?(\w[\w-]*)[^\w\s]?", re.I)
+_END = re.compile(r"[*_`]*end[.*_`]*(\s*#.*)?", re.I)
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_OPEN_CONDITION = re.compile(r"\bif\b[^:]{0,80}$", re.I)
+# What a client adds when it makes plain text of HTML: bullets, emphasis and link targets.
+_DECORATION = re.compile(
+    r"^\s*(\d{1,3}[.)]|o)\s|<(https?|mailto|tel):[^<>]*>|[^\w#~<>=.]|\.(?!\d)|_"
+)
+
+_NO_END = (
+    "The packet has no `end` line, so some of it may be missing. Put `end` after the last order."
+)
+_SECOND_END = (
+    "The packet has two `end` lines, so it is not clear where it stops. Keep only the last; if "
+    "the first is the last word of a long line, reword that line."
+)
+_QUOTED = (
+    "The packet mixes quoted lines (marked `>`) with new ones, so it is not clear which count. "
+    "Send the whole packet, from `orders` to `end`, outside the quotation."
+)
+_EARLIER = (
+    "The only packet lies in what looks like earlier mail, so it may be an old one. "
+    "To file it, put it at the top of your message."
+)
+_TOO_LONG = (
+    f"The packet is longer than the limit of {MAX_PACKET_LINES} lines "
+    f"or {MAX_PACKET_CHARS:,} characters."
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    """What the header says. None of it has been checked against a game."""
+
+    game: str
+    power: str
+    turn: int | None
+    key: str | None = field(repr=False)  # In lower case.
+
+
+@dataclass(frozen=True)
+class Packet:
+    """A packet as found. With a `problem` it has no lines, and must be refused."""
+
+    header: Header
+    lines: tuple[str, ...] = ()  # As they arrived, perhaps wrapped.
+    problem: str | None = None
+    exact: bool = False  # Its line breaks are known to be the writer's own.
+    outside: tuple[str, ...] = field(default=(), repr=False)  # The new text just around it.
+
+
+def find_packet(bodies: Iterable[Body]) -> Packet | None:
+    """The one packet that the writer meant, or None if there is none outside quotations."""
+    fresh: list[tuple[Body, Packet]] = []
+    doubtful: list[Packet] = []
+    quoted_in_plain: list[Header] = []
+    for body in sorted(bodies, key=lambda body: body.kind == "html"):
+        lines = body.text.split("\n")
+        cut = start_of_earlier_mail(lines)
+        found = list(_packets(lines[:cut], exact=body.kind != "text"))
+        earlier = [_refused(p.header, _EARLIER) for p in _packets(lines[cut:]) if p.header.key]
+        if body.kind != "html":
+            quoted_in_plain += [p.header for p in _packets([unquote(line) for line in lines])]
+        elif not fresh:
+            # Clients mark quotations in HTML in many ways; the plain version is the better guide.
+            doubtful += [_refused(p.header, _EARLIER) for p in found if p.header in quoted_in_plain]
+            found = [p for p in found if p.header not in quoted_in_plain]
+        fresh += [(body, packet) for packet in found]
+        doubtful += [*_filled_in_quotation(lines[:cut]), *earlier]
+    if any(packet.header.key for _, packet in fresh):
+        # "Orders for USA turn 3" above the real header is prose.
+        fresh = [(body, p) for body, p in fresh if p.header.key or p.problem != _NO_END]
+    return _only_reading(fresh) if fresh else next(iter(doubtful), None)
+
+
+def _only_reading(found: list[tuple[Body, Packet]]) -> Packet:
+    packets = [packet for _, packet in found]
+    header = next((p.header for p in packets if p.header.key), packets[0].header)
+    if problem := next((p.problem for p in packets if p.problem), None):
+        return _refused(header, problem)
+    if len({_substance(packet) for packet in packets}) == 1:
+        return max(packets, key=lambda packet: packet.exact)
+    kinds = {body.kind for body, _ in found}
+    if len({_substance(p) for body, p in found if body is found[0][0]}) > 1 or len(kinds) == 1:
+        what = "The message holds two different packets"
+    elif "attachment" in kinds:
+        what = "The packet in the message differs from the attached one"
+    else:
+        what = "The packet differs between the plain and HTML versions of the message"
+    return _refused(header, f"{what}, so neither was taken. Send just one, as plain text.")
+
+
+def _substance(packet: Packet) -> tuple[object, ...]:
+    """What two copies of a packet share, however each was wrapped and decorated."""
+    header = packet.header
+    words = "".join(_DECORATION.sub("", line) for line in packet.lines)
+    return f"{header.game} {header.power}".casefold(), header.turn, header.key, words.casefold()
+
+
+def _refused(header: Header, problem: str) -> Packet:
+    return Packet(header, problem=problem)
+
+
+def _packets(lines: list[str], exact: bool = False) -> Iterator[Packet]:
+    headers = list(islice(_headers(lines), _MOST_HEADERS))
+    stops = [start for start, _, _ in headers[1:]] + [len(lines)]
+    for (start, first, opened), stop in zip(headers, stops, strict=False):
+        packet = _close(opened, lines[first:stop])
+        if packet.header.key or packet.header.turn is not None or not packet.problem:
+            near = (*lines[max(0, start - 20) : start], *packet.outside)
+            outside = tuple(line for line in near if line.strip() and not is_quoted(line))
+            yield replace(packet, exact=exact, outside=outside)
+
+
+def _close(opened: Packet, lines: list[str]) -> Packet:
+    """The packet that a header opens, given the lines from there to the next header."""
+    if opened.problem:
+        return opened
+    ends = [index for index, line in enumerate(lines) if _END.fullmatch(line.strip())]
+    if len(ends) != 1:
+        return _refused(opened.header, _SECOND_END if ends else _NO_END)
+    inside = [line.rstrip() for line in lines[: ends[0]]]
+    if sum(map(bool, inside)) > MAX_PACKET_LINES or len("\n".join(inside)) > MAX_PACKET_CHARS:
+        return _refused(opened.header, _TOO_LONG)
+    for before, line in zip(["", *inside], inside, strict=False):
+        # `if oil price` may be wrapped just before `>= 500:`.
+        if is_quoted(line) and not _OPEN_CONDITION.search(before):
+            return _refused(opened.header, _QUOTED)
+    return Packet(opened.header, tuple(inside), outside=tuple(lines[ends[0] + 1 :][:20]))
+
+
+def _filled_in_quotation(lines: list[str]) -> Iterator[Packet]:
+    """Refusals for templates that were filled in where they stood, inside the quotation."""
+    bare = [unquote(line) for line in lines]
+    for start, first, opened in islice(_headers(bare), _MOST_HEADERS):
+        span = range(first, min(len(lines), first + MAX_PACKET_LINES))
+        end = next((index for index in span if _END.fullmatch(bare[index].strip())), None)
+        if end is None or not is_quoted(lines[start]):
+            continue
+        if any(line.strip() and not is_quoted(line) for line in lines[first : end + 1]):
+            yield _refused(opened.header, _QUOTED)
+
+
+def _headers(lines: list[str]) -> Iterator[tuple[int, int, Packet]]:
+    """Each header's first line, the line after its last, and a packet with no lines yet."""
+    for start, line in enumerate(lines):
+        if not _OPENING.match(_tidy(line)):
+            continue
+        if found := _wrapped_header(lines[start : start + _HEADER_LINES]):
+            yield start, start + found[0], found[1]
+
+
+def _wrapped_header(lines: list[str]) -> tuple[int, Packet] | None:
+    """The header at the top of these lines, and how many of them it takes."""
+    text, best = "", None
+    for taken, line in enumerate(map(_tidy, lines), start=1):
+        if taken > 1 and (not line or _OPENING.match(line)):
+            break
+        text += line if taken == 1 or text.endswith("-") else f" {line}"
+        opened = _parse_header(text)
+        if opened and opened.header.key and not text.endswith("-"):
+            return (taken, opened) if taken == 1 or not opened.problem else best or (taken, opened)
+        if opened and (best is None or (best[1].header.turn is None and opened.header.turn)):
+            best = taken, opened
+    return best
+
+
+def _parse_header(text: str) -> Packet | None:
+    match = _HEADER.fullmatch(text)
+    if not match:
+        return None
+    rest = match["rest"].partition("#")[0].replace(",", " ")
+    turn, key = _TURN.search(rest), _KEY.search(rest)
+    header = Header(
+        match["game"],
+        match["power"].strip(),
+        int(turn[1]) if turn else None,
+        key[1].lower() if key else None,
+    )
+    unread = _KEY.sub("", _TURN.sub("", rest, count=1), count=1).strip(" .:")
+    if header.power and unread.lower() in ("", "key"):
+        return Packet(header)
+    if header.key and (header.turn is not None or header.key.count("-") >= 2):
+        return _refused(header, f"The header must be {HEADER_FORM}, on a line of its own.")
+    return None
+
+
+def _tidy(line: str) -> str:
+    return _DASHES.sub("-", " ".join(line[:400].split())).strip("*_` ")

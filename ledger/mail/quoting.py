@@ -1,0 +1,51 @@
+"""Telling what a player has just written from the earlier mail that their client repeats."""
+
+import re
+
+_LABEL = re.compile(r"\*?[^\W\d][\w-]{0,15}( \w{1,8})? ?[:\uff1a]")
+_FROM = re.compile(r"\*?(from|von|de|da|van|från|fra|od|от|发件人|差出人) ?[:\uff1a]", re.I)
+_DIVIDER = re.compile(
+    r"-{2,} ?[^-]{0,30}(origin|forward|ursprüng|weitergeleitet|oorspronkelijk|transféré|reenviado)"
+    r"[^-]{0,30}-{2,}$|begin forwarded message",
+    re.I,
+)
+_WROTE = re.compile(
+    r"\b(wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|skrev|escreveu|napisał|пишет)\b"
+    r".*:$",
+    re.I,
+)
+
+
+def is_quoted(line: str) -> bool:
+    return line.lstrip().startswith((">", "|"))
+
+
+def unquote(line: str) -> str:
+    return line.lstrip(">| \t\xa0")
+
+
+def start_of_earlier_mail(lines: list[str]) -> int:
+    """The index where earlier mail without quote marks begins; with none, the number of lines."""
+    filled = [(index, " ".join(line[:300].split())) for index, line in enumerate(lines)]
+    filled = [(index, line) for index, line in filled if line]
+    texts = ["", *(line for _, line in filled)]
+    for position, (index, line) in enumerate(filled):
+        if _introduces_mail(texts[position], line, texts[position + 2 : position + 5]):
+            return index
+    return len(lines)
+
+
+def _introduces_mail(before: str, line: str, after: list[str]) -> bool:
+    if is_quoted(line) or not after or is_quoted(after[0]):
+        return False
+    if _DIVIDER.match(line):
+        return True
+    if _WROTE.search(line):
+        # A client's attribution has a date or an address, perhaps wrapped onto the line before.
+        return bool(re.search(r"@|\d[:/.]\d|\b20\d\d\b", f"{before} {line}"))
+    if not _LABEL.match(line):
+        return False
+    labels = [other for other in after if _LABEL.match(other)]
+    if _FROM.match(line):
+        return len(labels) >= 1
+    return len(labels) == 3 and "@" in "".join([line, *labels])  # The same, in any language.
