@@ -32,14 +32,14 @@ encode: Callable[[Event], bytes] = msgspec.json.Encoder().encode
 def decode(data: bytes, tag: str | None = None) -> Event:
     """The event in today's shape. Knowing its stored `tag` saves a pass over the bytes."""
     try:
-        return _reader(tag or msgspec.json.decode(data, type=_Tagged).type)(data)
+        return reader(tag or msgspec.json.decode(data, type=_Tagged).type)(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UnreadableEvent(f"This is not a valid event: {error!s:.200}.") from None
 
 
 @cache
-def _reader(tag: str) -> Callable[[bytes], Event]:
-    # One decoder a type, made on first use: making all of them would slow every command's start.
+def reader(tag: str) -> Callable[[bytes], Event]:
+    """One type's bare decoder. Making all of them at once would slow every command's start."""
     if tag in EVENT_TYPES:
         return msgspec.json.Decoder(EVENT_TYPES[tag]).decode
     if tag in UPCASTERS:

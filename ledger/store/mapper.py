@@ -1,5 +1,6 @@
 """Between the game's events and states and what `eventsourcing` stores."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -105,3 +106,12 @@ def read_event(game: str, seq: int, tag: str, data: Any) -> Event:
         return codec.decode(data, tag)
     except (codec.UnreadableEvent, TypeError) as error:
         raise StoreError(f"Event e{seq} of {game} cannot be read. {error}") from None
+
+
+def read_page(game: str, rows: Sequence[Any]) -> Iterable[Event]:
+    """Rows of (seq, type, data) as events. Every replay spends its time here."""
+    try:
+        return [codec.reader(tag)(data) for _, tag, data in rows]
+    except Exception:
+        # Again, one by one, to give the events before the bad one and then name it.
+        return (read_event(game, *row) for row in rows)

@@ -17,7 +17,7 @@ from ledger.store.application import Games, voids
 from ledger.store.chain import Record
 from ledger.store.database import Database
 from ledger.store.files import new_backup
-from ledger.store.mapper import Entry, Snapshot, read_event
+from ledger.store.mapper import Entry, Snapshot, read_page
 from ledger.store.recorder import PAGE
 from ledger.store.target import connect
 from ledger.store.voids import is_void, live_ranges
@@ -214,8 +214,7 @@ class Store:
     def _events(self, game: str, spans: list[range]) -> Iterator[Event]:
         for span in spans:
             for page in self._recorder.select_bare(game, span):
-                for seq, tag, data in page:
-                    yield read_event(game, seq, tag, data)
+                yield from read_page(game, page)
 
     def _check_next(self, game: str, items: Sequence[Event | Record]) -> None:
         for due, item in enumerate(items, self.head(game)[0] + 1):

@@ -188,3 +188,14 @@ def test_a_reader_may_write_as_it_goes(store, winter):
     for _ in store.history("winter"):
         winter.write(income(10))
     assert winter.cash() == 21
+
+
+def test_history_gives_the_events_before_an_unreadable_one(store, winter):
+    winter.write(income(1))
+    first, second = store.records("winter")
+    store.add_game("copy", None, None)
+    store.append_records("copy", [first, replace(second, type="Unheard")])
+    history = store.history("copy")
+    assert next(history) == created()
+    with pytest.raises(StoreError, match=r"e2 of copy .* no event of type 'Unheard'"):
+        next(history)
