@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ledger.game.errors import suggest
 from ledger.orders import slots
-from ledger.orders.cursor import Cursor, FormError
+from ledger.orders.cursor import Cursor
 from ledger.orders.forms import DECISIONS, Choice, Lots, Standing
 from ledger.orders.names import Vocabulary
 from ledger.orders.slots import Slot
@@ -136,8 +136,10 @@ _READERS: dict[str, Callable[[Cursor], Choice]] = {
 def _read_choice(kind: str, line: Cursor) -> Choice:
     word = _WORDS[kind].get(line.peek())
     if word is None:
-        if kind not in _READERS:
-            raise line.expected(f"a value for '{kind}'")
+        # `al` could be `all` as well as Alaska.
+        unfinished = line.peek(1) == END and line.peek() in (w[:-1] for w in _WORDS[kind] if w[2:])
+        if kind not in _READERS or unfinished:
+            raise line.expected("a value")
         return _READERS[kind](line)
     if line.peek() not in (END, "in"):
         line.expect(line.peek())
@@ -163,7 +165,7 @@ def read_standing(line: Cursor) -> Standing:
     try:
         order = Standing(kind, _read_choice(kind, line), line.area_if("in"))
         line.finish()
-    except FormError as error:
+    except OrderError as error:
         raise _with_values(kind, error) from None
     return order
 
@@ -177,7 +179,7 @@ def parse_choice(kind: str, text: str, vocabulary: Vocabulary) -> Choice:
     try:
         choice = _read_choice(kind, line)
         line.finish()
-    except FormError as error:
+    except OrderError as error:
         raise _with_values(kind, error) from None
     return choice
 

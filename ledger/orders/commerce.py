@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.orders import forms, slots
-from ledger.orders.cursor import SCALES, Clauses, Cursor, require
+from ledger.orders.cursor import SCALES, Clauses, Cursor, FormError, require
 from ledger.orders.forms import Thing
 from ledger.orders.slots import Slot
 from ledger.orders.words import BOUNDARIES, OrderError
@@ -64,11 +64,16 @@ def build(line: Cursor) -> forms.Order:
 
 def research(line: Cursor) -> forms.Order:
     if line.accept("tech", "technology"):
+        line.accept("level")
         return forms.ResearchTech()
     if line.accept("special"):
         line.expect("weapon", "weapons")
         return forms.ResearchSpecialWeapon()
-    return forms.Research(line.name(slots.WEAPON), **line.clauses(_RESEARCH))
+    try:
+        weapon = line.name(slots.WEAPON)
+    except OrderError as error:
+        raise FormError(str(error)) from None
+    return forms.Research(weapon, **line.clauses(_RESEARCH))
 
 
 def prospect(line: Cursor) -> forms.Prospect:
@@ -77,14 +82,14 @@ def prospect(line: Cursor) -> forms.Prospect:
 
 
 def sell(line: Cursor) -> forms.Order:
-    if _NEUTRALS.isdisjoint(line.words):
+    if _NEUTRALS.isdisjoint(line.words[line.at :]):
         return forms.Sell(line.lot(slots.RESOURCE), line.money_if("min", "minimum"))
     thing, neutral, area = _arms_deal(line, "to")
     return forms.SellArms(replace(thing, origin=line.area_if("from")), neutral, area)
 
 
 def buy(line: Cursor) -> forms.Order:
-    if _NEUTRALS.isdisjoint(line.words):
+    if _NEUTRALS.isdisjoint(line.words[line.at :]):
         return forms.Buy(line.lot(slots.RESOURCE), line.money_if("max", "maximum"))
     thing, neutral, area = _arms_deal(line, "from")
     return forms.BuyArms(replace(thing, destination=line.area_if("to")), neutral, area)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.orders import slots
-from ledger.orders.cursor import Cursor
+from ledger.orders.cursor import Cursor, FormError
 from ledger.orders.forms import Comparison, Holding
 from ledger.orders.words import BOUNDARIES, HOLDS, OPERATORS, OrderError
 
@@ -15,6 +15,8 @@ _SECRET_WORDS = {"cash", "money", "debt", "companies", "officers", "tech", "serv
 
 
 def read_conditions(line: Cursor) -> tuple[Comparison | Holding, ...]:
+    if ":" not in line.words:
+        raise FormError("A colon must come between the condition and the order.")
     found = [_condition(line)]
     while line.more():
         found.append(_condition(line))

@@ -82,6 +82,8 @@ class Cursor:
             raise self._leftover(CLAUSE_WORDS)
 
     def _leftover(self, keywords: Iterable[str]) -> FormError:
+        if self.peek() in SEPARATORS and self.peek(1) == END:
+            return FormError(f"The line stops at {quote([self.peek()])}. An order takes one line.")
         before = quote(self.words[max(0, self.at - 2) : self.at])
         hint = "" if self.peek() in CLAUSE_WORDS else suggest(self.peek(), keywords)
         return FormError(f"Cannot read {quote(self.words[self.at :])} after {before}.{hint}")
@@ -149,7 +151,7 @@ class Cursor:
         """In millions, however it is written."""
         self.accept("$")
         word = self.words[self.at]
-        if not self.at_number():
+        if not self.at_number() or (word in ("a", "an") and self.peek(1) not in SCALES):
             raise self.expected("an amount of money")
         self.at += 1
         if len(word) < 7 and word.isascii() and word.isdigit() and self.peek() not in SCALES:
@@ -159,7 +161,8 @@ class Cursor:
             raise OrderError(f"{quote([word])} is not an amount of money, such as 2000 or 2bn.")
         scale = SCALES.get(written[2] or self.accept(*SCALES), 1)
         amount = Decimal(written[1].replace(",", "")) * scale
-        if amount > MAX_MONEY or amount != int(amount):
+        # Only billions take a point: `2.000` is two thousand to much of the world.
+        if amount > MAX_MONEY or amount != int(amount) or (scale == 1 and "." in word):
             raise OrderError(
                 f"Cannot use {quote([word])}: money is counted in whole millions, up to "
                 f"{MAX_MONEY:,}. Write $2 billion as 2000 or 2bn."

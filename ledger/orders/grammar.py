@@ -20,9 +20,14 @@ from ledger.orders.words import (
     code_of,
     printable,
     quote,
+    split_words,
 )
 
 _ANSWER = re.compile(r"answer\s+e?([0-9]{1,12})\b[\s:]*(.*?[^\s.])[\s.]*", re.I | re.S)
+_KEY_ADVICE = (
+    "This is not an order, and may hold a key. A key goes only in the first line: "
+    "'orders GAME POWER turn N key KEY'."
+)
 _MISSION = "[with CARD] [at stage N]"
 
 
@@ -119,15 +124,24 @@ def parse_order(text: str, vocabulary: Vocabulary) -> Order:
     line = Cursor(code, vocabulary)
     try:
         order = _conditional(line) if line.accept("if") else _order(line)
-    except OrderError:
-        # Messages quote the line, and may be seen by more people than its sender.
-        if "key" in line.words or KEY_SHAPE.search(code):
-            raise OrderError(
-                "This is not an order, and may hold a key. A key goes only in the first line: "
-                "'orders GAME POWER turn N key KEY'."
-            ) from None
-        raise
+    except OrderError as error:
+        raise OrderError(_KEY_ADVICE if _may_hold_key(line) else _as_typed(error, code)) from None
     return _with_text(order, text) if type(order) is forms.Press else order
+
+
+def _may_hold_key(line: Cursor) -> bool:
+    """Messages quote the line, and may be seen by more people than its sender."""
+    names = line.vocabulary.lexicon(slots.ANY)
+    suspects = KEY_SHAPE.findall(line.text)
+    return "key" in line.words or any(not names.exactly(split_words(text)) for text in suspects)
+
+
+def _as_typed(error: OrderError, code: str) -> str:
+    """Give a name that opens the message the capitals that the player gave it."""
+    message = str(error)
+    name = message.split("'")[1] if message.startswith("'") else ""
+    typed = re.search(rf"\b{re.escape(name)}\b", code, re.I) if name else None
+    return message.replace(name, typed[0], 1) if typed else message
 
 
 def _with_text(order: forms.Press, text: str) -> Order:

@@ -170,4 +170,4 @@ def sabotage(line: Cursor) -> forms.Sabotage:
 
 def coup(line: Cursor) -> forms.Coup:
     line.accept("in")
-    return forms.Coup(line.area(), **_mission(line, slots.AGENT))
+    return forms.Coup(line.area(), **_mission(line, slots.SABOTEUR))

@@ -85,12 +85,17 @@ class Vocabulary:
         for end in range(min(stop, start + 4), start, -1) if leading else (stop,):
             if end > whole_end and (name := self._only_fit(slot, words[start:end])):
                 return name, end
-        if whole:
+        if whole and (leading or not self._is_longer_name(whole, words[start:stop])):
             return whole, whole_end
         if stop == start:
             example = f", such as '{slot.example}'," if slot.example else ""
             raise OrderError(f"Expected {slot.noun}{example} {whereabouts(words, start)}.")
         raise OrderError(self._unknown(slot, words[start : start + 1 if leading else stop]))
+
+    def _is_longer_name(self, beginning: Name, phrase: list[str]) -> bool:
+        """Whether a name only begins another, as `anthrax` does `anthrax antidote`."""
+        other = self.lexicon(slots.ANY).exactly(phrase)
+        return other is not None and other.value.startswith(f"{beginning.value} ")
 
     def _only_fit(self, slot: Slot, phrase: list[str]) -> Name | None:
         lexicon = self.lexicon(slot)

@@ -37,7 +37,6 @@ ENVIROWAR = Slot("an envirowar card", ("envirowar",))
 ASSASSIN = Slot("an assassin card", ("assassin",), "assassin 3/1")
 SPY = Slot("a spy card", ("spy",), "spy 2")
 SABOTEUR = Slot("a saboteur card", ("saboteur",), "saboteur 2")
-AGENT = Slot("a Special Services card", SERVICE_SUITS, "saboteur 2")
 ARMS = Slot("a vehicle, site, weapon or card", ("unit", *_WEAPONS, *CARD_SORTS))
 GOODS = Slot(
     "money, a resource, a weapon, a vehicle, a card or a prisoner",

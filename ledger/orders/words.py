@@ -24,7 +24,7 @@ HOLDS = frozenset({"hold", "holds", "do", "does", "don", "doesn"})
 BOUNDARIES = frozenset({END, ":", "up", "price", *SEPARATORS, *CLAUSE_WORDS, *OPERATORS, *HOLDS})
 """The words at which a name stops, unless it is spelt in full with them inside."""
 
-KEY_SHAPE = re.compile(r"\b[^\W\d]+-[^\W\d]+-\w")
+KEY_SHAPE = re.compile(r"\b[^\W\d]+(?:-\w+){2,}")
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -33,7 +33,9 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
     | {"\u2265": ">=", "\u2264": "<=", "\u2260": "!=", "\u2026": "..."}
 )
-_BULLET = re.compile(r"(?:[-*+\u2022\u2023\u2043\u00b7\u25aa\u25cf\u25e6\uf0b7]|\(?\d{1,4}[.)])\s*")
+_BULLET = re.compile(
+    r"(?:[-*+\u2022\u2023\u2043\u00b7\u25aa\u25cf\u25e6\uf0b7]|\(?\d{1,4}[.)](?!$))\s*"
+)
 _UNTIDY = re.compile(r"[^a-z0-9 ,]|,[^ ]|,$")
 _WORD = re.compile(
     r"""

@@ -1,0 +1,184 @@
+"""Every order that the language can say, built from the typed forms and not from text."""
+
+from hypothesis import strategies as st
+from hypothesis.strategies import builds, just, sampled_from
+
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import SECRETS
+from ledger.orders import forms as f
+from tests.orders.games import FULL
+
+RULES = FULL.rules
+
+
+def cards(*suits):
+    return sampled_from([name for name, card in RULES.cards.items() if card.suit in suits])
+
+
+def some(item, least=1, most=3, **options):
+    return st.lists(item, min_size=least, max_size=most, **options).map(tuple)
+
+
+def blank_or(item):
+    return just("") | item
+
+
+def lot(kinds):
+    return builds(f.Lot, kinds, count, flag)
+
+
+def lots(kinds, least=1):
+    return some(lot(kinds), least, unique_by=lambda each: each.kind)
+
+
+flag, count, money = st.booleans(), st.integers(1, 9999), st.integers(0, 1_000_000)
+limit, stage = st.none() | money, st.integers(1, 7)
+area, company = sampled_from(list(RULES.board.areas)), sampled_from(list(RULES.board.companies))
+unit, weapon = sampled_from(list(RULES.units)), sampled_from(list(RULES.weapons))
+missile, satellite = (sampled_from(RULES.weapon_kinds(role)) for role in ("missile", "satellite"))
+resource, secret, power = sampled_from(RESOURCES), sampled_from(SECRETS), sampled_from(FULL.players)
+officer = sampled_from([surname for surname, _ in FULL.officers])
+neutral, gas = sampled_from(["warlord", "pirate"]), cards("biowar", "chemwar")
+kind = unit | weapon | just("company")
+aim, units, target = kind | company, lots(unit), area | just("space")
+operator = sampled_from(["<", "<=", "=", "!=", ">=", ">"])
+
+condition = st.one_of(
+    builds(f.Comparison, just("price"), resource, operator, money),
+    builds(f.Comparison, just("own"), sampled_from(["cash", "debt"]), operator, money),
+    builds(f.Comparison, just("own"), resource | weapon, operator, st.integers(0, 9999)),
+    builds(f.Holding, power | neutral | sampled_from(["me", "nobody"]), area, flag),
+)
+
+
+def arms(**route):
+    return st.one_of(
+        builds(f.Thing, just("unit"), unit, count, **route),
+        builds(f.Thing, just("weapon"), weapon, count),
+        builds(f.Thing, just("card"), sampled_from(list(RULES.cards))),
+    )
+
+
+thing = st.one_of(
+    arms(origin=blank_or(area), destination=blank_or(area)),
+    builds(f.Thing, just("cash"), just("cash"), money),
+    builds(f.Thing, just("resource"), resource, count),
+    builds(f.Thing, just("prisoner"), officer),
+)
+
+
+def choice(words, *others):
+    return st.one_of(sampled_from([*words.split(), "ask", "default"]).map(f.Choice), *others)
+
+
+def named(item, most=1, **more):
+    return builds(f.Choice, names=some(item, 1, most), **more)
+
+
+one_area = some(area, 1, 1)
+sent = builds(f.Choice, blank_or(just("air")), areas=one_area, lots=units)
+CHOICES = {
+    "defend": choice("pay resist"),
+    "target": choice("", named(kind)),
+    "commander": choice("best nobody", named(officer)),
+    "weapon": choice("none", builds(f.Choice, just("best"), limit), named(gas, amount=limit)),
+    "antidote": choice("show hide"),
+    "shield": choice("best always never", builds(f.Choice, amount=st.integers(0, 9999))),
+    "surplus": choice("dearest", named(kind, 3)),
+    "withdraw": choice("none", builds(f.Choice, areas=one_area, lots=lots(unit, 0))),
+    "surrender": choice("yes no"),
+    "interrogate": choice("", named(secret, 3)),
+    "reinforce": choice("none", sent),
+    "repost": choice("none", named(officer, areas=one_area)),
+    "counterattack": choice("none yes", builds(f.Choice, areas=some(area, 2, 2))),
+    "retaliate": choice("none", builds(f.Choice, lots=lots(missile), areas=some(target, 0))),
+    "first strike": choice(
+        "none", builds(f.Choice, amount=count, areas=some(area, 0), names=some(kind, 0, 1))
+    ),
+    "intercept": choice("none", named(missile)),
+    "champion": choice(
+        "none all", named(power, 3, areas=some(area, 0)), builds(f.Choice, areas=some(area))
+    ),
+    "space defense": choice("yes no"),
+    "double agent": choice("", named(secret)),
+    "earthquake": choice("refuse", builds(f.Choice, just("pay"), limit)),
+    "disable": choice("", named(kind)),
+    "revolt": choice("none", sent),
+    "passage": choice("none all", named(power, 3)),
+}
+
+
+def conditional(form, *fields, **more):
+    return builds(form, *fields, conditions=some(condition, 0, 2), **more)
+
+
+def mission(form, suit, *fields):
+    return conditional(form, *fields, card=blank_or(cards(suit)), stage=stage)
+
+
+def attack(**reinforcing):
+    return conditional(
+        f.Attack,
+        area,
+        area,
+        lots(unit, 0),
+        against=blank_or(power | neutral),
+        by_air=flag,
+        primary=blank_or(kind),
+        card=blank_or(gas),
+        leader=blank_or(officer | just("nobody")),
+        occupy=units | sampled_from(["all", "none", ""]),
+        times=st.integers(1, 99),
+        until_lost=st.none() | count,
+        **reinforcing,
+    )
+
+
+message = some(st.text("aZ9é:#,.'\u201c-", min_size=1, max_size=6)).map(" ".join)
+ORDERS = {
+    f.Place: conditional(f.Place, unit, blank_or(area)),
+    f.Borrow: conditional(f.Borrow, money, flag),
+    f.Repay: conditional(f.Repay, money, flag),
+    f.Idle: conditional(f.Idle, company),
+    f.Disband: conditional(f.Disband, units, area),
+    f.Sell: conditional(f.Sell, lot(resource), limit),
+    f.Buy: conditional(f.Buy, lot(resource), limit),
+    f.Prospect: conditional(f.Prospect, resource, limit),
+    f.Attack: attack() | attack(reinforcements=units, reinforce_from=area, reinforce_by_air=flag),
+    f.Dogfight: conditional(f.Dogfight, area, area, lots(unit, 0), some(aim, 0))
+    | conditional(f.Dogfight, area, area, then_attack=flag),
+    f.Bomb: conditional(f.Bomb, area, area, some(aim), lots(unit, 0)),
+    f.Launch: conditional(f.Launch, some(builds(f.Volley, lot(missile), target)), blank_or(kind)),
+    f.Duel: conditional(f.Duel, satellite, power, satellite),
+    f.Envirowar: conditional(f.Envirowar, cards("envirowar"), area, aim, blank_or(power)),
+    f.Move: conditional(f.Move, units, area, area, lots(unit, 0), some(area, 0), flag),
+    f.Airlift: conditional(f.Airlift, units, area, area),
+    f.Unload: conditional(f.Unload, area),
+    f.Clean: conditional(f.Clean, area),
+    f.RepairCompany: conditional(f.RepairCompany, company),
+    f.RepairUnits: conditional(f.RepairUnits, units, area),
+    f.BuildUnits: conditional(f.BuildUnits, units, area),
+    f.BuildWeapons: conditional(f.BuildWeapons, lots(weapon)),
+    f.Research: conditional(f.Research, weapon, limit, blank_or(area)),
+    f.ResearchSpecialWeapon: conditional(f.ResearchSpecialWeapon),
+    f.ResearchTech: conditional(f.ResearchTech),
+    f.SellArms: conditional(f.SellArms, arms(origin=blank_or(area)), neutral, area),
+    f.BuyArms: conditional(f.BuyArms, arms(destination=blank_or(area)), neutral, area),
+    f.Assassinate: mission(f.Assassinate, "assassin", officer, area),
+    f.Spy: mission(f.Spy, "spy", power, secret),
+    f.Sabotage: mission(f.Sabotage, "saboteur", power, resource | aim, blank_or(area)),
+    f.Coup: mission(f.Coup, "saboteur", area),
+    f.Post: conditional(f.Post, officer, area, st.none() | stage),
+    f.Trade: conditional(f.Trade, power, some(thing, 0), some(thing, 0)),
+    f.Reserve: conditional(f.Reserve, st.integers(3, 7)),
+    f.VoteDetente: conditional(f.VoteDetente),
+    f.Resign: conditional(f.Resign),
+    f.Standing: st.one_of(
+        conditional(f.Standing, just(name), value, blank_or(area))
+        for name, value in CHOICES.items()
+    ),
+    f.Press: conditional(f.Press, power | just("all"), message),
+    f.Answer: builds(f.Answer, money, sampled_from(["3 4", "W. Canada from Alaska", "pay"])),
+    f.Pass: just(f.Pass()),
+    f.Wait: just(f.Wait()),
+}
