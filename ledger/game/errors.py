@@ -12,6 +12,10 @@ class NotFound(LedgerError):
     """There is no such game, power, moment or file."""
 
 
+class NotReady(LedgerError):
+    """The round still waits for a player, or for its deadline."""
+
+
 class StoreError(LedgerError):
     """The database cannot be opened, read or written."""
 

@@ -53,6 +53,7 @@ games = Table(
     Column("folded", Text, nullable=False),  # SQLite's own lower() knows only ASCII.
     Column("secret", LargeBinary),
     Column("private_key", LargeBinary),
+    Column("mailed", Integer, nullable=False, server_default="0"),  # The last event mailed about.
     UniqueConstraint("folded", name="games_by_folded_name"),
 )
 

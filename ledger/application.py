@@ -1,0 +1,219 @@
+"""The referee's commands. Each loads the state, decides, and appends, in one transaction."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import insert, select
+
+from ledger import bots, rounds, seats
+from ledger.archive import Archive
+from ledger.dice import derive, event_salt
+from ledger.filing import file_packet
+from ledger.founding import Charter, Players, draw_up
+from ledger.game.errors import LedgerError, NotReady
+from ledger.game.events import Event
+from ledger.game.rulebook import Overrides
+from ledger.game.state import REFEREE, State
+from ledger.keys import Secrets, same_key
+from ledger.moments import find_player
+from ledger.orders import Header, OrderError, split_header
+from ledger.receipts import Receipt, Remark, add_outlook
+from ledger.status import Status, status_of
+from ledger.store import tables
+
+
+class Ledger(Archive):
+    """A store of games. Open one with `Ledger.open`."""
+
+    def create_game(
+        self,
+        name: str,
+        players: Players = (),
+        *,
+        expansions: str | Iterable[str] | None = None,
+        rules: Overrides = None,
+        position: Mapping[str, Any] | str | Path | None = None,
+        pace: Literal["turn", "stage"] = "turn",
+        deadline: str = "",
+        turns: int = 12,
+        dice: Literal["sealed", "table"] = "sealed",
+        seed: int | None = None,
+    ) -> dict[str, str]:
+        """Start a game, and return each power's key. A `seed` makes its secrets repeatable."""
+        charter = draw_up(
+            name,
+            players,
+            now=self.clock(),
+            expansions=expansions,
+            rules=rules,
+            position=position,
+            pace=pace,
+            deadline=deadline,
+            turns=turns,
+            dice=dice,
+            seeded=seed is not None,
+        )
+        return self.found(charter, Secrets.fresh() if seed is None else Secrets.from_seed(seed))
+
+    def found(self, charter: Charter, secrets: Secrets) -> dict[str, str]:
+        game = charter.name
+        played = rounds.create(
+            *(game, charter.terms, charter.rules, secrets, self.clock()),
+            bots=charter.bots,
+            position=charter.position,
+        )
+        with self.store.writing():
+            self.store.add_game(game, *secrets)
+            seated = {power: seats.Player(address) for power, address in charter.addresses.items()}
+            seats.add_players(self.store, game, seated)
+            self.commit(game, played.state, played.events)
+            keys = seats.keys(self.store, game)
+        return {power: keys[power] for power in charter.terms.players}
+
+    def commit(self, game: str, state: State, events: Sequence[Event]) -> None:
+        """Append the events that led to a state, and then whatever its bots are due to file."""
+        secrets = seats.secrets_of(self.store, game)
+        salt = partial(event_salt, secrets.dice)
+        self.store.append(game, events, salt, state)
+        filed: list[Event] = []
+        for power in state.waiting_for():
+            if power != REFEREE and state.public.seats[power].bot:
+                whim = derive(secrets.private_key, f"bot {power} {state.public.turn}")
+                text = bots.write_packet(state.view(power), power, whim)
+                filed += file_packet(state, secrets.dice, power, text, self.clock()).events
+        if filed:
+            self.store.append(game, filed, salt, state)
+
+    def file_orders(
+        self,
+        game: str,
+        text: str,
+        *,
+        power: str | None = None,
+        check: bool = False,
+        request_id: str = "",
+    ) -> Receipt:
+        """File a packet, or only check it. Without `power` it needs a header with the key.
+
+        A `request_id` that has been seen before changes nothing, and gets its first receipt.
+        """
+        game = self.store.find_game(game)
+        with self.store.reading() if check else self.store.writing(game):
+            if not check and (earlier := self._recall(game, request_id)):
+                return msgspec.json.decode(earlier, type=Receipt)
+            state = self.store.state(game)
+            try:
+                header, body = split_header(text)
+                power = self._author(game, state, header, power)
+                filing = file_packet(
+                    *(state, self._dice_secret(game, state), power),
+                    *(self._without_keys(game, body), self.clock()),
+                    turn=header.turn if header else None,
+                    message_id=request_id,
+                )
+            except OrderError as error:
+                return Receipt(accepted=False, game=game, errors=[Remark(0, str(error))])
+            receipt = filing.receipt
+            receipt.game = game
+            if receipt.accepted:
+                add_outlook(receipt, state, filing.packet)
+                receipt.filed = not check
+            if receipt.filed:
+                self.commit(game, state, filing.events)
+            else:
+                receipt.commitment = receipt.salt = ""
+            receipt.checkpoint = self.checkpoint(game)
+            if receipt.filed:
+                self._remember(game, request_id, msgspec.json.encode(receipt))
+            return receipt
+
+    def advance(self, game: str, *, force: bool = False, request_id: str = "") -> Status:
+        """Resolve the open round, if all have filed or its deadline has passed, or by force."""
+        game = self.store.find_game(game)
+        with self.store.writing(game):
+            if earlier := self._recall(game, request_id):
+                return msgspec.json.decode(earlier, type=Status)
+            state, now = self.store.state(game), self.clock()
+            if state.public.ending:
+                raise LedgerError(f"{game} is over.")
+            due = rounds.is_due(state, now)
+            if not due and not force:
+                raise NotReady(_why_not_due(game, state))
+            secret = seats.secrets_of(self.store, game).dice
+            played = rounds.resolve(state, secret, now, partial(self._since, game), forced=not due)
+            self.commit(game, played.state, played.events)
+            status = status_of(game, played.state)
+            self._remember(game, request_id, msgspec.json.encode(status))
+            return status
+
+    def _since(self, game: str, seq: int) -> tuple[State, list[Event]]:
+        return self.store.state(game, seq - 1), list(self.store.history(game, after=seq - 1))
+
+    def _dice_secret(self, game: str, state: State) -> bytes:
+        """A finished game refuses every packet, and its import has no secrets."""
+        return b"" if state.public.ending else seats.secrets_of(self.store, game).dice
+
+    def _author(self, game: str, state: State, header: Header | None, power: str | None) -> str:
+        """Whose packet this is: the game master's word, or else a header with the right key."""
+        if power is not None:
+            power = REFEREE if power.lower() == REFEREE else find_player(state, power)
+        if header is None:
+            if power is None:
+                raise OrderError(
+                    f"Start the packet with `orders {game} POWER turn {state.public.turn} key KEY`"
+                    " and close it with `end`, or name its power with --power."
+                )
+            return power
+        if header.game.casefold() != game.casefold():
+            raise OrderError(f"The header names another game than {game}.")
+        try:
+            named = find_player(state, header.power)
+        except LedgerError:
+            raise OrderError(f"The header names no power of {game}.") from None
+        if power is not None and power != named:
+            raise OrderError(f"The header is for {named}, not {power}.")
+        if power is None and not same_key(header.key, seats.keys(self.store, game)[named]):
+            raise OrderError(f"The header does not have the key of {named}.")
+        return named
+
+    def _without_keys(self, game: str, body: str) -> str:
+        """A key pasted into a comment or into press must not reach the events."""
+        if self.store.secrets(game)[1] is None:
+            return body
+        keys = "|".join(map(re.escape, seats.keys(self.store, game).values()))
+        return re.sub(keys, "[key]", body, flags=re.IGNORECASE)
+
+    def _recall(self, game: str, request_id: str) -> bytes | None:
+        commands = tables.commands
+        query = select(commands.c.result).where(
+            commands.c.game == game, commands.c.key == request_id
+        )
+        with self.store.reading() as connection:
+            return connection.scalar(query) if request_id else None
+
+    def _remember(self, game: str, request_id: str, result: bytes) -> None:
+        if request_id:
+            with self.store.writing(game) as connection:
+                connection.execute(
+                    insert(tables.commands).values(game=game, key=request_id, result=result)
+                )
+
+
+def _why_not_due(game: str, state: State) -> str:
+    wait = state.public.round
+    if wait.paused:
+        reason = "is paused"
+    elif waiting := state.waiting_for():
+        reason = f"waits for {', '.join(map(state.rules.name, waiting))}"
+    elif REFEREE in wait.holding:
+        reason = "is held by a dispute"
+    elif wait.holding:
+        reason = f"is held at the request of {', '.join(map(state.rules.name, wait.holding))}"
+    else:
+        reason = "has no orders from any player"
+    until = f" until {wait.deadline}" if wait.deadline and not wait.paused else ""
+    return f"{game} {reason}{until}. Use --force to resolve the round now."

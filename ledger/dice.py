@@ -1,0 +1,74 @@
+"""Sealed dice: every roll follows from a committed secret and the players' own packets.
+
+docs/format.md specifies all of this for those who would write their own verifier.
+"""
+
+import hmac
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from hashlib import sha256
+from itertools import count as counting
+from typing import Literal
+
+from ledger.rules.table import Pick, Roll
+
+Stream = Literal["public", "hidden"]
+_SPAN = 1 << 256
+
+
+def derive(secret: bytes, label: str) -> bytes:
+    return hmac.digest(secret, label.encode(), "sha256")
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def round_seed(secret: bytes, stream: Stream, opened_by: int) -> bytes:
+    return derive(secret, f"{stream} seed {opened_by}")
+
+
+def event_salt(secret: bytes, seq: int) -> bytes:
+    return derive(secret, f"event salt {seq}")
+
+
+def packet_salt(secret: bytes, power: str, opened_by: int) -> str:
+    return derive(secret, f"packet salt {power} {opened_by}").hex()
+
+
+def commitment(salt: str, text: str) -> str:
+    return digest(bytes.fromhex(salt) + text.encode())
+
+
+def packets_digest(commitments: Mapping[str, str]) -> str:
+    return digest("".join(f"{p} {commitments[p]}\n" for p in sorted(commitments)).encode())
+
+
+def uniform(seed: bytes, packets: str, step: str, number: int, size: int) -> int:
+    """From 0 to size - 1. The few values that would bias it are rejected."""
+    values = (int.from_bytes(derive(seed, f"{packets}\n{step}\n{number}\n{n}")) for n in counting())
+    return next(value for value in values if value < _SPAN - _SPAN % size) % size
+
+
+class SealedDice:
+    """One round's two streams."""
+
+    def __init__(self, secret: bytes, opened_by: int, commitments: Mapping[str, str]) -> None:
+        streams: tuple[Stream, ...] = ("public", "hidden")
+        self._seeds = {stream: round_seed(secret, stream, opened_by) for stream in streams}
+        self._packets = packets_digest(commitments)
+        self._used: Counter[tuple[Stream, str]] = Counter()
+
+    def roll(self, roller: str, count: int, step: str, hidden: bool) -> Roll:
+        stream: Stream = "hidden" if hidden else "public"
+        first = self._used[stream, step]
+        return Roll(tuple([self._next(stream, step, 6) + 1 for _ in range(count)]), stream, first)
+
+    def pick(self, deck: str, cards: Sequence[str], step: str, hoped: Collection[str]) -> Pick:
+        number = self._used["hidden", step]
+        return Pick(cards[self._next("hidden", step, len(cards))], "hidden", number)
+
+    def _next(self, stream: Stream, step: str, size: int) -> int:
+        number = self._used[stream, step]
+        self._used[stream, step] = number + 1
+        return uniform(self._seeds[stream], self._packets, step, number, size)

@@ -1,0 +1,90 @@
+"""Checking what a game master asks of a new game, before anything is written."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ledger.deadlines import next_deadline
+from ledger.game.errors import LedgerError
+from ledger.game.rulebook import Overrides, amend, load_rules
+from ledger.game.ruleset import Ruleset
+from ledger.game.shapes import convert
+from ledger.game.state import State, Terms
+from ledger.mail.syntax import checked_address
+from ledger.positions.reading import read_file, state_of
+from ledger.seating import seat_powers
+
+BOT = "bot"
+Players = Mapping[str, str | None] | Iterable[str]
+"""Powers, each perhaps with its player's address, or `bot`."""
+
+
+class Charter(NamedTuple):
+    name: str
+    terms: Terms
+    rules: Ruleset
+    addresses: dict[str, str | None]
+    bots: tuple[str, ...] = ()
+    position: State | None = None
+
+
+def check_name(name: str) -> str:
+    """It must be one word of a packet's header, and safe as a file's name."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+        raise LedgerError(
+            f"'{name:.60}' cannot name a game: use up to 40 letters, digits, - and _."
+        )
+    return name
+
+
+def draw_up(
+    name: str,
+    players: Players = (),
+    *,
+    now: datetime,
+    expansions: str | Iterable[str] | None = None,
+    rules: Overrides = None,
+    position: Mapping[str, Any] | str | Path | None = None,
+    pace: Literal["turn", "stage"] = "turn",
+    deadline: str = "",
+    turns: int = 12,
+    dice: Literal["sealed", "table"] = "sealed",
+    seeded: bool = False,
+) -> Charter:
+    check_name(name)
+    written = read_file(position) if isinstance(position, str | Path) else position
+    given = written or {}
+    if expansions is None:
+        expansions = convert(given.get("expansions", ["all"]), list[str], "expansions")
+    ruleset = load_rules(expansions, rules)
+    if own_rules := given.get("rules"):
+        changes = {"preset": own_rules} if isinstance(own_rules, str) else own_rules
+        ruleset = amend(ruleset, convert(changes, dict[str, Any], "rules"))
+    names = list(players) or convert(given.get("players", []), list[str], "players")
+    powers = seat_powers(names, ruleset)
+    if not 1 <= turns <= 10_000:
+        raise LedgerError(f"The turn limit must be from 1 to 10,000, not {turns}.")
+    if deadline:
+        next_deadline(deadline, now)
+    asked = {"players": powers, "pace": pace, "dice": dice, "turn_limit": turns}
+    terms = convert(asked | {"deadline": deadline, "seeded": seeded}, Terms)
+    seats = {
+        power: players.get(name) if isinstance(players, Mapping) else None
+        for power, name in zip(powers, names, strict=True)
+    }
+    addresses = {p: checked_address(a) if a and a != BOT else None for p, a in seats.items()}
+    bots = tuple(power for power in powers if seats[power] == BOT)
+    start = None if written is None else _starting_state(written, ruleset, terms)
+    return Charter(name, terms, ruleset, addresses, bots, start)
+
+
+def _starting_state(written: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
+    state = state_of(written, rules, terms)
+    first_turn = state.public.turn + (state.public.stage == 7)
+    if first_turn > terms.turn_limit:
+        raise LedgerError(f"The position starts at turn {first_turn}, after the turn limit.")
+    if len(state.playing()) < 2:
+        raise LedgerError("The position has fewer than 2 powers still playing.")
+    return state

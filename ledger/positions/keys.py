@@ -1,0 +1,66 @@
+"""Which keys a position may have, so that a misspelt one is an error and never a silent zero."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ledger.game.accounts import NEUTRALS
+from ledger.game.board import RESOURCES
+from ledger.game.errors import LedgerError, suggest
+from ledger.game.ruleset import Ruleset
+
+ANY = "*"
+Outline = Mapping[str, "Outline | None"]
+"""Each allowed key with what it may hold: more keys, or None for a value."""
+
+_POWER_KEYS = (
+    *("cash", "debt", "tech", "researched", "companies", "damaged", "cards", "learned"),
+    *("status", "detente", "hand_size", "storage", "standing", "intel", "dossiers"),
+    *("unpaid", "bids", "missions", "resigned", "misses"),
+)
+_OFFICER_KEYS = ("name", "rank", "offense", "defense", "post", "status", "captor")
+_PLAIN_KEYS = (
+    "game",
+    "event",
+    "turn",
+    "stage",
+    "players",
+    "expansions",
+    "taken",
+    "fortuna",
+    "ending",
+)
+
+
+def key_of(rules: Ruleset, kind: str) -> str:
+    """`army` is counted under `armies`, and `l-star` under `l_stars`."""
+    return rules.piece(kind).plural.replace(" ", "_").replace("-", "_")
+
+
+def outline(rules: Ruleset, players: tuple[str, ...]) -> dict[str, Outline | None]:
+    areas, companies = rules.board.areas, rules.board.companies
+    units = dict.fromkeys(key_of(rules, kind) for kind in rules.units)
+    weapons = dict.fromkeys(key_of(rules, kind) for kind in rules.weapons)
+    stacks = dict.fromkeys(areas, dict.fromkeys((*players, *NEUTRALS), units))
+    power: Outline = {
+        **dict.fromkeys((*_POWER_KEYS, *RESOURCES, *weapons)),
+        "officers": {ANY: dict.fromkeys(_OFFICER_KEYS)},
+    }
+    return {
+        **dict.fromkeys(_PLAIN_KEYS),
+        **dict.fromkeys(("market", "market_spaces"), dict.fromkeys(RESOURCES)),
+        **dict.fromkeys(("forces", "disabled", "stranded", "loads"), stacks),
+        **dict.fromkeys(("clouds", "control", "fallout"), dict.fromkeys(areas)),
+        **dict.fromkeys(("damage", "resumes"), dict.fromkeys(companies)),
+        "powers": dict.fromkeys(players, power),
+        "neutrals": dict.fromkeys(areas, dict.fromkeys(("cards", *weapons))),
+    }
+
+
+def check_keys(data: Any, allowed: Outline, path: str = "") -> None:
+    if not isinstance(data, Mapping):
+        raise LedgerError(f"{path.rstrip('.')}: expected a table of keys, not {data!r:.40}.")
+    for key, value in data.items():
+        if key not in allowed and ANY not in allowed:
+            raise LedgerError(f"{path}{key}: unknown key.{suggest(key, allowed)}")
+        if (inner := allowed.get(key, allowed.get(ANY))) is not None:
+            check_keys(value, inner, f"{path}{key}.")

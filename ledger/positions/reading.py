@@ -1,0 +1,251 @@
+"""A written position as a state. What is not written down takes its default, or does not exist."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from ledger.game.accounts import NEUTRALS, Counts, minus
+from ledger.game.board import RESOURCES
+from ledger.game.errors import LedgerError, suggest
+from ledger.game.files import read_text, read_toml
+from ledger.game.ruleset import SECRETS, Count, Money, Ruleset
+from ledger.game.shapes import convert
+from ledger.game.state import (
+    REFEREE,
+    Fallout,
+    Intel,
+    Officer,
+    Private,
+    Public,
+    Rating,
+    Seat,
+    Stacks,
+    State,
+    Terms,
+)
+from ledger.positions.keys import check_keys, key_of, outline
+from ledger.positions.soundness import check_soundness
+from ledger.rules.market import space_of
+
+CASE_KEYS = ("title", "turns", "stages", "rules", "orders", "dice", "draws", "expect")
+_Stacks = dict[str, dict[str, dict[str, Count]]]
+
+
+class _OfficerSheet(Struct):
+    name: str = ""
+    rank: Literal["general", "admiral"] = "general"
+    offense: Count = 0
+    defense: Count = 0
+    post: str = ""
+    status: Literal["active", "dead", "captured"] = "active"
+    captor: str = ""
+
+
+class _PowerSheet(Struct):
+    cash: Annotated[int, Meta(ge=0, le=10**9)] | None = None
+    debt: Money = 0
+    tech: Count = 0
+    storage: Count = 0
+    status: Literal["playing", "out"] = "playing"
+    researched: list[str] = []
+    companies: list[str] = []
+    damaged: list[str] = []
+    unpaid: list[str] = []
+    cards: list[str] = []
+    learned: list[str] = []
+    intel: list[Intel] = []
+    dossiers: dict[str, tuple[Intel, ...]] = {}
+    standing: dict[str, str] = {}
+    bids: list[int] = []
+    missions: list[str] = []
+    resigned: bool = False
+    misses: Count = 0
+    officers: dict[str, _OfficerSheet] = {}
+
+
+class _Fortuna(Struct, forbid_unknown_fields=True):
+    discards: list[str] = []
+    entered: Annotated[list[str], Meta(max_length=2)] = []
+
+
+class _Sheet(Struct):
+    turn: Annotated[int, Meta(ge=1, le=10_000)] = 2
+    stage: Annotated[int, Meta(ge=0, le=7)] = 0
+    market: dict[str, int] = {}
+    market_spaces: dict[str, Count] = {}
+    forces: _Stacks = {}
+    disabled: _Stacks = {}
+    stranded: _Stacks = {}
+    loads: _Stacks = {}
+    clouds: dict[str, Literal["nuke", "neutron", ""]] = {}
+    fallout: dict[str, Fallout] = {}
+    control: dict[str, str] = {}
+    taken: list[str] | None = None
+    damage: dict[str, dict[Literal["neutron", "bombing", "sabotage", "envirowar"], Money]] = {}
+    resumes: dict[str, int] = {}
+    fortuna: _Fortuna = field(default_factory=_Fortuna)
+
+
+def read_file(path: str | Path) -> dict[str, Any]:
+    """A position or a case: TOML, or the JSON that `show --json` prints."""
+    text = read_text(path)
+    if not text.lstrip().startswith("{"):
+        return read_toml(path)
+    try:
+        return dict(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise LedgerError(f"{path} is not valid JSON: {error}.") from None
+
+
+def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
+    check_keys(data, outline(rules, terms.players) | dict.fromkeys(CASE_KEYS))
+    sheet = convert(data, _Sheet)
+    public = Public(
+        turn=sheet.turn,
+        stage=sheet.stage,
+        market={resource: _space(rules, sheet, resource) for resource in RESOURCES},
+        forces=_stacks(rules, sheet.forces),
+        disabled=_stacks(rules, sheet.disabled),
+        stranded=_stacks(rules, sheet.stranded),
+        loads=_stacks(rules, sheet.loads),
+        damage={name: {**causes} for name, causes in sheet.damage.items() if causes},  # type: ignore[dict-item]
+        resumes=sheet.resumes,
+        fortuna_discards=sheet.fortuna.discards,
+    )
+    if len(entered := sheet.fortuna.entered) == 2:
+        need_known("fortuna.entered", entered[:1], rules.fortuna.deck)
+        public.fortuna_entered = (entered[0], entered[1])
+    state = State(0, terms, rules, public, {REFEREE: Private()})
+    _place_clouds(state, sheet)
+    for power in terms.players:
+        _seat(state, power, data.get("powers", {}).get(power, {}))
+    for area, held in data.get("neutrals", {}).items():
+        cards = convert(held.get("cards", []), list[str], f"neutrals.{area}.cards")
+        need_known(f"neutrals.{area}.cards", cards, rules.cards)
+        if items := {**Counter(cards), **_stock(rules, held, f"neutrals.{area}", {})}:
+            public.arsenals[area] = items
+    _assign_control(state, sheet)
+    check_soundness(state)
+    return state
+
+
+def need_known(key: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise LedgerError(f"{key}: '{name}' is not known here.{suggest(name, known)}")
+
+
+def _space(rules: Ruleset, sheet: _Sheet, resource: str) -> int:
+    track, space = rules.market.track, sheet.market_spaces.get(resource)
+    price = sheet.market.get(resource)
+    if space is not None and space < len(track) and price in (None, track[space]):
+        return space
+    if price is not None and price not in track:
+        prices = ", ".join(map(str, dict.fromkeys(track)))
+        raise LedgerError(f"market.{resource} = {price}: the track's prices are {prices}.")
+    return space_of(rules, price or rules.market.start)
+
+
+def _stacks(rules: Ruleset, written: _Stacks) -> Stacks:
+    kinds = {key_of(rules, kind): kind for kind in rules.units}
+    stacks: Stacks = {}
+    for area, here in written.items():
+        for owner, counts in here.items():
+            if pieces := {kinds[key]: count for key, count in counts.items() if count}:
+                stacks.setdefault(area, {})[owner] = pieces
+    return stacks
+
+
+def _stock(rules: Ruleset, data: Mapping[str, Any], path: str, defaults: Counts) -> Counts:
+    keys = {key_of(rules, kind): kind for kind in rules.weapons} | {r: r for r in defaults}
+    written: Counts = convert({k: data[k] for k in keys if k in data}, dict[str, Count], path)
+    return minus(defaults | {keys[key]: count for key, count in written.items()}, {})
+
+
+def _place_clouds(state: State, sheet: _Sheet) -> None:
+    public, open_after = state.public, state.rules.strategic.open_after
+    public.fallout = sheet.fallout
+    for area, cloud in sheet.clouds.items():
+        if cloud == "nuke":
+            public.nuked.append(area)
+        elif cloud and area not in public.fallout:
+            mutants = "warlord" in state.occupants(area)
+            occupied = bool(state.occupants(area)) and not mutants
+            public.fallout[area] = Fallout("", public.turn - open_after, occupied, 0, mutants)
+
+
+def _seat(state: State, power: str, data: Mapping[str, Any]) -> None:
+    rules, public, path = state.rules, state.public, f"powers.{power}"
+    sheet = convert(data, _PowerSheet, path)
+    need_known(f"{path}.researched", sheet.researched, rules.weapons)
+    need_known(f"{path}.companies", sheet.companies, rules.board.companies)
+    need_known(f"{path}.damaged", sheet.damaged, sheet.companies)
+    need_known(f"{path}.cards", sheet.cards, rules.cards)
+    secrets = [f"{other} {secret}" for other in state.terms.players for secret in SECRETS]
+    need_known(f"{path}.learned", sheet.learned, secrets)
+    playing = sheet.status == "playing"
+    extra = max(0, sheet.storage - rules.market.storage)
+    public.seats[power] = Seat(
+        *(playing, False, sheet.resigned, sheet.misses, extra),
+        *(sheet.researched, sheet.bids, sheet.missions),
+    )
+    supplies: Counts = dict.fromkeys(RESOURCES, rules.start.supplies if playing else 0)
+    public.stocks[power] = _stock(rules, data, path, supplies)
+    cash = rules.start.cash * playing if sheet.cash is None else sheet.cash
+    blank = (Intel(key.rpartition(" ")[0], key.rpartition(" ")[2], 0, ()) for key in sheet.learned)
+    state.private[power] = Private(
+        vault=minus({"cash": cash, "debt": sheet.debt, "tech": sheet.tech}, {}),
+        companies=dict(Counter(sheet.companies)),
+        hand=dict(Counter(sheet.cards)),
+        unpaid=sheet.unpaid,
+        learned={f"{intel.power} {intel.secret}": intel for intel in (*blank, *sheet.intel)},
+        dossiers=sheet.dossiers,
+        standing=sheet.standing,
+    )
+    for company in sheet.damaged:
+        fallout = public.fallout.get(rules.board.companies[company].area)
+        if company not in (*public.damage, *public.resumes) and not (fallout and fallout.cleaned):
+            public.damage[company] = (
+                {"neutron": rules.strategic.repair} if fallout else {"sabotage": 0}
+            )
+    for surname, officer in sheet.officers.items():
+        _enlist(state, power, surname, officer)
+
+
+def _enlist(state: State, power: str, surname: str, sheet: _OfficerSheet) -> None:
+    path, board = f"powers.{power}.officers.{surname}", state.rules.board
+    if surname in state.public.officers or not surname.replace("-", "").replace("'", "").isalpha():
+        raise LedgerError(f"{path}: each officer needs a one-word surname that no other has.")
+    post = sheet.post or board.homes(power)[0]
+    need_known(f"{path}.post", [post], board.areas)
+    rivals = [other for other in state.terms.players if other != power]
+    captor = (sheet.captor or rivals[0]) if sheet.status == "captured" else ""
+    need_known(f"{path}.captor", filter(None, [captor]), rivals)
+    name = sheet.name or surname
+    state.public.officers[surname] = Officer(power, name, sheet.rank, sheet.status, captor)
+    state.private[power].officers[surname] = Rating(sheet.offense, sheet.defense, post)
+
+
+def _assign_control(state: State, sheet: _Sheet) -> None:
+    """Homes, then whoever has units there, then what is written. A full position says it all."""
+    public, board = state.public, state.rules.board
+    control = {}
+    if sheet.taken is None:
+        control = {home: power for power in state.playing() for home in board.homes(power)}
+    for area in filter(board.is_land, public.forces):
+        control[area] = next(iter(state.occupants(area) or public.forces[area]))
+    for area, power in sheet.control.items():
+        need_known(f"control.{area}", filter(None, [power]), state.playing())
+        if not board.is_land(area) or (power and state.rivals_in(area, power)):
+            raise LedgerError(f"control.{area}: {power} cannot control a sea, or another's ground.")
+        control[area] = power or next(iter(state.occupants(area)), "")
+    public.control = {
+        area: power
+        for area, power in control.items()
+        if power and power not in NEUTRALS and area not in public.nuked
+    }
+    public.taken = sorted({*(sheet.taken or ()), *public.control})

@@ -1,0 +1,37 @@
+"""A whole state as the events that start a game from it."""
+
+from msgspec.structs import replace
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, Transfers, arsenal, at, hand, move, portfolio, vault
+from ledger.game.state import Round, State
+from ledger.rules.table import Recorder
+
+_RULE = "setup.position"
+
+
+def restate(office: Recorder, position: State) -> None:
+    """Holdings come from the bank, so that the books balance from the first event."""
+    public = position.public
+    transfers: Transfers = ()
+    for power, stock in public.stocks.items():
+        transfers += move({item: n for item, n in stock.items() if item != "cards"}, BANK, power)
+    for book in ("forces", "disabled", "stranded"):
+        for area, here in getattr(public, book).items():
+            for owner, pieces in here.items():
+                transfers += move(pieces, BANK, at(area, owner, book))
+    for area, held in public.arsenals.items():
+        transfers += move(held, BANK, arsenal(area))
+    rest = replace(public, stocks={}, forces={}, disabled={}, stranded={}, arsenals={})
+    seats = {power: replace(seat, commitments={}) for power, seat in public.seats.items()}
+    office.turn, office.stage = public.turn, public.stage
+    rest = replace(rest, seats=seats, round=Round(), stage_seq=0, ending=None)
+    office.emit(ev.PositionSet(rest, transfers=transfers), _RULE)
+    for power in position.terms.players:
+        private = position.private[power]
+        transfers = move(private.vault, BANK, vault(power)) + move(private.hand, BANK, hand(power))
+        transfers += move(private.companies, BANK, portfolio(power))
+        own = replace(
+            private, vault={}, companies={}, hand={}, packets={}, question=None, answer=None
+        )
+        office.emit(ev.SecretsSet(power, own, audience=(power,), transfers=transfers), _RULE)

@@ -1,0 +1,154 @@
+"""Stage 6: arms deals with warlords and pirates."""
+
+from ledger.game import events as ev
+from ledger.game.accounts import Counts, Transfers, arsenal, at, earn, hand, move, pay
+from ledger.game.ruleset import GAS_SUITS, PriceList, Ruleset
+from ledger.game.state import State
+from ledger.orders.forms import BuyArms, Lot, SellArms, Thing
+from ledger.rules.building import need_pieces
+from ledger.rules.means import muster, need_card, need_cash, need_room, need_stock
+from ledger.rules.movement import unload_for
+from ledger.rules.table import Lapse, Table
+from ledger.rules.territory import largest_force, need_entry, occupy
+
+_RULE = "neutrals.deals"
+
+
+def _prices(rules: Ruleset, thing: Thing) -> PriceList:
+    if thing.sort == "card":
+        return rules.cards[thing.name].neutral
+    return rules.piece(thing.name).neutral if thing.sort in ("unit", "weapon") else PriceList()
+
+
+def _need_dealer(state: State, order: SellArms | BuyArms) -> str:
+    """The account in which the neutral keeps such a thing."""
+    if order.neutral not in state.occupants(order.area):
+        raise Lapse(f"no {order.neutral} holds {order.area}", _RULE)
+    if order.thing.sort != "unit":
+        return arsenal(order.area)
+    if not state.rules.board.is_land(order.area):
+        raise Lapse("pirates deal in no vehicles or sites", _RULE)
+    return at(order.area, order.neutral)
+
+
+def sell_arms(table: Table, power: str, order: SellArms) -> None:
+    state, thing = table.state, order.thing
+    store, prices = _need_dealer(state, order), _prices(table.rules, thing)
+    if not prices.pays:
+        raise Lapse(f"no {order.neutral} buys {thing.name}", _RULE)
+    items = {thing.name: thing.count}
+    if prices.limit and state.balance(store).get(thing.name, 0) + thing.count > prices.limit:
+        raise Lapse(f"he may own {table.rules.count(thing.name, prices.limit)}", _RULE)
+    amount = prices.pays * thing.count
+    silos: Transfers = ()
+    if thing.sort == "card":
+        _need_wanted_card(state, power, thing, order.area)
+        source = hand(power)
+    elif thing.sort == "unit":
+        origin = thing.origin or largest_force(state, power, thing.name)
+        there = state.pieces(origin, power) if origin else {}
+        muster(state, (Lot(thing.name, thing.count),), there, f"in {origin}" if origin else "deal")
+        source = at(origin, power)
+    else:
+        need_stock(state, power, items)
+        source, silos = power, _silos_with(state, power, order)
+    for silo in silos:
+        items[silo.item] = items.get(silo.item, 0) + silo.count
+        amount += table.rules.units[silo.item].neutral.pays * silo.count
+    _need_postal_limits(table, power, items)
+    if thing.sort == "unit":
+        unload_for(table, power, origin, items)
+    transfers = move({thing.name: thing.count}, source, store) + silos + earn(power, amount)
+    table.emit(
+        ev.ArmsSold(power, order.neutral, order.area, items, amount, transfers=transfers), _RULE
+    )
+
+
+def _need_wanted_card(state: State, power: str, thing: Thing, area: str) -> None:
+    need_card(state, power, thing.name)
+    cards, held = state.rules.cards, state.public.arsenals.get(area, {})
+    if thing.name in held or thing.count > 1:
+        raise Lapse(f"he wants no second {thing.name}", "neutrals.cards")
+    best = strongest_gas(state, area)
+    offered = cards[thing.name]
+    if offered.suit in GAS_SUITS and best and offered.points <= cards[best].points:
+        raise Lapse(f"he buys only what is stronger than his {best}", "neutrals.cards")
+
+
+def strongest_gas(state: State, area: str) -> str:
+    return best_gas(state.rules, state.public.arsenals.get(area, {}))
+
+
+def best_gas(rules: Ruleset, held: Counts) -> str:
+    """The most points; between equals chemwar, which has no antidote."""
+    cards = [name for name in held if name in rules.cards and rules.cards[name].suit in GAS_SUITS]
+    return max(
+        sorted(cards),
+        key=lambda name: (rules.cards[name].points, rules.cards[name].suit == "chemwar"),
+        default="",
+    )
+
+
+def _silos_with(state: State, power: str, order: SellArms) -> Transfers:
+    """A warlord takes a missile only with a silo, until he has all that he may own."""
+    rules, thing = state.rules, order.thing
+    kind = rules.site_for("missile")
+    if not kind or rules.weapons[thing.name].role != "missile" or order.neutral != "warlord":
+        return ()
+    store = at(order.area, order.neutral)
+    due = min(thing.count, rules.units[kind].neutral.limit - state.balance(store).get(kind, 0))
+    transfers: Transfers = ()
+    for area in [thing.origin] if thing.origin else state.areas_of(power):
+        count = max(0, min(due, state.pieces(area, power).get(kind, 0)))
+        transfers += move({kind: count}, at(area, power), store)
+        due -= count
+    if due > 0:
+        raise Lapse(
+            f"a warlord buys a missile only with a {kind}, and you are short of them", _RULE
+        )
+    return transfers
+
+
+def _need_postal_limits(table: Table, power: str, items: Counts) -> None:
+    if not table.rules.options.limit_arms_sales:
+        return
+    state, rule = table.state, "postal.arms-sales"
+    if table.tally["sold arms", power]:
+        raise Lapse("one sale to neutrals is allowed a turn", rule)
+    for name, count in items.items():
+        if name in table.rules.cards:
+            owned = state.private[power].hand[name]
+        else:
+            owned = state.stock(power, name) + state.owned(power, name)
+        if owned - table.tally["built", power, name] < count:
+            raise Lapse("what was built this turn cannot be sold to neutrals", rule)
+    table.tally["sold arms", power] += 1
+
+
+def buy_arms(table: Table, power: str, order: BuyArms) -> None:
+    state, thing = table.state, order.thing
+    store, prices = _need_dealer(state, order), _prices(table.rules, thing)
+    if not prices.charges:
+        raise Lapse(f"no {order.neutral} sells {thing.name}", _RULE)
+    if (held := state.balance(store).get(thing.name, 0)) < thing.count:
+        raise Lapse(f"he owns {table.rules.count(thing.name, held)}", _RULE)
+    amount, items, area = prices.charges * thing.count, {thing.name: thing.count}, ""
+    need_cash(state, power, amount)
+    if thing.sort == "unit":
+        area = thing.destination or largest_force(state, power)
+        if state.public.control.get(area) != power:
+            raise Lapse("it must be delivered to a territory that you hold", _RULE)
+        need_entry(state, power, area)
+        need_pieces(state, power, thing.name, thing.count)
+        sink = at(area, power)
+    elif thing.sort == "weapon":
+        need_room(state, power, thing.name, thing.count)
+        sink = power
+    else:
+        sink = hand(power)
+    transfers = move(items, store, sink) + pay(power, amount)
+    table.emit(
+        ev.ArmsBought(power, order.neutral, order.area, items, amount, transfers=transfers), _RULE
+    )
+    if area:
+        occupy(table, power, area)

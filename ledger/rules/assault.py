@@ -1,0 +1,212 @@
+"""Whether an attack is legal, what kind it is, and what it costs."""
+
+from dataclasses import dataclass, field
+
+from ledger.game.accounts import Counts, common, minus, plus
+from ledger.game.events import Mode
+from ledger.game.ruleset import GAS_SUITS, Ruleset, Unit
+from ledger.game.state import State
+from ledger.orders.forms import Attack
+from ledger.rules import cargo, officers
+from ledger.rules.combat import reach
+from ledger.rules.means import fit, muster, need_card, need_cash, need_stock, sets
+from ledger.rules.routes import airlift_oil
+from ledger.rules.table import Lapse
+from ledger.rules.territory import closure, strength
+
+_RULE = "battle.kinds"
+
+
+@dataclass
+class Assault:
+    """An attack in progress, over all of its rolls."""
+
+    power: str
+    order: Attack
+    mode: Mode
+    units: Counts  # The survivors.
+    defender: str = ""
+    counterattack: bool = False
+    rolls: int = 0
+    lost: int = 0
+    leaders: list[str] = field(default_factory=list)
+
+    @property
+    def origin(self) -> str:
+        return self.order.origin
+
+    @property
+    def target(self) -> str:
+        return self.order.target
+
+    @property
+    def can_enter(self) -> bool:
+        return self.mode in ("land", "sea", "landing", "airborne") and self.origin != self.target
+
+
+def plan(state: State, power: str, order: Attack, dogfight: bool = False) -> Assault:
+    """Check an attack as a whole, before anything is spent on it."""
+    mode: Mode = "dogfight" if dogfight else _mode(state, power, order)
+    if dogfight:
+        need_adjacent_territories(state, order.origin, order.target)
+    if reason := closure(state, power, order.target):
+        raise Lapse(reason, "territory.closed")
+    assault = Assault(
+        power, order, mode, {}, defender_of(state, power, order.target, order.against)
+    )
+    able = fighters(state, assault)
+    if not able:
+        raise Lapse(f"you have nothing in {order.origin} that can make this attack", _RULE)
+    most = muster(state, order.units, able, f"in {order.origin}") if order.units else able
+    if mode == "landing" and not _of_branch(state.rules, most, "navy"):
+        most = plus(_of_branch(state.rules, able, "navy"), most)
+
+    def try_with(units: Counts) -> None:
+        assault.units = units
+        need_means(state, assault)
+
+    if order.units and mode == "airborne":
+        fit(order.units, most, try_with)
+    else:
+        try_with(most)
+    _need_target(state, assault)
+    _need_leader(state, assault)
+    return assault
+
+
+def need_adjacent_territories(state: State, origin: str, target: str) -> None:
+    board = state.rules.board
+    if target not in board.links(origin) or not (board.is_land(origin) and board.is_land(target)):
+        raise Lapse("planes strike from a territory at the next one", "air.raids")
+
+
+def _mode(state: State, power: str, order: Attack) -> Mode:
+    board, origin, target = state.rules.board, order.origin, order.target
+    from_land, at_land = board.is_land(origin), board.is_land(target)
+    if origin == target and not board.is_dark(origin):
+        raise Lapse("it starts and ends in the same area", _RULE)
+    if order.by_air:
+        if not (from_land and at_land):
+            raise Lapse("an airborne assault goes from one territory to another", _RULE)
+        return "airborne"
+    if origin != target and target not in board.links(origin):
+        raise Lapse(f"{origin} does not border {target}", _RULE)
+    if from_land:
+        return "land" if at_land else "air strike"
+    if not at_land:
+        return "sea"
+    kinds = [lot.kind for lot in order.units] or state.units(origin, power)
+    troops = any(state.rules.units[kind].branch != "navy" for kind in kinds)
+    return "landing" if troops else "bombardment"
+
+
+def defender_of(state: State, power: str, area: str, named: str = "") -> str:
+    """The rival with units there: in a shared sea the one named, else the strongest."""
+    rivals = state.rivals_in(area, power)
+    if named and named not in rivals and (rivals or state.rules.board.is_dark(area)):
+        raise Lapse(f"{state.rules.name(named)} has no units in {area}", _RULE)
+    if not rivals and power in state.occupants(area):
+        raise Lapse(f"you hold {area} yourself", _RULE)
+    if named in rivals:
+        return named
+    return max(rivals, key=lambda rival: strength(state, area, rival), default="")
+
+
+def _takes_part(unit: Unit, mode: Mode) -> bool:
+    return {
+        "land": True,
+        "landing": True,
+        "sea": unit.branch == "navy",
+        "bombardment": unit.branch == "navy",
+        "air strike": unit.flies,
+        "airborne": unit.airborne,
+        "dogfight": unit.fixed_wing,
+    }[mode]
+
+
+def _of_branch(rules: Ruleset, units: Counts, branch: str) -> Counts:
+    return {kind: count for kind, count in units.items() if rules.units[kind].branch == branch}
+
+
+def _unloaded(state: State, area: str, owner: str) -> Counts:
+    return minus(state.units(area, owner), cargo.load_of(state, area, owner)[1])
+
+
+def fighters(state: State, assault: Assault) -> Counts:
+    there = _unloaded(state, assault.origin, assault.power)
+    return {k: n for k, n in there.items() if _takes_part(state.rules.units[k], assault.mode)}
+
+
+def defenders(state: State, assault: Assault) -> Counts:
+    if not state.rules.board.is_land(assault.target):
+        return state.units(assault.target, assault.defender, "navy")
+    there = _unloaded(state, assault.target, assault.defender)
+    if assault.mode == "dogfight":
+        return {kind: n for kind, n in there.items() if state.rules.units[kind].fixed_wing}
+    return there
+
+
+def regroup(state: State, assault: Assault) -> None:
+    """Go on with those that are still there, against whoever is there now."""
+    assault.units = common(assault.units, fighters(state, assault))
+    if not assault.units:
+        raise Lapse("none of its units is left", _RULE)
+    if reason := closure(state, assault.power, assault.target):
+        raise Lapse(reason, "territory.closed")
+    named = assault.defender if state.rules.board.is_dark(assault.target) else ""
+    assault.defender = defender_of(state, assault.power, assault.target, named)
+    need_means(state, assault)
+
+
+def supplies(state: State, assault: Assault) -> Counts:
+    flying_in = assault.mode == "airborne" and not assault.rolls
+    oil = airlift_oil(state, assault.power, assault.units) if flying_in else 0
+    return plus(sets(1), {"oil": oil})
+
+
+def card_fee(rules: Ruleset, card: str) -> int:
+    return rules.cards[card].points * rules.special_weapons.fee_per_point if card else 0
+
+
+def need_means(state: State, assault: Assault) -> None:
+    need_stock(state, assault.power, supplies(state, assault))
+    if card := assault.order.card:
+        need_card(state, assault.power, card)
+        need_cash(state, assault.power, card_fee(state.rules, card))
+
+
+def has_land_forces(rules: Ruleset, units: Counts) -> bool:
+    return any(rules.units[k].branch != "navy" and not rules.units[k].fixed_wing for k in units)
+
+
+def _need_target(state: State, assault: Assault) -> None:
+    rules, enemy, card = state.rules, defenders(state, assault), assault.order.card
+    if assault.mode == "dogfight" and not enemy:
+        raise Lapse(f"there are no enemy planes in {assault.target}", "air.dogfight")
+    if enemy and not reach(rules, assault.units, enemy):
+        raise Lapse("these vehicles cannot fire on flyers or navies", "battle.ground-vehicles")
+    if card and rules.cards[card].suit not in GAS_SUITS:
+        raise Lapse("only biowar and chemwar cards are used in battle", "weapons.gas")
+    only_planes = all(rules.units[kind].fixed_wing for kind in assault.units)
+    if card and enemy and (only_planes or not has_land_forces(rules, enemy)):
+        reason = "biowar and chemwar are for land forces or navies that attack land forces"
+        raise Lapse(reason, "weapons.gas")
+
+
+def eligible_leaders(state: State, assault: Assault) -> list[list[str]]:
+    """For each command that this kind of attack has, those who could take it."""
+    ranks = {
+        "sea": ["admiral"],
+        "bombardment": ["admiral"],
+        "landing": ["general", "admiral"],
+        "dogfight": [],
+    }.get(assault.mode, ["general"])
+    return [officers.serving(state, assault.power, assault.origin, rank) for rank in ranks]
+
+
+def _need_leader(state: State, assault: Assault) -> None:
+    named = assault.order.leader
+    eligible = [surname for group in eligible_leaders(state, assault) for surname in group]
+    if named not in ("", "nobody", *eligible):
+        reason = f"{named} is not posted in {assault.origin}, or is of the other service"
+        raise Lapse(reason, "officers.command")

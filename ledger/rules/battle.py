@@ -1,0 +1,125 @@
+"""The conventional battle drill, from the declaration to the counterattack."""
+
+from collections.abc import Iterator
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, common, minus, move
+from ledger.orders.forms import Attack
+from ledger.rules import aftermath, cargo, officers, strategic
+from ledger.rules.assault import Assault, defenders, plan, regroup, supplies
+from ledger.rules.engagement import engage, without_oil
+from ledger.rules.table import Lapse, Table
+
+
+def attack(table: Table, power: str, order: Attack) -> Iterator[None]:
+    """One roll each time the power's go comes round, for as long as the order asks."""
+    assault = plan(table.state, power, order)
+    while not fight(table, assault):
+        yield
+        if power not in table.state.playing():
+            return
+        try:
+            regroup(table.state, assault)
+        except Lapse as lapse:
+            table.note_lapse(power, f"going on with the attack on {order.target}", lapse)
+            aftermath.surrender_paratroops(table, assault)
+            return
+
+
+def fight(table: Table, assault: Assault, may_counter: bool = True) -> bool:
+    """One pass through the drill. Returns whether the attack is over."""
+    state, power = table.state, assault.power
+    declared = ev.AttackDeclared(
+        *(power, assault.defender, assault.origin, assault.target),
+        *(assault.mode, assault.units, assault.counterattack),
+    )
+    cause = table.emit(declared, "battle.kinds").seq
+    if assault.defender and strategic.first_strike(table, assault.defender, assault.target, power):
+        table.cause = cause
+        try:
+            regroup(state, assault)
+        except Lapse as lapse:
+            if not assault.rolls:
+                raise Lapse(
+                    f"after the first strike, {lapse.reason}", "neutron.first-strike"
+                ) from None
+            aftermath.surrender_paratroops(table, assault)
+            return True
+    cost = supplies(state, assault)
+    spent = ev.SuppliesSpent(power, cost, "attack", transfers=move(cost, power, BANK))
+    table.emit(spent, "battle.supplies")
+    over = _resolve(table, assault)
+    aftermath.reinforce_defender(table, assault)
+    if over:
+        aftermath.reinforce_attacker(table, assault)
+    if assault.defender and power in state.playing():
+        officers.repost_after_battle(table, power, assault.target)
+        if may_counter and not assault.counterattack:
+            counterattack(table, assault.defender, assault.target, power, assault.origin)
+    return over
+
+
+def _resolve(table: Table, assault: Assault) -> bool:
+    state, area = table.state, assault.target
+    enemy = defenders(state, assault)
+    dry = without_oil(state, assault.defender, enemy) if enemy else {}
+    if not enemy or aftermath.capture_dry_vehicles(table, assault, dry):
+        aftermath.move_in(table, assault)
+        aftermath.take_ground(table, assault.power, area)
+        return True
+    result = engage(table, assault, defenders(state, assault))
+    assault.rolls += 1
+    assault.lost += sum(result.battle.attacker_losses.values())
+    assault.units = minus(assault.units, result.battle.attacker_losses)
+    cargo.settle(table, area, assault.defender)
+    if assault.mode != "landing":
+        cargo.settle(table, assault.origin, assault.power)
+    aftermath.capture_dry_vehicles(table, assault, dry)
+    refuge = ""
+    if result.commanders and defenders(state, assault):
+        refuge = aftermath.withdraw_or_surrender(table, assault, result.commanders[0])
+    cleared = not defenders(state, assault)
+    if cleared and not state.units(area, assault.defender):
+        aftermath.move_in(table, assault)
+    cargo.settle(table, assault.origin, assault.power)
+    if not cleared:  # Troops that went back aboard may have found no room.
+        assault.units = common(assault.units, state.units(assault.origin, assault.power))
+    aftermath.judge_officers(table, assault, result, withdrew=bool(refuge))
+    over = cleared or not _goes_on(assault)
+    if over and not cleared:
+        aftermath.surrender_paratroops(table, assault)
+    aftermath.take_ground(table, assault.defender, refuge)
+    aftermath.take_ground(table, assault.power, area)
+    return over
+
+
+def _goes_on(assault: Assault) -> bool:
+    order = assault.order
+    if not assault.units:
+        return False
+    if order.until_lost is None:
+        return assault.rolls < order.times
+    # `until N lost` with no `times` goes on while the supplies last.
+    return assault.lost < order.until_lost and (order.times == 1 or assault.rolls < order.times)
+
+
+def counterattack(table: Table, power: str, area: str, rival: str, rival_area: str) -> None:
+    """By default back at where the blow came from. After a Space Blast the areas must be named."""
+    state = table.state
+    if power not in state.playing() or rival not in state.playing():
+        return
+    situation = f"{table.rules.name(rival)} has attacked {area}. Counterattack?"
+    choice = table.decide(power, "counterattack", area, situation)
+    if not choice.areas and (choice.word != "yes" or not rival_area):
+        return
+    target, origin = choice.areas or (rival_area, area)
+    outer = table.cause
+    try:
+        if rival not in (*state.occupants(target), state.holder(target)):
+            raise Lapse(f"{table.rules.name(rival)} does not hold {target}", "battle.counterattack")
+        assault = plan(state, power, Attack(target, origin, against=rival))
+        assault.counterattack = True
+        fight(table, assault)
+    except Lapse as lapse:
+        table.note_lapse(power, f"the counterattack on {target}", lapse)
+    table.cause = outer

@@ -1,0 +1,94 @@
+"""Room aboard navies and vehicles, and cargo that is left without any."""
+
+from collections.abc import Mapping
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, Counts, at, common, minus, move
+from ledger.game.ruleset import Ruleset
+from ledger.game.state import State
+from ledger.rules.table import Lapse, Table
+
+
+def capacity(rules: Ruleset, carriers: Mapping[str, int]) -> int:
+    return sum(rules.units[kind].holds * count for kind, count in carriers.items())
+
+
+def bulk(rules: Ruleset, cargo: Mapping[str, int]) -> int:
+    return sum(rules.units[kind].places * count for kind, count in cargo.items())
+
+
+def overflow(rules: Ruleset, cargo: Mapping[str, int], room: int) -> Counts:
+    """What does not fit, the cheapest first."""
+    excess = bulk(rules, cargo) - room
+    over: Counts = {}
+    for kind in sorted(cargo, key=lambda kind: (rules.units[kind].price, kind)):
+        while excess > 0 and over.get(kind, 0) < cargo[kind]:
+            over[kind] = over.get(kind, 0) + 1
+            excess -= rules.units[kind].places
+    return over
+
+
+def need_room_aboard(rules: Ruleset, carriers: Counts, cargo: Counts) -> None:
+    for kind in cargo:
+        holds = [rules.units[c] for c in carriers if rules.units[c].holds]
+        able = [carrier for carrier in holds if not carrier.carries or kind in carrier.carries]
+        if not rules.units[kind].places or not able:
+            raise Lapse(f"nothing there can carry {rules.units[kind].plural}", "move.cargo")
+    choosy = {kind: n for kind, n in carriers.items() if rules.units[kind].carries}
+    for kind, count in cargo.items():
+        unable = {c: n for c, n in choosy.items() if kind not in rules.units[c].carries}
+        room = capacity(rules, minus(carriers, unable))
+        if bulk(rules, {kind: count}) > room or bulk(rules, cargo) > capacity(rules, carriers):
+            reason = f"{rules.counts(cargo)} would take {bulk(rules, cargo)} places aboard"
+            raise Lapse(f"{reason}, of {room}", "move.cargo")
+
+
+def aboard(state: State, area: str, owner: str) -> Counts:
+    return state.units(area, owner, "army", "vehicle")
+
+
+def must_sail_with(state: State, area: str, owner: str, navies: Counts) -> Counts:
+    """The cargo that has no room in a sea once some navies have left it."""
+    staying = minus(state.units(area, owner, "navy"), navies)
+    rules, cargo = state.rules, aboard(state, area, owner)
+    # The bulkiest stay behind first, so that what sails fits as well as it can.
+    room = capacity(rules, staying)
+    for kind in sorted(cargo, key=lambda kind: -rules.units[kind].places):
+        stays = min(cargo[kind], room // max(1, rules.units[kind].places))
+        room -= stays * rules.units[kind].places
+        cargo = minus(cargo, {kind: stays})
+    return cargo
+
+
+def load_of(state: State, area: str, owner: str) -> tuple[Counts, Counts]:
+    """The flyers that stayed loaded in a territory, and their cargo."""
+    load = state.public.loads.get(area, {}).get(owner, {})
+    flyers = {kind: count for kind, count in load.items() if state.rules.units[kind].flies}
+    return flyers, minus(load, flyers)
+
+
+def settle(table: Table, area: str, owner: str) -> None:
+    """After losses: cargo whose carriers are gone is lost with them."""
+    state, rules = table.state, table.rules
+    flyers, cargo = load_of(state, area, owner)
+    if not table.board.is_land(area):
+        room = capacity(rules, state.units(area, owner, "navy"))
+        lost = overflow(rules, aboard(state, area, owner), room)
+    elif flyers:
+        left = common(flyers, state.units(area, owner))
+        cargo = common(cargo, state.units(area, owner))
+        lost = overflow(rules, cargo, capacity(rules, left))
+        kept = minus(cargo, lost)
+        load = left | kept if kept else {}
+        if load != state.public.loads[area][owner]:
+            table.emit(ev.LoadChanged(owner, area, load), "move.loaded-flyers")
+    else:
+        return
+    if lost:
+        transfers = move(lost, at(area, owner), BANK)
+        table.emit(ev.CargoLost(owner, area, lost, transfers=transfers), "move.cargo")
+
+
+def unload(table: Table, area: str, owner: str) -> None:
+    if owner in table.state.public.loads.get(area, {}):
+        table.emit(ev.LoadChanged(owner, area, {}), "move.loaded-flyers")

@@ -1,0 +1,199 @@
+"""The arithmetic of one battle roll. The drill, the odds and the statistics all use it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+
+from ledger.game.accounts import Counts, minus
+from ledger.game.events import Combatant
+from ledger.game.ruleset import Ruleset, Unit
+
+
+@dataclass
+class Force:
+    """One side, and all that it brings to a battle."""
+
+    owner: str
+    units: Counts
+    base_dice: int
+    primary: str = ""
+    dry: Counts = field(default_factory=dict)  # Vehicles with no oil.
+    loaded: Counts = field(default_factory=dict)
+    satellites: int = 0
+    tech: int = 0
+    officer: int = 0
+    card: str = ""
+    antidoted: bool = False  # The enemy has cancelled the card.
+
+    @property
+    def able(self) -> Counts:
+        return minus(self.units, self.dry)
+
+
+def is_grounded(unit: Unit) -> bool:
+    return not unit.flies and unit.branch != "navy"
+
+
+def has_air_cover(rules: Ruleset, force: Force) -> bool:
+    return any(rules.units[kind].flies for kind in minus(force.able, force.loaded))
+
+
+def reach(rules: Ruleset, units: Counts, enemy: Counts) -> tuple[str, ...]:
+    """The enemy's kinds that some of these units can fire on."""
+    if all(rules.units[kind].ground_only for kind in units):
+        return tuple(kind for kind in enemy if units and is_grounded(rules.units[kind]))
+    return tuple(enemy)
+
+
+def primary_target(rules: Ruleset, named: str, kinds: Sequence[str]) -> str:
+    """The kind named, if it is there; else armies; else what is cheapest to kill."""
+    if named in kinds:
+        return named
+    units = rules.units
+    return min(kinds, key=lambda kind: (units[kind].branch != "army", units[kind].kill), default="")
+
+
+def full_firepower(rules: Ruleset, force: Force, primary: str) -> int:
+    """A loaded flyer counts 1. A ground vehicle counts nothing against the air or the sea."""
+    aims_at_ground = bool(primary) and is_grounded(rules.units[primary])
+    fighting = minus(force.able, force.loaded)
+    return sum(minus(force.able, fighting).values()) + sum(
+        rules.units[kind].firepower * count
+        for kind, count in fighting.items()
+        if aims_at_ground or not rules.units[kind].ground_only
+    )
+
+
+def line_up(
+    rules: Ruleset, attacker: Force, defender: Force, dogfight: bool = False
+) -> tuple[Combatant, Combatant]:
+    """Step C, and the bonuses of Step D."""
+
+    def aim(force: Force, enemy: Force) -> tuple[str, int, int]:
+        primary = primary_target(rules, force.primary, reach(rules, force.able, enemy.units))
+        full = full_firepower(rules, force, primary)
+        halved = not dogfight and has_air_cover(rules, enemy) and not has_air_cover(rules, force)
+        return primary, full // 2 if halved else full, full
+
+    ours, theirs = aim(attacker, defender), aim(defender, attacker)
+    return (
+        _combatant(rules, attacker, defender, ours, theirs[1]),
+        _combatant(rules, defender, attacker, theirs, ours[1]),
+    )
+
+
+def _combatant(
+    rules: Ruleset, force: Force, enemy: Force, aim: tuple[str, int, int], enemy_firepower: int
+) -> Combatant:
+    primary, firepower, full = aim
+    lead, tech_lead = firepower - enemy_firepower, force.tech - enemy.tech
+    dice = {
+        "base": force.base_dice,
+        "firepower": int(lead > 0),
+        "satellites": int(force.satellites > enemy.satellites),
+        "tech": int(tech_lead > 0),
+    }
+    bonuses = {
+        "edge": lead // rules.battle.edge_step if rules.has_vehicles else 0,
+        "officer": force.officer,
+        "tech": tech_lead * rules.tech.points_per_level,
+    }
+    gas = rules.cards[force.card].points if force.card and not force.antidoted else 0
+    faces_ground = any(is_grounded(rules.units[kind]) for kind in enemy.units)
+    shields = {k: n for k, n in force.able.items() if faces_ground and rules.units[k].shields}
+    return Combatant(
+        owner=force.owner,
+        units=force.units,
+        primary=primary,
+        firepower=firepower,
+        full_firepower=full,
+        dice=minus(dice, {}),
+        bonuses=minus(bonuses, {}),
+        reach=reach(rules, force.able, enemy.units),
+        card=force.card,
+        gas=gas,
+        gassed=tuple(k for k in enemy.units if gas and _can_be_gassed(rules, k, gas, enemy.tech)),
+        shields=shields,
+        dry=force.dry,
+    )
+
+
+def _can_be_gassed(rules: Ruleset, kind: str, points: int, tech: int) -> bool:
+    """Each tech level makes vehicles immune to the cards of that many points."""
+    gas = rules.units[kind].gas
+    return gas == "always" or (gas == "until immune" and tech < points)
+
+
+def casualties(
+    rules: Ruleset,
+    rolled: int,
+    shooter: Combatant,
+    victim: Combatant,
+    shields: int = 0,
+    surplus: Sequence[str] = (),
+) -> Counts:
+    """Spend a roll: on any shields, then on the primary target, and if one falls, on the rest."""
+    points, gas = rolled + sum(shooter.bonuses.values()), shooter.gas
+    killed: Counts = {}
+
+    def kill(kind: str) -> bool:
+        nonlocal points, gas
+        cost = rules.units[kind].kill
+        by_gas = min(gas, cost) if kind in shooter.gassed else 0
+        if killed.get(kind, 0) >= victim.units[kind] or points + by_gas < cost:
+            return False
+        points, gas = points - (cost - by_gas), gas - by_gas
+        killed[kind] = killed.get(kind, 0) + 1
+        return True
+
+    for kind in list(Counter(victim.shields).elements())[:shields]:
+        if kind not in shooter.reach or not kill(kind):
+            return killed
+    while shooter.primary and kill(shooter.primary):
+        pass
+    if shooter.primary in killed:
+        dearest = sorted(shooter.reach, key=lambda kind: -rules.units[kind].price)
+        for kind in [*(kind for kind in surplus if kind in shooter.reach), *dearest]:
+            while kill(kind):
+                pass
+    return killed
+
+
+def value_of(rules: Ruleset, units: Counts) -> int:
+    return sum(rules.units[kind].price * count for kind, count in units.items())
+
+
+def best_shield(
+    rules: Ruleset, rolled: int, shooter: Combatant, victim: Combatant, surplus: Sequence[str] = ()
+) -> int:
+    """The fewest shields that make the loss cheapest."""
+    return min(
+        range(sum(victim.shields.values()) + 1),
+        key=lambda n: value_of(rules, casualties(rules, rolled, shooter, victim, n, surplus)),
+    )
+
+
+@cache
+def totals_of(dice: int) -> dict[int, int]:
+    """In how many ways so many dice make each total."""
+    if not dice:
+        return {0: 1}
+    ways: Counter[int] = Counter()
+    for total, count in totals_of(dice - 1).items():
+        for face in range(1, 7):
+            ways[total + face] += count
+    return dict(ways)
+
+
+def loss_odds(
+    rules: Ruleset, shooter: Combatant, victim: Combatant
+) -> list[tuple[Counts, Fraction]]:
+    """Every loss that one side's roll can inflict, with its exact chance, under the defaults."""
+    dice = sum(shooter.dice.values())
+    ways: Counter[tuple[tuple[str, int], ...]] = Counter()
+    for rolled, count in sorted(totals_of(dice).items()):
+        shields = best_shield(rules, rolled, shooter, victim)
+        ways[tuple(sorted(casualties(rules, rolled, shooter, victim, shields).items()))] += count
+    return [(dict(lost), Fraction(count, 6**dice)) for lost, count in ways.items()]

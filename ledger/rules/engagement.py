@@ -1,0 +1,194 @@
+"""Steps A to D of the conventional drill: choices, payment, dice and losses."""
+
+from dataclasses import dataclass
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, NEUTRALS, Counts, arsenal, at, common, hand, minus, move, pay
+from ledger.game.state import State
+from ledger.rules import cargo, combat, officers
+from ledger.rules.arms import best_gas
+from ledger.rules.assault import Assault, card_fee, eligible_leaders, has_land_forces
+from ledger.rules.combat import Force
+from ledger.rules.means import has_stock, sets
+from ledger.rules.table import Table
+
+
+@dataclass
+class Result:
+    battle: ev.BattleFought
+    commanders: list[str]  # The defender's.
+
+
+def without_oil(state: State, owner: str, units: Counts) -> Counts:
+    """A defender's vehicles, if it has no oil for them."""
+    if owner in NEUTRALS or state.stock(owner, "oil"):
+        return {}
+    return {kind: n for kind, n in units.items() if state.rules.units[kind].branch == "vehicle"}
+
+
+def muster_force(state: State, owner: str, area: str, units: Counts, base_dice: int) -> Force:
+    """A side as the board shows it, before its choices."""
+    armoury = state.balance(arsenal(area) if owner in NEUTRALS else owner)
+    weapons = state.rules.weapons.items()
+    flyers = cargo.load_of(state, area, owner)[0]
+    # Flyers that are not loaded join a battle first.
+    unloaded = minus(state.units(area, owner), flyers)
+    return Force(
+        owner,
+        units,
+        base_dice,
+        loaded=common(flyers, minus(units, unloaded)),
+        satellites=sum(armoury.get(kind, 0) for kind, weapon in weapons if weapon.battle_die),
+        tech=state.tech(owner),
+    )
+
+
+def defence_dice(state: State, owner: str, area: str) -> int:
+    fallout = state.public.fallout.get(area)
+    mutants = owner == "warlord" and fallout and fallout.mutants
+    return state.rules.battle.mutant_dice if mutants else state.rules.battle.defender_dice
+
+
+def engage(table: Table, assault: Assault, enemy: Counts) -> Result:
+    state, rules, area = table.state, table.rules, assault.target
+    attacker = muster_force(
+        state, assault.power, assault.origin, assault.units, rules.battle.attacker_dice
+    )
+    attacker.primary = assault.order.primary
+    situation = (
+        f"{rules.name(assault.power)} attacks {area} from {assault.origin} "
+        f"with {rules.counts(assault.units)}."
+    )
+    defender = _defend(table, assault, enemy, situation)
+    commanders: list[str] = []
+    if assault.mode != "dogfight":
+        _use_cards(table, assault, attacker, defender, situation)
+        commanders = _appoint(table, assault, attacker, defender, situation)
+    ours, theirs = combat.line_up(rules, attacker, defender, assault.mode == "dogfight")
+    our_dice = table.roll(ours.owner, sum(ours.dice.values()), f"the attack on {area}")
+    their_dice = table.roll(theirs.owner, sum(theirs.dice.values()), f"the defense of {area}")
+    their_losses = _losses(table, area, sum(our_dice), ours, theirs)
+    our_losses = _losses(table, area, sum(their_dice), theirs, ours)
+    battle = ev.BattleFought(
+        *(assault.origin, area, assault.mode, ours, theirs),
+        *(our_dice, their_dice, our_losses, their_losses),
+        transfers=move(our_losses, at(assault.origin, ours.owner), BANK)
+        + move(their_losses, at(area, theirs.owner), BANK),
+    )
+    return Result(table.emit(battle, "battle.losses"), commanders)
+
+
+def _defend(table: Table, assault: Assault, units: Counts, situation: str) -> Force:
+    state, owner, area = table.state, assault.defender, assault.target
+    force = muster_force(state, owner, area, units, defence_dice(state, owner, area))
+    force.dry = without_oil(state, owner, units)
+    if owner in NEUTRALS:
+        force.primary = max(assault.units, key=lambda kind: table.rules.units[kind].price)
+        return force
+    if len(assault.units) > 1:
+        choice = table.decide(owner, "target", area, f"{situation} What is your primary target?")
+        force.primary = next(iter(choice.names), "")
+    if (
+        has_stock(state, owner, sets(1))
+        and table.decide(owner, "defend", area, f"{situation} Pay a set?").word != "resist"
+    ):
+        spent = ev.SuppliesSpent(owner, sets(1), "defense", transfers=move(sets(1), owner, BANK))
+        table.emit(spent, "battle.supplies")
+    else:
+        force.base_dice = table.rules.battle.resisting_dice
+        table.emit(ev.DefenderResisted(owner, area), "battle.resisting")
+    return force
+
+
+def _use_cards(
+    table: Table, assault: Assault, attacker: Force, defender: Force, situation: str
+) -> None:
+    rules, area = table.rules, assault.target
+    if not rules.uses("unconventional") or not has_land_forces(rules, defender.units):
+        return
+    _show_card(table, attacker, area, assault.order.card)
+    if has_land_forces(rules, attacker.units):
+        situation += f" It uses {attacker.card}." if attacker.card else ""
+        _show_card(table, defender, area, _defending_card(table, defender.owner, area, situation))
+    for user, victim in ((attacker, defender), (defender, attacker)):
+        if user.card and rules.cards[user.card].suit == "biowar":
+            user.antidoted = show_antidote(table, victim.owner, area, user.card)
+
+
+def _defending_card(table: Table, owner: str, area: str, situation: str) -> str:
+    state, rules = table.state, table.rules
+    if owner in NEUTRALS:
+        return best_gas(rules, state.balance(arsenal(area)))
+    held = state.private[owner].hand
+    if not best_gas(rules, held):
+        return ""
+    choice = table.decide(owner, "weapon", area, f"{situation} Use biowar or chemwar?")
+    budget = state.cash(owner) if choice.amount is None else min(choice.amount, state.cash(owner))
+    wanted = held if choice.word == "best" else [name for name in choice.names if name in held]
+    return best_gas(rules, {name: 1 for name in wanted if card_fee(rules, name) <= budget})
+
+
+def _show_card(table: Table, force: Force, area: str, card: str) -> None:
+    if not card:
+        return
+    force.card = card
+    fee = 0 if force.owner in NEUTRALS else card_fee(table.rules, card)
+    points, transfers = table.rules.cards[card].points, pay(force.owner, fee)
+    used = ev.SpecialWeaponUsed(force.owner, area, card, points, fee, transfers=transfers)
+    table.emit(used, "weapons.gas")
+
+
+def show_antidote(table: Table, owner: str, area: str, disease: str) -> bool:
+    cards = table.rules.cards
+    held = table.state.balance(arsenal(area) if owner in NEUTRALS else hand(owner))
+    antidote = next((n for n in sorted(held) if n in cards and cards[n].cures == disease), "")
+    situation = f"{disease.capitalize()} strikes your units at {area}. Show its antidote?"
+    if not antidote or table.decide(owner, "antidote", area, situation).word == "hide":
+        return False
+    table.emit(ev.AntidoteShown(owner, area, antidote), "weapons.antidotes")
+    return True
+
+
+def _appoint(
+    table: Table, assault: Assault, attacker: Force, defender: Force, situation: str
+) -> list[str]:
+    """Put both sides' officers in command, and return the defender's."""
+    state, named = table.state, assault.order.leader
+    groups = [] if named == "nobody" else eligible_leaders(state, assault)
+    assault.leaders = [s for group in groups for s in officers.best(state, group, "offense", named)]
+    attacker.officer = officers.take_command(table, attacker.owner, assault.leaders, "offense")
+    rank = "general" if table.board.is_land(assault.target) else "admiral"
+    present = officers.serving(state, defender.owner, assault.target, rank)
+    if not present:
+        return []
+    choice = table.decide(defender.owner, "commander", assault.target, f"{situation} Who commands?")
+    if choice.word == "nobody":
+        return []
+    commanders = officers.best(state, present, "defense", next(iter(choice.names), ""))
+    defender.officer = officers.take_command(table, defender.owner, commanders, "defense")
+    return commanders
+
+
+def _losses(
+    table: Table, area: str, rolled: int, shooter: ev.Combatant, victim: ev.Combatant
+) -> Counts:
+    rules = table.rules
+    points = rolled + sum(shooter.bonuses.values()) + shooter.gas
+    surplus: tuple[str, ...] = ()
+    if len(shooter.reach) > 2:
+        situation = f"You have {points} points at {area}. What do spare points go to?"
+        surplus = table.decide(shooter.owner, "surplus", area, situation).names
+    bare = combat.casualties(rules, rolled, shooter, victim, 0, surplus)
+    if not victim.shields:
+        return bare
+    situation = f"{points} points at {area} would destroy {rules.counts(bare)}. Shield?"
+    choice = table.decide(victim.owner, "shield", area, situation)
+    most = sum(victim.shields.values())
+    count = {"always": most, "never": 0}.get(choice.word, choice.amount)
+    if count is None:
+        count = combat.best_shield(rules, rolled, shooter, victim, surplus)
+    if not (count := min(count, most)):
+        return bare
+    lost = combat.casualties(rules, rolled, shooter, victim, count, surplus)
+    table.emit(ev.ShieldRaised(victim.owner, area, count, minus(bare, lost)), "battle.shield")
+    return lost

@@ -1,0 +1,143 @@
+"""Stages 3 and 7: selling to the market and buying from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, earn, move, pay
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import Ruleset, money
+from ledger.game.state import State
+from ledger.orders.forms import Buy, Sell
+from ledger.rules.agenda import Item, carry_out, record_lapse
+from ledger.rules.means import need_cash, need_room, need_stock
+from ledger.rules.table import Lapse, Table
+
+
+def space_of(rules: Ruleset, price: int) -> int:
+    """The upper of the spaces that show a price."""
+    return max(space for space, shown in enumerate(rules.market.track) if shown == price)
+
+
+def reset_prices(table: Table, rule: str) -> None:
+    start = table.rules.market.start
+    table.emit(ev.MarketReset(dict.fromkeys(RESOURCES, space_of(table.rules, start)), start), rule)
+
+
+def sell(table: Table, power: str, order: Sell) -> None:
+    price = table.state.price(order.lot.kind)
+    count = _count(table.state, power, order, price, 0)
+    record_sale(table, power, order.lot.kind, count, price)
+
+
+def buy(table: Table, power: str, order: Buy) -> None:
+    price = table.state.price(order.lot.kind)
+    count = _count(table.state, power, order, price, 0)
+    _record_purchase(table, power, order.lot.kind, count, price)
+
+
+def _count(state: State, power: str, order: Sell | Buy, price: int, earlier: int) -> int:
+    """How many an order trades at a price, after the power's earlier lots in the same pool."""
+    lot, selling = order.lot, isinstance(order, Sell)
+    if order.limit is not None and (price < order.limit if selling else price > order.limit):
+        reason = f"the price is {money(price)}, and your limit {money(order.limit)}"
+        raise Lapse(reason, "market.limit")
+    if selling:
+        most = state.stock(power, lot.kind)
+    else:
+        most = min(state.room(power, lot.kind), state.cash(power) // price)
+    count = max(1, min(lot.count, most - earlier)) if lot.up_to else lot.count
+    if selling:
+        need_stock(state, power, {lot.kind: earlier + count})
+    else:
+        need_room(state, power, lot.kind, earlier + count)
+        need_cash(state, power, (earlier + count) * price)
+    return count
+
+
+def _moved(state: State, resource: str, spaces: int) -> tuple[int, int]:
+    track = state.rules.market.track
+    space = max(0, min(len(track) - 1, state.public.market[resource] + spaces))
+    return space, track[space]
+
+
+def record_sale(
+    table: Table, power: str, resource: str, count: int, price: int, forced: bool = False
+) -> None:
+    transfers = move({resource: count}, power, BANK) + earn(power, count * price)
+    marker = _moved(table.state, resource, -count)
+    event = ev.ResourceSold(power, resource, count, price, *marker, forced, transfers=transfers)
+    table.emit(event, "money.interest" if forced else "market.price")
+
+
+def _record_purchase(table: Table, power: str, resource: str, count: int, price: int) -> None:
+    transfers = move({resource: count}, BANK, power) + pay(power, count * price)
+    marker = _moved(table.state, resource, count)
+    event = ev.ResourceBought(power, resource, count, price, *marker, transfers=transfers)
+    table.emit(event, "market.price")
+
+
+@dataclass
+class _Offer:
+    item: Item
+    order: Sell | Buy
+    cause: int
+    count: int
+
+
+def clear_together(table: Table, items: Sequence[Item]) -> None:
+    """The postal market: every lot of a resource trades at the average of the spaces crossed."""
+    offers: list[_Offer] = []
+    for item in items:
+
+        def offer(table: Table, power: str, order: Sell | Buy, item: Item = item) -> None:
+            offers.append(_Offer(item, order, table.cause, order.lot.count))
+
+        carry_out(table, item, offer)
+    outer = table.cause
+    for resource in RESOURCES:
+        pool = [offer for offer in offers if offer.order.lot.kind == resource]
+        while pool and _trim(table, pool):
+            pass
+        price = _average_price(table.state, pool) if pool else 0
+        for entry in pool:
+            table.cause = entry.cause
+            record = record_sale if isinstance(entry.order, Sell) else _record_purchase
+            record(table, entry.item.power, resource, entry.count, price)
+    table.cause = outer
+
+
+def _average_price(state: State, pool: list[_Offer]) -> int:
+    order, total = pool[0].order, sum(offer.count for offer in pool)
+    direction = -1 if isinstance(order, Sell) else 1
+    return sum(_moved(state, order.lot.kind, direction * n)[1] for n in range(total)) // total
+
+
+def _trim(table: Table, pool: list[_Offer]) -> bool:
+    """Cut or drop one offer that cannot stand, if there is one. That changes the price."""
+    state = table.state
+    selling = isinstance(pool[0].order, Sell)
+    # First what fails at the best price there could be, so that a bluff moves nothing.
+    for price in (state.price(pool[0].order.lot.kind), None):
+        strictest_first = sorted(pool, key=lambda offer: _laxity(offer, selling))
+        tested = price or _average_price(state, pool)
+        for offer in strictest_first:
+            power = offer.item.power
+            earlier = sum(o.count for o in pool[: pool.index(offer)] if o.item.power == power)
+            try:
+                count = _count(state, power, offer.order, tested, earlier)
+            except Lapse as lapse:
+                table.cause = offer.cause
+                record_lapse(table, offer.item, lapse)
+                pool.remove(offer)
+                return True
+            if count < offer.count:
+                offer.count = count if price else offer.count - 1
+                return True
+    return False
+
+
+def _laxity(offer: _Offer, selling: bool) -> float:
+    if offer.order.limit is None:
+        return float("inf")
+    return -offer.order.limit if selling else offer.order.limit

@@ -1,0 +1,104 @@
+"""Whether a power has what an order needs."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from ledger.game.accounts import Counts
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import money
+from ledger.game.state import State
+from ledger.orders.forms import Lots
+from ledger.rules.table import Lapse
+
+T = TypeVar("T")
+
+
+def sets(count: int) -> Counts:
+    return dict.fromkeys(RESOURCES, count) if count else {}
+
+
+def rounded_up(amount: int, per: int) -> int:
+    return -(-amount // per)
+
+
+def at_level(values: tuple[T, ...], level: int) -> T:
+    return values[min(level, len(values) - 1)]
+
+
+def has_stock(state: State, power: str, items: Mapping[str, int]) -> bool:
+    return all(state.stock(power, item) >= count for item, count in items.items())
+
+
+def need_stock(state: State, power: str, items: Mapping[str, int]) -> None:
+    if short := {item: n for item, n in items.items() if state.stock(power, item) < n}:
+        held = ", ".join(state.rules.count(item, state.stock(power, item)) for item in short)
+        raise Lapse(f"it needs {state.rules.counts(short)}, and you have {held}", "order.means")
+
+
+def need_cash(state: State, power: str, amount: int) -> None:
+    if (cash := state.cash(power)) < amount:
+        raise Lapse(f"it costs {money(amount)}, and you have {money(cash)}", "order.means")
+
+
+def need_room(state: State, power: str, item: str, count: int) -> None:
+    if (room := state.room(power, item)) < count:
+        reason = f"your supply center has room for {state.rules.count(item, room)} more"
+        raise Lapse(reason, "market.storage")
+
+
+def need_card(state: State, power: str, card: str) -> None:
+    if card not in state.private[power].hand:
+        raise Lapse(f"you do not hold {card}", "order.means")
+
+
+def need_turn(state: State, first: int, what: str) -> None:
+    if state.public.turn < first:
+        raise Lapse(f"there is no {what} before turn {first}", "turn.stages")
+
+
+def need_expansion(state: State, expansion: str) -> None:
+    if not state.rules.uses(expansion):
+        raise Lapse(f"this game is played without {expansion}")
+
+
+def need_rival(state: State, power: str, rival: str) -> None:
+    if rival == power:
+        raise Lapse("you cannot aim this at yourself")
+    if rival not in state.playing():
+        raise Lapse(f"{state.rules.name(rival)} is not in the game")
+
+
+def muster(state: State, lots: Lots, there: Mapping[str, int], where: str) -> Counts:
+    """The units that an order names, out of those that are there."""
+    chosen: Counts = {}
+    for lot in lots:
+        left = there.get(lot.kind, 0) - chosen.get(lot.kind, 0)
+        if left < lot.count and not lot.up_to:
+            reason = f"you have {state.rules.count(lot.kind, left)} for this {where}"
+            raise Lapse(f"{reason}, not {lot.count}", "order.means")
+        chosen[lot.kind] = chosen.get(lot.kind, 0) + min(left, lot.count)
+    if not any(chosen.values()):
+        raise Lapse(f"you have none of these {where}", "order.means")
+    return {kind: count for kind, count in chosen.items() if count}
+
+
+def totals(lots: Lots) -> Counts:
+    counts: Counts = {}
+    for lot in lots:
+        counts[lot.kind] = counts.get(lot.kind, 0) + lot.count
+    return counts
+
+
+def fit(lots: Lots, most: Counts, plan: Callable[[Counts], T]) -> tuple[Counts, T]:
+    """The largest counts whose plan does not lapse. `up to` lots give way, the last first."""
+    counts = dict(most)
+    fixed = totals(tuple(lot for lot in lots if not lot.up_to))
+    while True:
+        try:
+            return counts, plan(counts)
+        except Lapse:
+            spare = [kind for kind in counts if counts[kind] > fixed.get(kind, 0)]
+            if not spare or sum(counts.values()) == 1:
+                raise
+            counts[spare[-1]] -= 1
+            counts = {kind: count for kind, count in counts.items() if count}

@@ -1,0 +1,155 @@
+"""Officers: their commissions, posts, commands, ratings and deaths."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Literal
+
+from ledger.game import events as ev
+from ledger.game.accounts import NEUTRALS
+from ledger.game.ruleset import Outcome
+from ledger.game.state import State
+from ledger.orders.forms import Post
+from ledger.rules.agenda import Item, carry_out, conditions_hold, has_begun
+from ledger.rules.table import Lapse, Table
+
+Skill = Literal["offense", "defense"]
+
+
+def commission(table: Table, power: str) -> None:
+    """Name a power's officers, roll their ratings in secret, and spread them over its homes."""
+    terms, rule = table.rules.officers, "officers.ratings"
+    names = table.rules.powers[power].officers[: terms.generals + terms.admirals]
+    homes = cycle(table.board.homes(power))
+    for number, name in enumerate(names):
+        surname = name.rpartition(" ")[2]
+        general = number < terms.generals
+        table.emit(
+            ev.OfficerCommissioned(power, surname, name, "general" if general else "admiral"), rule
+        )
+        dice = table.roll(power, 2, f"{surname}'s offense and defense", hidden=True)
+        offense, defense = (min(die, terms.best) for die in dice)
+        table.emit(
+            ev.OfficerRated(power, surname, offense, defense, next(homes), audience=(power,)), rule
+        )
+
+
+def serving(state: State, power: str, area: str = "", rank: str = "") -> list[str]:
+    """A power's active officers, perhaps only those of one post or rank."""
+    if power in NEUTRALS:
+        return []
+    roster = state.public.officers
+    return sorted(
+        surname
+        for surname, rating in state.private[power].officers.items()
+        if roster[surname].status == "active"
+        and area in ("", rating.post)
+        and rank in ("", roster[surname].rank)
+    )
+
+
+def skill_of(state: State, surname: str, skill: Skill) -> int:
+    rating = state.private[state.public.officers[surname].power].officers[surname]
+    return rating.offense if skill == "offense" else rating.defense
+
+
+def best(state: State, surnames: Sequence[str], skill: Skill, named: str = "") -> list[str]:
+    """The one to command: the officer named, if he is among them, else the best."""
+    if named in surnames:
+        return [named]
+    return sorted(surnames, key=lambda surname: -skill_of(state, surname, skill))[:1]
+
+
+def take_command(table: Table, power: str, surnames: Sequence[str], skill: Skill) -> int:
+    """The bonus is public, and the name is not."""
+    bonuses = {surname: skill_of(table.state, surname, skill) for surname in surnames}
+    for surname, bonus in bonuses.items():
+        table.emit(
+            ev.OfficerCommanded(power, surname, bonus, audience=(power,)), "officers.command"
+        )
+    return sum(bonuses.values())
+
+
+def outcome(enemy_wiped_out: bool, enemy_lost_any: bool, lost_any: bool) -> Outcome:
+    if enemy_wiped_out:
+        return "bloody triumph" if lost_any else "decisive victory"
+    return "bloody defeat" if lost_any and not enemy_lost_any else "standoff"
+
+
+def rate(table: Table, surname: str, skill: Skill, result: Outcome, area: str) -> None:
+    power, terms = table.state.public.officers[surname].power, table.rules.officers
+    before = skill_of(table.state, surname, skill)
+    after = max(0, min(terms.best, before + terms.changes[result]))
+    event = ev.RatingChanged(power, surname, skill, result, before, after, area, audience=(power,))
+    table.emit(event, "officers.rating-changes")
+
+
+def kill(table: Table, surnames: Sequence[str], how: str) -> None:
+    for surname in surnames:
+        officer = table.state.public.officers[surname]
+        if officer.status == "active":
+            table.emit(ev.OfficerKilled(officer.power, surname, how), "officers.death")
+
+
+def kill_if_force_gone(table: Table, power: str, area: str, how: str) -> None:
+    if not table.state.units(area, power):
+        kill(table, serving(table.state, power, area), how)
+
+
+def assign(table: Table, surname: str, area: str, forced: bool = False) -> None:
+    power = table.state.public.officers[surname].power
+    table.emit(ev.OfficerPosted(power, surname, area, forced, audience=(power,)), "officers.posts")
+
+
+def _can_serve_in(state: State, power: str, area: str) -> bool:
+    return bool(state.units(area, power, "army", "navy"))
+
+
+def post(table: Table, power: str, order: Post) -> None:
+    if order.officer not in serving(table.state, power):
+        raise Lapse(f"{order.officer} is not one of your serving officers", "officers.posts")
+    if not _can_serve_in(table.state, power, order.area):
+        raise Lapse(f"you have no army or navy in {order.area}", "officers.posts")
+    assign(table, order.officer, order.area)
+
+
+def repost(table: Table, items: Sequence[Item], last_chance: bool) -> None:
+    """As a stage closes. A post with no stage named is taken up as soon as it can be."""
+    state = table.state
+    for item in items:
+        order = item.order
+        if not isinstance(order, Post) or has_begun(table, item):
+            continue
+        if order.after_stage is not None:
+            due = order.after_stage == table.stage
+        else:
+            ready = _can_serve_in(state, item.power, order.area) and conditions_hold(state, item)
+            due = ready or last_chance
+        if due:
+            carry_out(table, item, post)
+
+
+def rescue_stranded(table: Table) -> None:
+    """An officer whose post has no army or navy left joins the nearest, or dies for want of one."""
+    state = table.state
+    for power in state.playing():
+        for surname in serving(state, power):
+            old_post = state.private[power].officers[surname].post
+            if _can_serve_in(state, power, old_post):
+                continue
+            nearest = table.board.outward_from(old_post)
+            refuge = next((area for area in nearest if _can_serve_in(state, power, area)), "")
+            if refuge:
+                assign(table, surname, refuge, forced=True)
+            else:
+                kill(table, [surname], "no post")
+
+
+def repost_after_battle(table: Table, power: str, area: str) -> None:
+    if power in NEUTRALS or not table.state.public.officers:
+        return
+    choice = table.decide(power, "repost", area, f"The battle for {area} is over. Move an officer?")
+    if choice.names:
+        try:
+            post(table, power, Post(choice.names[0], choice.areas[0]))
+        except Lapse as lapse:
+            table.note_lapse(power, "reposting an officer", lapse)

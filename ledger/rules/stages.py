@@ -1,0 +1,184 @@
+"""The seven stages: their openings, their bids, and who carries out which order."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ledger.game import events as ev
+from ledger.game.state import State
+from ledger.orders import forms
+from ledger.rules import (
+    air,
+    arms,
+    battle,
+    building,
+    envirowar,
+    fallout,
+    fortuna,
+    interception,
+    market,
+    movement,
+    officers,
+    repairs,
+    research,
+    services,
+    strategic,
+    trades,
+    upkeep,
+)
+from ledger.rules.agenda import (
+    Action,
+    Item,
+    conditions_hold,
+    has_begun,
+    in_rotation,
+    in_sequence,
+    order_of_play,
+    refuse,
+)
+from ledger.rules.table import Lapse, Table
+
+STAGE_NAMES = ("Set-up", "Pay", "Produce", "Sell", "Attack", "Move", "Build", "Buy")
+
+
+_ACTIONS: dict[type[forms.Order], tuple[int, Action]] = {
+    forms.Borrow: (1, upkeep.borrow),
+    forms.Repay: (1, upkeep.repay),
+    forms.Idle: (1, upkeep.idle),
+    forms.Disband: (1, upkeep.disband),
+    forms.Sell: (3, market.sell),
+    forms.Attack: (4, battle.attack),
+    forms.Dogfight: (4, air.dogfight),
+    forms.Bomb: (4, air.bomb),
+    forms.Launch: (4, partial(strategic.launch, counterattack=battle.counterattack)),
+    forms.Duel: (4, interception.duel),
+    forms.Envirowar: (4, envirowar.envirowar),
+    forms.Move: (5, movement.move_units),
+    forms.Airlift: (5, movement.airlift),
+    forms.Unload: (5, movement.unload),
+    forms.Clean: (5, fallout.clean),
+    forms.RepairCompany: (6, repairs.repair_company),
+    forms.RepairUnits: (6, repairs.repair_units),
+    forms.BuildUnits: (6, building.build_units),
+    forms.BuildWeapons: (6, building.build_weapons),
+    forms.Research: (6, research.research_weapon),
+    forms.ResearchSpecialWeapon: (6, research.research_special_weapon),
+    forms.ResearchTech: (6, research.research_tech),
+    forms.SellArms: (6, arms.sell_arms),
+    forms.BuyArms: (6, arms.buy_arms),
+    forms.Buy: (7, market.buy),
+    forms.Prospect: (7, research.prospect),
+}
+
+
+def stage_of(state: State, order: forms.Order) -> int | None:
+    """The stage in which an order is first due, if it has one."""
+    if isinstance(order, forms.RepairCompany) and repairs.damage_due(state, order.company, 5):
+        return 5
+    if isinstance(order, forms.Mission):
+        return order.stage
+    if isinstance(order, forms.Trade):
+        return trades.stage_of(order)
+    if isinstance(order, forms.Post):
+        return order.after_stage
+    return _ACTIONS[type(order)][0] if type(order) in _ACTIONS else None
+
+
+def _act(table: Table, power: str, order: forms.Order) -> Iterator[None] | None:
+    return _ACTIONS[type(order)][1](table, power, order)
+
+
+def play_stage(table: Table, stage: int, items: Sequence[Item], last: bool) -> None:
+    """`last` says that no stage follows in this turn, so what is still waiting lapses."""
+    state = table.state
+    table.stage = stage
+    table.tally.clear()
+    table.cause = 0
+    opened = table.emit(ev.StageOpened(), "turn.stages").seq
+    services.run_missions(table, items)
+    trades.settle_trades(table, items, last)
+    due = [item for item in items if _is_due(table, item)]
+    if stage == 1:
+        _pay(table, due)
+    elif stage == 2:
+        for power in state.playing():
+            upkeep.produce(table, power)
+    else:
+        if stage == 5:
+            fallout.lift_clouds(table)
+        _bid_and_play(table, due, items)
+        if stage == 5 and table.rules.uses("warlords"):
+            fallout.raise_mutants(table)
+    table.cause = opened
+    if state.public.officers:
+        officers.repost(table, items, last)
+        officers.rescue_stranded(table)
+    table.emit(ev.StageClosed(), "turn.stages")
+
+
+def _is_due(table: Table, item: Item) -> bool:
+    order = item.order
+    if isinstance(order, forms.RepairCompany) and table.stage in (5, 6):
+        damaged = bool(repairs.damage_due(table.state, order.company, table.stage))
+        return damaged or (table.stage == 6 and not has_begun(table, item))
+    return type(order) in _ACTIONS and _ACTIONS[type(order)][0] == table.stage
+
+
+def _pay(table: Table, due: Sequence[Item]) -> None:
+    if table.rules.options.prices_reset:
+        market.reset_prices(table, "postal.market")
+    fortuna.turn_card(table)
+    for power in table.state.playing():
+        in_sequence(table, [power], due, _act)
+        upkeep.pay_dues(table, power)
+
+
+def _bid_and_play(table: Table, due: Sequence[Item], items: Sequence[Item]) -> None:
+    bidders = [power for power in table.state.playing() if _bids(table, power, due, items)]
+    if not bidders:
+        return
+    table.emit(ev.BidsShown(tuple(bidders)), "turn.bids")
+    powers = order_of_play(table, bidders)
+    if table.stage in (3, 7) and table.rules.options.pooled_market:
+        lots = [i for i in due if i.power in powers and isinstance(i.order, forms.Sell | forms.Buy)]
+        market.clear_together(table, lots)
+        due = [item for item in due if item not in lots]
+    if table.stage == 6:
+        agendas = [item for item in due if isinstance(item.order, forms.Research)]
+        research.reveal_agendas(table, powers, agendas)
+        in_rotation(table, powers, agendas, _act)
+        due = [item for item in due if not isinstance(item.order, forms.Research)]
+    (in_sequence if table.stage in (5, 6) else in_rotation)(table, powers, due, _act)
+
+
+def _bids(table: Table, power: str, due: Sequence[Item], items: Sequence[Item]) -> bool:
+    """Whether a power plays this stage. If it does not, its orders for the stage lapse."""
+    state, turn = table.state, table.rules.turn
+    mine = [item for item in due if item.power == power]
+    if not mine:
+        return False
+    reserved = {
+        item.order.stage
+        for item in items
+        if item.power == power
+        and isinstance(item.order, forms.Reserve)
+        and conditions_hold(state, item)
+    }
+    kept = 0 if table.stage in reserved else sum(stage > table.stage for stage in reserved)
+    if table.stage == 4 and table.turn < turn.first_attack:
+        lapse = Lapse(f"there are no attacks before turn {turn.first_attack}", "turn.stages")
+    elif len(played := state.public.seats[power].bids) + kept >= turn.bids:
+        used = ", ".join(map(str, sorted({*played, *(s for s in reserved if s > table.stage)})))
+        lapse = Lapse(f"a power plays {turn.bids} stages, and yours are {used}", "turn.bids")
+    elif any(conditions_hold(state, item) and not _is_idle(table, item) for item in mine):
+        return True
+    else:
+        lapse = Lapse("there is nothing to repair", "build.repairs")
+    for item in mine:
+        refuse(table, item, lapse)
+    return False
+
+
+def _is_idle(table: Table, item: Item) -> bool:
+    """A repair of what is sound belongs to no stage, so it is no bid."""
+    order = item.order
+    return isinstance(order, forms.RepairCompany) and order.company not in table.state.public.damage

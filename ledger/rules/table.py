@@ -1,0 +1,261 @@
+"""The referee's table: the one way for a rule to record a fact, roll, draw or ask."""
+
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, NEUTRALS, Transfer, Transfers, is_open, locate
+from ledger.game.board import Board
+from ledger.game.errors import LedgerError
+from ledger.game.evolve import evolve
+from ledger.game.ruleset import Ruleset
+from ledger.game.state import REFEREE, State
+from ledger.orders import OrderError, parse_choice, vocabulary
+from ledger.orders.forms import DECISIONS, Choice
+
+E = TypeVar("E", bound=ev.Event)
+_DEFAULT = Choice("default")
+
+
+class Lapse(Exception):
+    """An order cannot be carried out. Rules raise this before they spend anything."""
+
+    def __init__(self, reason: str, rule: str = "order.lapse") -> None:
+        super().__init__(reason)
+        self.reason, self.rule = reason, rule
+
+
+class Stopped(Exception):
+    """The game must wait for an answer."""
+
+    def __init__(self, asked: str) -> None:
+        super().__init__(asked)
+        self.asked = asked
+
+
+class GameOver(Exception):
+    pass
+
+
+class Diverged(LedgerError):
+    """Playing a stage again did not reproduce what is recorded."""
+
+    def __init__(self, recorded: ev.Event, computed: ev.Event | None) -> None:
+        super().__init__(
+            f"The game cannot resume: these rules do not reproduce e{recorded.seq} "
+            f"({recorded.type}). Use `supremacy rewind` to take the turn back and run it again."
+        )
+        self.recorded, self.computed = recorded, computed
+
+
+class Roll(NamedTuple):
+    dice: tuple[int, ...]
+    source: ev.Source
+    number: int = 0
+
+
+class Pick(NamedTuple):
+    card: str
+    source: ev.Source
+    number: int = 0
+
+
+class Chance(Protocol):
+    def roll(self, roller: str, count: int, step: str, hidden: bool) -> Roll: ...
+
+    def pick(
+        self, deck: str, cards: Sequence[str], step: str, hoped: Collection[str]
+    ) -> Pick | None:
+        """One of the sorted cards. Only a preview heeds `hoped`, or declines to draw."""
+
+
+def signatory(owner: str) -> str:
+    """Who rolls for an owner."""
+    return REFEREE if owner in NEUTRALS else owner
+
+
+def only(*powers: str) -> tuple[str, ...]:
+    """The audience of a secret."""
+    return tuple(sorted({power for power in powers if power not in ("", REFEREE, *NEUTRALS)}))
+
+
+class Recorder:
+    """Stamps events, applies them to the state in place, and collects them."""
+
+    def __init__(self, state: State, recorded: Iterable[ev.Event] = ()) -> None:
+        self.state = state
+        self.events: list[ev.Event] = []
+        self.turn, self.stage = state.public.turn, state.public.stage
+        self.cause = 0
+        self.step = ""
+        self._recorded = deque(recorded)
+
+    def emit(self, event: E, rule: str = "") -> E:
+        """Record a fact. What a secret one does to open accounts follows as a public event."""
+        if not event.transfers:
+            return self._record(event, rule, ())
+        transfers = event.transfers + _hand_sizes(event.transfers)
+        if event.audience is None:
+            return self._record(event, rule, transfers)
+        shown = tuple([t for t in transfers if is_open(t.source) or is_open(t.sink)])
+        event = self._record(event, rule, tuple([t for t in transfers if t not in shown]))
+        if shown:
+            self._record(ev.HoldingsChanged(), rule, shown, event.seq)
+        return event
+
+    def _record(self, event: E, rule: str, transfers: Transfers, cause: int = 0) -> E:
+        recorded = self._recorded.popleft() if self._recorded else None
+        event = replace(
+            event,
+            seq=recorded.seq if recorded else self.state.seq + 1,
+            turn=self.turn,
+            stage=self.stage,
+            cause=cause or self.cause,
+            rule=rule,
+            transfers=transfers,
+        )
+        if recorded is None:
+            self.events.append(event)
+        elif event != recorded:
+            raise Diverged(recorded, event)
+        evolve(self.state, event)
+        if event.heads_step:
+            self.step, self.cause = event.step, event.seq
+        return event
+
+
+def _hand_sizes(transfers: Transfers) -> Transfers:
+    """How many cards a power holds is public, so each card that moves also moves a count."""
+    counted = []
+    for transfer in transfers:
+        if transfer.source.endswith(".hand") or transfer.sink.endswith(".hand"):
+            places = locate(transfer.source), locate(transfer.sink)
+            source, sink = (place.owner if place.book == "hand" else BANK for place in places)
+            counted.append((source, sink, transfer.count))
+    if not counted:
+        return ()
+    totals: Counter[tuple[str, str]] = Counter()
+    for source, sink, count in counted:
+        totals[source, sink] += count
+    return tuple(Transfer("cards", count, *ends) for ends, count in totals.items())
+
+
+class Table(Recorder):
+    """To resume after a question, the interrupted stage is played again against `recorded`."""
+
+    def __init__(
+        self, state: State, chance: Chance, recorded: Iterable[ev.Event] = (), can_ask: bool = True
+    ) -> None:
+        super().__init__(state, recorded)
+        self.chance = chance
+        self.can_ask = can_ask
+        self.tally: Counter[tuple[str, ...]] = Counter()
+        """What has been built, fired or used in this stage."""
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.state.rules
+
+    @property
+    def board(self) -> Board:
+        return self.state.rules.board
+
+    def roll(self, owner: str, count: int, purpose: str, hidden: bool = False) -> tuple[int, ...]:
+        roller = signatory(owner)
+        if self._at_a_table and (
+            entered := self._ask(roller, "dice", "", f"Roll {count} for {purpose}.", (), count)
+        ):
+            roll = Roll(tuple(map(int, entered.split())), "table")
+        elif self._recorded and isinstance(past := self._recorded[0], ev.DiceRolled):
+            roll = Roll(past.dice, past.source, past.number)
+        else:
+            roll = self.chance.roll(roller, count, self.step, hidden)
+        audience = only(roller) if hidden else None
+        self.emit(
+            ev.DiceRolled(roller, roll.dice, purpose, roll.source, roll.number, audience=audience),
+            "chance.dice",
+        )
+        return roll.dice
+
+    def die(self, owner: str, purpose: str) -> int:
+        return self.roll(owner, 1, purpose)[0]
+
+    def draw(
+        self,
+        drawer: str,
+        deck: str,
+        cards: Sequence[str],
+        *,
+        hidden: bool = False,
+        names: Iterable[str] = (),
+        hoped: Collection[str] = (),
+    ) -> str | None:
+        """A card, or None from an empty deck. `names` stands in for a deck that is secret."""
+        if not cards:
+            return None
+        pick = self._entered(drawer, deck, cards, names) if self._at_a_table else None
+        if not pick and self._recorded and isinstance(past := self._recorded[0], ev.CardDrawn):
+            pick = Pick(past.card, past.source, past.number)
+        pick = pick or self.chance.pick(deck, sorted(cards), self.step, hoped)
+        if pick is None:
+            return None
+        audience = only(drawer) if hidden else None
+        self.emit(ev.CardDrawn(drawer, deck, *pick, audience=audience), "chance.cards")
+        return pick.card
+
+    def decide(self, power: str, kind: str, area: str, situation: str) -> Choice:
+        """A power's choice out of turn. Where it has made none, the word is `default`."""
+        if power in NEUTRALS:
+            return _DEFAULT
+        standing = self.state.private[power].standing
+        value = standing.get(f"{kind} in {area}") or standing.get(kind)
+        by: Literal["answer", "standing order", "default"] = "standing order"
+        if value == "ask":
+            present = self.can_ask and not self.state.is_absent(power)
+            value = self._ask(power, kind, area, situation, DECISIONS[kind]) if present else None
+            by = "answer"
+        try:
+            choice = parse_choice(kind, value, vocabulary(self.state)) if value else _DEFAULT
+        except OrderError:  # A ruling has since removed something that it names.
+            choice = _DEFAULT
+        if not value or choice.word == "default":
+            value, by = "default", "default"
+        self.emit(ev.Decided(power, kind, area, value, by, audience=(power,)), "order.decisions")
+        return choice
+
+    def note_lapse(self, power: str, what: str, lapse: Lapse) -> None:
+        self.emit(ev.ChoiceLapsed(power, what, lapse.reason, audience=(power,)), lapse.rule)
+
+    def expect_nothing_left(self) -> None:
+        if self._recorded:
+            raise Diverged(self._recorded[0], None)
+
+    @property
+    def _at_a_table(self) -> bool:
+        return self.can_ask and self.state.terms.dice == "table"
+
+    def _entered(
+        self, drawer: str, deck: str, cards: Sequence[str], names: Iterable[str]
+    ) -> Pick | None:
+        options = tuple(sorted(set(names or cards)))
+        prompt = f"Draw from the {deck} deck."
+        while card := self._ask(drawer, "card", "", prompt, options, 1):
+            if card in cards:
+                return Pick(card, "table")
+            prompt = f"{card} is not in the {deck} deck now. Draw again."
+        return None
+
+    def _ask(
+        self, who: str, kind: str, area: str, prompt: str, options: tuple[str, ...], count: int = 0
+    ) -> str | None:
+        question = ev.QuestionAsked(who, kind, area, prompt, options, count, audience=only(who))
+        self.emit(question, "order.ask")
+        while self._recorded:
+            event = self._recorded.popleft()
+            evolve(self.state, event)
+            if isinstance(event, ev.RoundClosed):
+                return self.state.private[who].answer
+        raise Stopped(who)

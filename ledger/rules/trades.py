@@ -1,0 +1,172 @@
+"""Deals between two powers, made by matching orders."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from ledger.game import events as ev
+from ledger.game.accounts import BANK, Counts, Transfers, at, hand, move, vault
+from ledger.game.state import State
+from ledger.orders.forms import Lot, Thing, Trade
+from ledger.rules import prisoners
+from ledger.rules.agenda import Item, carry_out, conditions_hold, has_begun, refuse
+from ledger.rules.building import need_pieces
+from ledger.rules.means import muster, need_card, need_cash, need_rival, need_stock
+from ledger.rules.movement import unload_for
+from ledger.rules.table import Lapse, Table, only
+from ledger.rules.territory import closure, largest_force, occupy
+
+_RULE = "market.trades"
+
+
+def stage_of(order: Trade) -> int | None:
+    """When a deal is settled. None is any stage's opening."""
+    sorts = {thing.sort for thing in order.give + order.get}
+    if sorts & {"weapon", "unit", "card"}:
+        return 6
+    return None if "prisoner" in sorts else 3
+
+
+def terms(things: Sequence[Thing]) -> Counts:
+    counts: Counter[str] = Counter()
+    for thing in things:
+        counts[thing.name] += thing.count
+    return dict(counts)
+
+
+def match(power: str, order: Trade, partner: str, other: Trade) -> bool:
+    return (
+        (order.partner, other.partner) == (partner, power)
+        and terms(order.give) == terms(other.get)
+        and terms(order.get) == terms(other.give)
+    )
+
+
+def settle_trades(table: Table, items: Sequence[Item], last_chance: bool) -> None:
+    """Settle the deals that are due as this stage opens."""
+    offers = [(item, item.order) for item in items if isinstance(item.order, Trade)]
+    for item, order in offers:
+        stage = stage_of(order)
+        if stage not in (None, table.stage) or has_begun(table, item):
+            continue
+        try:
+            reply, accepted = _reply_to(table, item, order, offers)
+            if not conditions_hold(table.state, item):
+                raise Lapse("its condition does not hold", "order.conditions")
+            _need_both_able(table.state, item.power, order, accepted)
+        except Lapse as lapse:
+            if stage or last_chance:
+                refuse(table, item, lapse)
+            continue
+        carry_out(table, reply, lambda *_: None)
+        carry_out(table, item, partial(_exchange, other=accepted))
+
+
+def _reply_to(
+    table: Table, item: Item, order: Trade, offers: Sequence[tuple[Item, Trade]]
+) -> tuple[Item, Trade]:
+    need_rival(table.state, item.power, order.partner)
+    for reply, other in offers:
+        if (
+            match(item.power, order, reply.power, other)
+            and not has_begun(table, reply)
+            and conditions_hold(table.state, reply)
+        ):
+            return reply, other
+    _need_able(table.state, item.power, order, Trade(item.power, order.get, order.give))
+    raise _no_deal(table.state, order)
+
+
+def _no_deal(state: State, order: Trade) -> Lapse:
+    # One reason for both, so that an offer cannot probe the other's cash or cards.
+    name = state.rules.name(order.partner)
+    return Lapse(f"{name} filed no matching order, or could not deliver", "market.no-deal")
+
+
+def _need_both_able(state: State, power: str, order: Trade, other: Trade) -> None:
+    _need_able(state, power, order, other)
+    try:
+        _need_able(state, order.partner, other, order)
+    except Lapse:
+        raise _no_deal(state, order) from None
+
+
+def _need_able(state: State, power: str, order: Trade, other: Trade) -> None:
+    """Whether a power can give what its order gives."""
+    sorts = {thing.name: thing.sort for thing in order.give}
+    for name, count in terms(order.give).items():
+        if sorts[name] == "cash":
+            need_cash(state, power, count)
+        elif sorts[name] == "card":
+            need_card(state, power, name)
+            if state.rules.cards[name].deck == "services":
+                raise Lapse("services cards cannot be traded", _RULE)
+            if state.private[power].hand[name] < count:
+                raise Lapse(f"you do not hold {count} of {name}", _RULE)
+        elif sorts[name] == "prisoner":
+            if state.public.officers[name].captor != power:
+                raise Lapse(f"{name} is not your prisoner", "officers.exchange")
+        elif sorts[name] == "unit":
+            _delivery(state, power, name, count, order, other)
+        else:
+            need_stock(state, power, {name: count})
+
+
+def _delivery(
+    state: State, power: str, kind: str, count: int, order: Trade, other: Trade
+) -> tuple[str, str]:
+    """From where and to where vehicles go. Each side's own word on its area comes first."""
+    if state.rules.units[kind].branch != "vehicle":
+        raise Lapse("of the pieces on the board, only vehicles can be traded", _RULE)
+    named = [thing for thing in (*order.give, *other.get) if thing.name == kind]
+    origin = next((t.origin for t in named if t.origin), largest_force(state, power, kind))
+    destination = next((t.destination for t in reversed(named) if t.destination), "")
+    destination = destination or largest_force(state, order.partner)
+    there = state.units(origin, power) if origin else {}
+    muster(state, (Lot(kind, count),), there, f"in {origin}" if origin else "deal")
+    if state.public.control.get(destination) != order.partner or closure(
+        state, order.partner, destination
+    ):
+        raise Lapse("the buyer does not hold a territory to deliver to", _RULE)
+    try:
+        need_pieces(state, order.partner, kind, count)
+    except Lapse:
+        raise Lapse(
+            f"the buyer would have too many {state.rules.units[kind].plural}", _RULE
+        ) from None
+    return origin, destination
+
+
+def _exchange(table: Table, power: str, order: Trade, other: Trade) -> None:
+    state, partner = table.state, order.partner
+    sides = ((power, order, other), (partner, other, order))
+    transfers: Transfers = ()
+    arrivals = []
+    for giver, gives, takes in sides:
+        sorts = {thing.name: thing.sort for thing in gives.give}
+        for name, count in terms(gives.give).items():
+            if sorts[name] == "unit":
+                origin, destination = _delivery(state, giver, name, count, gives, takes)
+                unload_for(table, giver, origin, {name: count})
+                transfers += move({name: count}, at(origin, giver), at(destination, gives.partner))
+                arrivals.append((gives.partner, destination))
+            elif sorts[name] != "prisoner":
+                transfers += _handed(state, giver, gives, sorts[name], name, count)
+    gave, got, audience = terms(order.give), terms(order.get), only(power, partner)
+    table.emit(
+        ev.TradeSettled(power, partner, gave, got, audience=audience, transfers=transfers), _RULE
+    )
+    for _, gives, _ in sides:
+        for name in sorted({thing.name for thing in gives.give if thing.sort == "prisoner"}):
+            prisoners.hand_over(table, name, gives.partner)
+    for buyer, area in arrivals:
+        occupy(table, buyer, area)
+
+
+def _handed(state: State, giver: str, order: Trade, sort: str, name: str, count: int) -> Transfers:
+    taker = order.partner
+    if sort in ("cash", "card"):
+        account = vault if sort == "cash" else hand
+        return move({name: count}, account(giver), account(taker))
+    kept = min(count, state.room(taker, name) + terms(order.get).get(name, 0))
+    return move({name: kept}, giver, taker) + move({name: count - kept}, giver, BANK)

@@ -1,0 +1,89 @@
+"""The course of a round: what takes effect first, its stages, and the end of the turn."""
+
+from collections.abc import Sequence
+
+from ledger.game import events as ev
+from ledger.orders import forms, spell_choice, vocabulary
+from ledger.rules import officers, setup
+from ledger.rules.agenda import (
+    Item,
+    Unreadable,
+    carry_out,
+    conditions_hold,
+    has_begun,
+    read_items,
+    refuse,
+)
+from ledger.rules.endings import end_game
+from ledger.rules.stages import play_stage, stage_of
+from ledger.rules.table import GameOver, Lapse, Table
+
+ALL_STAGES = (1, 2, 3, 4, 5, 6, 7)
+
+
+def play_set_up(table: Table) -> None:
+    table.emit(ev.StageOpened(), "turn.stages")
+    setup.set_up(table)
+    table.emit(ev.StageClosed(), "turn.stages")
+
+
+def play_stages(
+    table: Table, stages: Sequence[int], *, ends_turn: bool, resuming: bool = False
+) -> None:
+    """Play some stages of the table's turn. A question interrupts this by raising Stopped."""
+    items = read_items(table.state, table.turn)
+    try:
+        if not resuming:
+            _open_round(table, [item for item in items if not has_begun(table, item)])
+        for stage in stages:
+            play_stage(table, stage, items, last=ends_turn and stage == stages[-1])
+        if not ends_turn:
+            return
+        _count_votes(table, items)
+    except GameOver:
+        if table.state.public.stage_seq:
+            table.emit(ev.StageClosed(), "turn.stages")
+    table.emit(ev.TurnEnded(), "turn.stages")
+
+
+def _open_round(table: Table, items: Sequence[Item]) -> None:
+    """The orders that wait for no stage."""
+    table.cause = 0
+    for item in items:
+        if isinstance(item.order, forms.Standing):
+            carry_out(table, item, _stand)
+        elif isinstance(item.order, forms.Resign):
+            carry_out(table, item, _resign)
+        elif isinstance(item.order, Unreadable):
+            refuse(table, item, Lapse(item.order.reason))
+        elif table.stage and (stage := stage_of(table.state, item.order)) and stage <= table.stage:
+            refuse(table, item, Lapse(f"Stage {stage} has been played", "turn.stages"))
+    setup.place_free_units(table, [item for item in items if isinstance(item.order, forms.Place)])
+    if table.turn == 1 and not table.stage:
+        officers.repost(table, items, last_chance=False)
+
+
+def _stand(table: Table, power: str, order: forms.Standing) -> None:
+    value = spell_choice(order.kind, order.choice, vocabulary(table.state))
+    event = ev.StandingOrderSet(power, order.kind, order.area, value, audience=(power,))
+    table.emit(event, "order.standing")
+
+
+def _resign(table: Table, power: str, order: forms.Resign) -> None:
+    table.emit(ev.Resigned(power), "ending.absence")
+
+
+def _count_votes(table: Table, items: Sequence[Item]) -> None:
+    state = table.state
+    table.cause = 0
+    voters = [power for power in state.playing() if not state.is_absent(power)]
+    votes = {
+        item.power
+        for item in items
+        if isinstance(item.order, forms.VoteDetente) and conditions_hold(state, item)
+    }
+    for power in voters:
+        if power in votes:
+            table.emit(ev.DetenteVoted(power), "ending.detente")
+    if (voters and votes.issuperset(voters)) or 0 < state.terms.turn_limit <= table.turn:
+        end_game(table, "detente")

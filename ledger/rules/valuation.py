@@ -1,0 +1,50 @@
+"""What a power is worth at Détente."""
+
+from msgspec import Struct
+
+from ledger.game.board import RESOURCES
+from ledger.game.state import State
+
+
+class Asset(Struct, frozen=True):
+    item: str
+    count: int
+    each: int
+
+    @property
+    def value(self) -> int:
+        return self.count * self.each
+
+
+def assets(state: State, power: str) -> list[Asset]:
+    """An itemised valuation. The state must hold that power's private part."""
+    if not state.public.seats[power].playing:
+        return []
+    rules, private = state.rules, state.private[power]
+    terms = rules.detente
+
+    def share(price: int) -> int:
+        return price * terms.price_percent // 100
+
+    found = [
+        Asset("cash", state.cash(power), 1),
+        Asset("debt", state.debt(power), -1),
+        *(Asset(r, state.stock(power, r), terms.supply or state.price(r)) for r in RESOURCES),
+        Asset("company", len(private.companies), terms.company),
+        Asset("card", sum(private.hand.values()), terms.card),
+        *(Asset(kind, state.owned(power, kind), share(u.price)) for kind, u in rules.units.items()),
+        *(Asset(k, state.stock(power, k), share(w.price)) for k, w in rules.weapons.items()),
+        Asset("tech", state.tech(power), share(rules.tech.price)),
+        Asset("territory", len(state.territories(power)), terms.territory),
+    ]
+    return [asset for asset in found if asset.value]
+
+
+def worth(state: State, power: str) -> int:
+    return sum(asset.value for asset in assets(state, power))
+
+
+def leaders(state: State) -> tuple[str, ...]:
+    """The highest worth; then the most territories; failing that, all who tie."""
+    scores = {p: (worth(state, p), len(state.territories(p))) for p in state.playing()}
+    return tuple(power for power, score in scores.items() if score == max(scores.values()))

@@ -1,0 +1,49 @@
+"""Whom a game waits for, for what, and until when."""
+
+from msgspec import Struct
+
+from ledger.game.state import Ending, Question, State
+
+
+class Status(Struct, frozen=True, kw_only=True):
+    game: str
+    turn: int
+    stage: int
+    """The stage that will be played next, or that a question has stopped."""
+    turn_limit: int
+    players: tuple[str, ...]
+    events: int
+    round: int
+    """The event that opened the round."""
+    waiting_for: list[str]
+    filed: list[str]
+    holding: list[str]
+    """Who has asked for the round to run to its deadline. `referee` stands for a dispute."""
+    absent: list[str]
+    question: Question | None
+    deadline: str
+    paused: bool
+    ending: Ending | None
+
+
+def status_of(game: str, state: State) -> Status:
+    public, wait = state.public, state.public.round
+    over = public.ending is not None
+    asked = state.private.get("" if over else wait.asked)
+    return Status(
+        game=game,
+        turn=public.turn,
+        stage=public.stage if over else wait.first_stage,
+        turn_limit=state.terms.turn_limit,
+        players=state.terms.players,
+        events=state.seq,
+        round=wait.seq,
+        waiting_for=state.waiting_for(),
+        filed=[] if over else list(wait.filed),
+        holding=[] if over else list(wait.holding),
+        absent=[power for power in state.playing() if state.is_absent(power)],
+        question=asked.question if asked else None,
+        deadline="" if over else wait.deadline,
+        paused=wait.paused and not over,
+        ending=public.ending,
+    )
