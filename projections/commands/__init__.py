@@ -1,0 +1,1 @@
+"""Click commands, by topic."""

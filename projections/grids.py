@@ -1,0 +1,76 @@
+"""A titled table of text, which a terminal, a plain mail and a web page each lay out their way."""
+
+import io
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from msgspec import Struct
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+MAIL_WIDTH = 76
+_PIPE_WIDTH = 120
+_RULE_UNDER_HEADINGS = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+class Grid(Struct, frozen=True):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+    align: str = ""
+    """`l` or `r` for each column; those not given are `l`."""
+    note: str = ""
+
+    def is_right_aligned(self, column: int) -> bool:
+        return self.align[column : column + 1] == "r"
+
+
+Block = Grid | str
+"""A string is a paragraph, printed as it is."""
+
+
+def print_blocks(blocks: Iterable[Block], file: TextIO | None = None, width: int = 0) -> None:
+    """Colour goes to a terminal only."""
+    stream = file or sys.stdout
+    if not width and not stream.isatty():
+        width = _PIPE_WIDTH
+    console = Console(file=stream, width=width or None, highlight=False)
+    shown = [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
+    for number, block in enumerate(shown):
+        with console.capture() as capture:
+            if isinstance(block, Grid):
+                _draw(console, block)
+            else:
+                console.print(Text(block), soft_wrap=True)
+        lines = [line.rstrip() for line in capture.get().splitlines()]
+        stream.write("\n" * bool(number) + "\n".join(lines) + "\n")
+
+
+def as_text(blocks: Iterable[Block], width: int = MAIL_WIDTH) -> str:
+    buffer = io.StringIO()
+    print_blocks(blocks, buffer, width)
+    return buffer.getvalue()
+
+
+def _draw(console: Console, grid: Grid) -> None:
+    table = Table(
+        box=_RULE_UNDER_HEADINGS,
+        show_header=any(grid.headings),
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 1, 0, 0),
+        header_style="cyan",
+    )
+    for column, heading in enumerate(grid.headings):
+        right = grid.is_right_aligned(column)
+        table.add_column(Text(heading), justify="right" if right else "left", overflow="fold")
+    for row in grid.rows:
+        table.add_row(*map(Text, row))
+    if grid.title:
+        console.print(Text(grid.title, style="bold"))
+    console.print(table)
+    if grid.note:
+        console.print(Text(grid.note, style="dim"))

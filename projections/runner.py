@@ -1,0 +1,137 @@
+"""Keeping a projection's tables level with the events. All of them can be thrown away."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Protocol
+
+from sqlalchemy import Connection, Table, delete, insert, select
+
+from ledger.game.events import Event, GameCreated
+from ledger.game.evolve import begin, evolve
+from ledger.game.state import State
+from ledger.store.store import Store
+from projections.tables import checkpoints
+
+Row = tuple[Table, dict[str, Any]]
+_BATCH = 2000
+
+
+class Projection(Protocol):
+    """A fold from events to rows. Each of its tables has the columns `game` and `seq`.
+
+    Rows are only ever added, and follow from one event and the state just after it. So catching
+    up from any checkpoint, and building from nothing, give the same tables.
+    """
+
+    name: ClassVar[str]
+    tables: ClassVar[tuple[Table, ...]]
+
+    def rows(self, state: State, event: Event) -> Iterable[Row]:
+        """The rows for one event, without `game` and `seq`."""
+
+
+def replay(state: State | None, events: Iterable[Event]) -> Iterator[tuple[State, Event]]:
+    """Each event with the state just after it. The state is changed in place."""
+    for event in events:
+        if isinstance(event, GameCreated):
+            state = begin(event)
+        assert state is not None
+        evolve(state, event)
+        yield state, event
+
+
+def catch_up(store: Store, game: str, projections: Sequence[Projection]) -> None:
+    with store.reading() as connection:
+        head = store.head(game)[0]
+        behind = [p for p in projections if _checkpoint(connection, game, p) != head]
+    if behind:
+        with store.writing(game) as connection:
+            _advance(store, connection, game, behind)
+
+
+def rebuild(store: Store, game: str, projections: Sequence[Projection]) -> None:
+    with store.writing(game) as connection:
+        for projection in projections:
+            _cut_back(connection, game, projection, 0)
+        _advance(store, connection, game, projections)
+
+
+def _checkpoint(connection: Connection, game: str, projection: Projection) -> int:
+    query = select(checkpoints.c.seq).filter_by(game=game, projection=projection.name)
+    return connection.scalar(query) or 0
+
+
+def _cut_back(connection: Connection, game: str, projection: Projection, seq: int) -> None:
+    for table in projection.tables:
+        connection.execute(delete(table).where(table.c.game == game, table.c.seq > seq))
+    _move_checkpoint(connection, game, projection, seq)
+
+
+def _move_checkpoint(connection: Connection, game: str, projection: Projection, seq: int) -> None:
+    key = {"game": game, "projection": projection.name}
+    connection.execute(delete(checkpoints).filter_by(**key))
+    connection.execute(insert(checkpoints).values(**key, seq=seq))
+
+
+def _advance(store: Store, connection: Connection, game: str, todo: Sequence[Projection]) -> None:
+    head, voids = store.head(game)[0], store.voids(game)
+    done = {}
+    for projection in todo:
+        seq = _checkpoint(connection, game, projection)
+        # A rewind since the checkpoint takes back the rows of what it voided.
+        kept = min([seq, *(void.start - 1 for void in voids if void.stop > seq)])
+        _cut_back(connection, game, projection, kept)
+        done[projection.name] = kept
+    start = min(done.values(), default=head)
+    pending: dict[Table, list[dict[str, Any]]] = defaultdict(list)
+    state = store.state(game, start) if start else None
+    for now, event in replay(state, store.history(game, head, after=start)):
+        for projection in todo:
+            for table, row in (
+                projection.rows(now, event) if event.seq > done[projection.name] else ()
+            ):
+                pending[table].append({"game": game, "seq": event.seq, **row})
+                if len(pending[table]) >= _BATCH:
+                    connection.execute(insert(table), pending.pop(table))
+    for table, rows in pending.items():
+        connection.execute(insert(table), rows)
+    for projection in todo:
+        _move_checkpoint(connection, game, projection, head)
+
+
+def faults(store: Store, game: str, projections: Sequence[Projection]) -> Iterator[tuple[int, str]]:
+    """Where the stored rows differ from a replay: the event, and what was found and expected."""
+    catch_up(store, game, projections)
+    with store.reading() as connection:
+        upto = min(_checkpoint(connection, game, projection) for projection in projections)
+        tables = [table for projection in projections for table in projection.tables]
+        expected: dict[Table, list[dict[str, Any]]] = defaultdict(list)
+        checked = 0
+        for state, event in replay(None, store.history(game, upto)):
+            for projection in projections:
+                for table, row in projection.rows(state, event):
+                    expected[table].append({"game": game, "seq": event.seq, **row})
+            if event.seq - checked >= _BATCH or event.seq == upto:
+                for table in tables:
+                    span = select(table).where(
+                        table.c.game == game, table.c.seq > checked, table.c.seq <= event.seq
+                    )
+                    stored = [dict(row) for row in connection.execute(span).mappings()]
+                    yield from _differences(table, stored, expected.pop(table, []))
+                checked = event.seq
+
+
+def _differences(
+    table: Table, stored: list[dict[str, Any]], expected: list[dict[str, Any]]
+) -> Iterator[tuple[int, str]]:
+    def keyed(rows: list[dict[str, Any]]) -> dict[tuple[Any, ...], dict[str, Any]]:
+        key = ["seq", *(column.name for column in table.primary_key)]
+        return {tuple(row[name] for name in key): row for row in rows}
+
+    found, wanted = keyed(stored), keyed(expected)
+    for key in sorted(found.keys() | wanted.keys()):
+        if found.get(key) != wanted.get(key):
+            yield (
+                key[0],
+                f"{table.name} holds {found.get(key)}, but the events give {wanted.get(key)}",
+            )
