@@ -15,7 +15,7 @@ checkpoints = Table(
 )
 
 
-def projection_table(name: str, keys: tuple[str, ...], **values: Any) -> Table:
+def projection_table(name: str, keys: tuple[str, ...], /, **values: Any) -> Table:
     """Rows of a game, each from the event `seq` in some `turn`, told apart by text keys."""
     return Table(
         name,
