@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Protocol
 
 from sqlalchemy import Connection, Table, delete, insert, select
 
+from ledger.archive import Archive
+from ledger.game.errors import StoreError
 from ledger.game.events import Event, GameCreated
 from ledger.game.evolve import begin, evolve
-from ledger.game.state import State
+from ledger.game.state import REFEREE, State
 from ledger.store.store import Store
+from ledger.store.voids import is_void
 from projections.tables import checkpoints
 
 Row = tuple[Table, dict[str, Any]]
@@ -38,6 +42,27 @@ def replay(state: State | None, events: Iterable[Event]) -> Iterator[tuple[State
         assert state is not None
         evolve(state, event)
         yield state, event
+
+
+def read_rows(
+    archive: Archive, game: str, projection: Projection, table: Table, upto: int, viewer: str
+) -> list[dict[str, Any]]:
+    """One table's rows up to an event: from SQL for the referee, else by the same fold in memory."""
+    store, sight = archive.store, archive.sight(game, viewer)
+    if sight == REFEREE and not is_void(upto, store.voids(game)):
+        with suppress(StoreError):  # A read-only store cannot catch up, but can still be folded.
+            catch_up(store, game, [projection])
+            query = select(table).where(table.c.game == game, table.c.seq <= upto)
+            with store.reading() as connection:
+                found = connection.execute(query.order_by(*table.primary_key)).mappings()
+                return [dict(row) for row in found]
+    start = begin(archive.creation(game)).view(sight)
+    return [
+        {"game": game, "seq": event.seq, **row}
+        for state, event in replay(start, store.history(game, upto, sight, after=1))
+        for into, row in projection.rows(state, event)
+        if into is table
+    ]
 
 
 def catch_up(store: Store, game: str, projections: Sequence[Projection]) -> None:

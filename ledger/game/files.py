@@ -1,6 +1,7 @@
 """Reading the text files that people write, however their editor saved them."""
 
 import codecs
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -30,12 +31,23 @@ def decode(data: bytes) -> str:
     raise LedgerError("This is not a text file. Save it as plain text.")
 
 
+def read_input(path: str) -> str:
+    """A file's text, or for `-` that of standard input."""
+    if path != "-":
+        return read_text(path)
+    return _checked(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
+
+
 def read_text(path: str | Path) -> str:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise NotFound(f"Cannot read {path}: {error.strerror}.") from None
+    return _checked(data, path)
+
+
+def _checked(data: bytes, path: str | Path) -> str:
     if len(data) > MAX_BYTES:
         raise LedgerError(f"{path} is larger than the limit of 1 MB.")
     try:

@@ -21,6 +21,7 @@ EXPANSIONS = (
     "fortuna",
     "high-tech",
 )
+STAGE_NAMES = ("Set-up", "Pay", "Produce", "Sell", "Attack", "Move", "Build", "Buy")
 SERVICE_SUITS = ("assassin", "spy", "saboteur")
 GAS_SUITS = ("biowar", "chemwar")
 Secret = Literal["cash", "companies", "officers", "tech", "services", "weapons"]

@@ -1,0 +1,21 @@
+"""Every projection that has tables."""
+
+from ledger.store.store import Store
+from projections import runner
+from projections.board import BOARD
+from projections.detente import DETENTE
+from projections.officers import OFFICERS
+
+PROJECTIONS: list[runner.Projection] = [BOARD, OFFICERS, DETENTE]
+
+
+def catch_up(store: Store, game: str) -> None:
+    """Bring a game's tables up to date, for those who read them with SQL."""
+    runner.catch_up(store, store.find_game(game), PROJECTIONS)
+
+
+def rebuild(store: Store, game: str) -> None:
+    """Make a game's snapshots and tables again, from its events alone."""
+    with store.writing(game):
+        store.rebuild_snapshots(game)
+        runner.rebuild(store, game, PROJECTIONS)

@@ -1,0 +1,50 @@
+"""What `supremacy demo` leaves behind, and what it suggests next."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from ledger.archive import Archive
+from ledger.game.state import Ending
+from projections.grids import Block, Grid
+from projections.position_grids import result, standings_grid
+from projections.registry import catch_up
+
+
+class Showcase(Struct, frozen=True):
+    game: str
+    turns: int
+    events: int
+    ending: Ending | None
+    files: list[str]
+
+
+def showcase(archive: Archive, game: str, folder: Path | None) -> Showcase:
+    catch_up(archive.store, game)
+    status = archive.status(game)
+    return Showcase(game, status.turn, status.events, status.ending, [])
+
+
+def showcase_blocks(archive: Archive, shown: Showcase) -> list[Block]:
+    game, state = shown.game, archive.state(shown.game)
+    turn = min(3, shown.turns)
+    ideas = [
+        [f"supremacy show {game} --at {turn}.4", f"the board after turn {turn}'s battles"],
+        [f"supremacy log {game} --from {turn} --to {turn}", "that turn, with every roll"],
+    ]
+    for battle in archive.store.find(game, "BattleFought")[:1]:
+        ideas.append([f"supremacy why {game} e{battle}", "the first battle, from order to losses"])
+    if state.public.officers:
+        ideas.append([f"supremacy officers {game}", "each officer's career"])
+    ideas += [
+        [f"supremacy detente {game}", "the valuations, item by item"],
+        [f"supremacy stats {game}", "luck, trade and turning points"],
+        [f"supremacy audit {game}", "check every hash, die and verdict"],
+    ]
+    played = f"{game}: {shown.turns} turns and {shown.events:,} events, in {archive.store.name}."
+    return [
+        f"{played}\n{result(shown.ending, state.rules)}" if shown.ending else played,
+        standings_grid(state),
+        Grid("Try next", ["", ""], ideas),
+        "\n".join(f"Wrote {path}" for path in shown.files),
+    ]
