@@ -1,5 +1,142 @@
-"""Commands."""
+"""Commands that settle a dispute: explain, compare, weigh, correct, take back and branch."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-COMMANDS: list[click.Command] = []
+from projections.commands.options import (
+    db_option,
+    json_option,
+    open_ledger,
+    print_json,
+)
+
+if TYPE_CHECKING:
+    from ledger.rulings import Outcome
+
+_reason_option = click.option("--reason", required=True, help="Why. Every player reads it.")
+_answers_option = click.option(
+    "--answers", multiple=True, metavar="EVENT", help="An event that this answers, such as e812."
+)
+
+
+def _print_ruling_warnings(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+def _print_ruling(outcome: Outcome, as_json: bool, next_step: str = "") -> None:
+    _print_ruling_warnings(outcome.warnings)
+    if as_json:
+        print_json(outcome)
+        return
+    click.echo(f"e{outcome.event}  Ruled: {outcome.action}.")
+    if outcome.key or next_step:
+        click.echo(next_step or f"The new key is {outcome.key}")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("ruling", nargs=-1, required=True)
+@_reason_option
+@_answers_option
+@json_option
+@db_option
+def rule(
+    game: str, ruling: tuple[str, ...], reason: str, answers: tuple[str, ...], as_json: bool
+) -> None:
+    """Correct a game in the open, with a reason.
+
+    \b
+    RULING is one of:
+      give OWNER THINGS [in AREA]       from the bank; OWNER is a power, warlord or pirate
+      take OWNER THINGS [in AREA]       back to the bank
+      control POWER|nobody in AREA      who controls an empty territory
+      officer NAME [offense N] [defense N] [post AREA] [dead|restored]
+      fortuna CARD [in AREA]            it opens the next Stage 1
+      set KEY=VALUE... | FILE           change the rules from now on
+      replace POWER ADDRESS|bot|person  the old key stops working
+      end                               score the game as it stands
+      dismiss                           answer a dispute and change nothing
+
+    \b
+    Examples:
+      supremacy rule winter give usa 500 cash, 2 oil --answers e812 --reason "Paid twice"
+      supremacy rule winter take ussr 2 armies, 1 disabled tank in Siberia --reason "Typo"
+      supremacy rule winter give usa spy 2, Alaska oil, 1 tech --reason "Left out"
+      supremacy rule winter set units.tank.price=300 --reason "Agreed by all"
+      supremacy rule winter replace ussr bot --reason "Silent for three turns"
+    """
+    from ledger import rulings
+
+    _print_ruling(rulings.rule(open_ledger(), game, ruling, reason, answers), as_json)
+
+
+@click.command()
+@click.argument("game")
+@click.option("--to", required=True, metavar="ROUND", help="5, 5.4 or the event that opened it.")
+@click.option(
+    "--reopen/--rerun",
+    help="Take new packets, with new dice; or (the default) keep the packets and the dice.",
+)
+@_reason_option
+@_answers_option
+@json_option
+@db_option
+def rewind(
+    game: str, to: str, reopen: bool, reason: str, answers: tuple[str, ...], as_json: bool
+) -> None:
+    """Take a game back to the start of a round. What is voided stays readable.
+
+    \b
+    Examples:
+      supremacy rewind winter --to 5 --answers e812 --reason "Tanks had the wrong firepower"
+      supremacy rewind winter --to 5 --reopen --reason "A packet was lost in the mail"
+    """
+    from ledger import rulings
+
+    outcome = rulings.rewind(open_ledger(), game, to, reason, answers, reopen=reopen)
+    step = "Earlier packets stand until replaced" if reopen else "Make any correction with `rule`"
+    _print_ruling(outcome, as_json, f"{step}. `supremacy advance {outcome.game}` plays the round.")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("new")
+@click.option("--at", metavar="ROUND", help="The start of 5, 5.4 or e812. Default: the open round.")
+@click.option("--bots", metavar="POWERS", help="With commas, all or none. Default: as in GAME.")
+@click.option("--turns", type=int, help="The turn limit. Default: as in GAME.")
+@click.option("--dice", type=click.Choice(["sealed", "table"]), help="Default: as in GAME.")
+@json_option
+@db_option
+def fork(
+    game: str,
+    new: str,
+    at: str | None,
+    bots: str | None,
+    turns: int | None,
+    dice: Literal["sealed", "table"] | None,
+    as_json: bool,
+) -> None:
+    """Start a what-if game from a round of another, with fresh dice and no mail.
+
+    \b
+    Examples:
+      supremacy fork winter what-if --at 5
+      supremacy fork demo overtime --bots all --turns 20
+    """
+    from ledger import rulings
+
+    seated = None if bots is None else bots.split(",")
+    made = rulings.fork(open_ledger(), game, new, at, bots=seated, turns=turns, dice=dice)
+    _print_ruling_warnings(made.warnings)
+    if as_json:
+        print_json(made)
+        return
+    click.echo(f"{new} branches from {made.parent}, at turn {made.turn}, Stage {made.stage}.")
+    click.echo(f"See whom it waits for: supremacy status {new}")
+
+
+COMMANDS: list[click.Command] = [rule, rewind, fork]
