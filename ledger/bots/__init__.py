@@ -1,8 +1,5 @@
 """Bots: each sees only its own view, and files an ordinary text packet."""
 
-from ledger.game.state import State
+from ledger.bots.packets import write_packet
 
-
-def write_packet(view: State, power: str, whim: bytes) -> str:
-    """A packet for the open round. The same view and whim give the same text."""
-    return "pass"
+__all__ = ["write_packet"]

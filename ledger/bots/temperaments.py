@@ -1,0 +1,30 @@
+"""What makes one bot play differently from the next."""
+
+from typing import NamedTuple
+
+from ledger.game.state import State
+
+
+class Temperament(NamedTuple):
+    """Each leaning runs from 0 to 1."""
+
+    war: float
+    sea: float
+    science: float
+    trade: float
+    motto: str
+
+
+TEMPERAMENTS = (
+    Temperament(0.7, 0.8, 0.6, 0.5, "The sea lanes stay open, with your leave or without it."),
+    Temperament(1.0, 0.2, 0.7, 0.3, "Our borders end where our armies stop."),
+    Temperament(0.5, 0.6, 0.5, 1.0, "We would rather sell to you than shoot at you."),
+    Temperament(0.6, 0.3, 1.0, 0.5, "Our laboratories work through the night. Sleep well."),
+    Temperament(0.9, 0.6, 0.2, 0.6, "The warlords have had their day."),
+    Temperament(0.8, 1.0, 0.3, 0.7, "No coast is too far."),
+)
+
+
+def temperament_of(view: State, power: str) -> Temperament:
+    """It goes with the seat, so that it lasts the whole game."""
+    return TEMPERAMENTS[view.terms.players.index(power) % len(TEMPERAMENTS)]

@@ -1,0 +1,31 @@
+"""A bot's only source of chance."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Whim:
+    """Built on `random()` alone, the one method whose results Python keeps between releases."""
+
+    def __init__(self, seed: bytes, *about: object) -> None:
+        self._seed = b" ".join([seed, *(str(topic).encode() for topic in about)])
+        self._next = Random(self._seed).random
+
+    def about(self, *topic: object) -> "Whim":
+        """A separate stream, which is the same however much this one has been used."""
+        return Whim(self._seed, *topic)
+
+    def chance(self, probability: float) -> bool:
+        return self._next() < probability
+
+    def roughly(self, value: float) -> float:
+        return value * (0.7 + 0.6 * self._next())
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self._next() * len(options))]
+
+    def shuffled(self, options: Iterable[T]) -> list[T]:
+        return sorted(options, key=lambda _: self._next())

@@ -1,0 +1,88 @@
+"""Seeded games played in memory, with no database.
+
+    game = play(seed=1)                      # six bots, every expansion, 12 turns
+    game = Game(seed=2, expansions="none")   # or round by round: game.file(...), game.resolve()
+
+A game has the same events as `Ledger.create_game` gives with that name, seed and terms.
+"""
+
+from datetime import UTC, datetime
+
+from ledger import rounds
+from ledger.bots import write_packet
+from ledger.dice import derive
+from ledger.filing import file_packet, open_question
+from ledger.founding import draw_up
+from ledger.game.evolve import begin, evolve
+from ledger.game.state import REFEREE
+from ledger.keys import Secrets
+
+SIX = ("usa", "ussr", "europe", "china", "africa", "south-america")
+NOW = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def fold(events):
+    """The state after some events, the first of which creates the game."""
+    first, *rest = events
+    state = begin(first)
+    for event in rest:
+        evolve(state, event)
+    return state
+
+
+class Game:
+    """`terms` are those of `create_game`: expansions, rules, position, pace, turns and dice."""
+
+    def __init__(self, seed=1, players=SIX, name="demo", **terms):
+        charter = draw_up(name, dict.fromkeys(players, "bot"), now=NOW, seeded=True, **terms)
+        self.secrets = Secrets.from_seed(seed)
+        self.state, self.events, _ = rounds.create(
+            *(name, charter.terms, charter.rules, self.secrets, NOW),
+            bots=charter.bots,
+            position=charter.position,
+        )
+
+    @property
+    def over(self):
+        return self.state.public.ending is not None
+
+    def bot_packet(self, power):
+        whim = derive(self.secrets.private_key, f"bot {power} {self.state.public.turn}")
+        if power == REFEREE:  # Table dice: the referee rolls as a bot would.
+            assert open_question(self.state)
+            return write_packet(self.state, power, whim)
+        return write_packet(self.state.view(power), power, whim)
+
+    def file(self, power, text):
+        """File a packet, which must be accepted."""
+        filing = file_packet(self.state, self.secrets.dice, power, text, NOW)
+        assert filing.receipt.accepted, (power, filing.receipt.errors, text)
+        self.events += filing.events
+        return filing
+
+    def resolve(self):
+        played = rounds.resolve(self.state, self.secrets.dice, NOW, self._since)
+        self.state = played.state
+        self.events += played.events
+
+    def play_round(self, author=None):
+        """`author(game, power)` writes each packet that is due. By default the bots do."""
+        for power in self.state.waiting_for():
+            self.file(power, (author or Game.bot_packet)(self, power))
+        self.resolve()
+
+    def play_on(self, author=None):
+        while not self.over:
+            self.play_round(author)
+        return self
+
+    def of_type(self, *types):
+        return [event for event in self.events if isinstance(event, types)]
+
+    def _since(self, seq):
+        return fold(self.events[: seq - 1]), self.events[seq - 1 :]
+
+
+def play(seed=1, players=SIX, author=None, **terms):
+    """A whole game."""
+    return Game(seed, players, **terms).play_on(author)
