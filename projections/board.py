@@ -1,7 +1,7 @@
 """The board projection: the whole position at the end of each turn."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from sqlalchemy import Table
 
@@ -11,10 +11,14 @@ from ledger.game.state import State
 from projections.runner import Row
 from projections.tables import board_areas, board_forces, board_holdings, board_prices
 
-CONDITIONS = {"forces": "active", "disabled": "disabled", "stranded": "stranded"}
+CONDITIONS: dict[str, Literal["active", "disabled", "stranded"]] = {
+    "forces": "active",
+    "disabled": "disabled",
+    "stranded": "stranded",
+}
 
 
-def cloud_over(state: State, area: str) -> str:
+def cloud_over(state: State, area: str) -> Literal["nuke", "neutron", ""]:
     if area in state.public.nuked:
         return "nuke"
     return "neutron" if area in state.public.fallout and state.rules.board.is_land(area) else ""

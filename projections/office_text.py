@@ -136,7 +136,7 @@ def keys_blocks(status: Status, keys: dict[str, str], rules: Ruleset) -> list[Bl
         [rules.name(power), f"orders {status.game} {power} turn {max(1, status.turn)} key {key}"]
         for power, key in keys.items()
     ]
-    note = "Give each player their own line and no other. A packet starts with it and closes with `end`."
+    note = "Give each player their own line only. A packet starts with it, and closes with `end`."
     created = f"Created {status.game}, with {', '.join(rules.expansions) or 'no expansions'}."
     return [
         created,

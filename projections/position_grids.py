@@ -173,7 +173,7 @@ def officers_grid(view: State, power: str) -> Grid:
 def holdings_grid(view: State, power: str) -> Grid:
     rules, private = view.rules, view.private[power]
     companies = [
-        f"{name} {rules.board.companies[name].output}{'' if view.can_produce(name) else ' (idle)'}"
+        f"{name} ({rules.board.companies[name].output if view.can_produce(name) else 'idle'})"
         for name in sorted(private.companies)
     ]
     prisoners = [name for name, officer in view.public.officers.items() if officer.captor == power]

@@ -47,7 +47,7 @@ def replay(state: State | None, events: Iterable[Event]) -> Iterator[tuple[State
 def read_rows(
     archive: Archive, game: str, projection: Projection, table: Table, upto: int, viewer: str
 ) -> list[dict[str, Any]]:
-    """One table's rows up to an event: from SQL for the referee, else by the same fold in memory."""
+    """A table's rows up to an event: from SQL for the referee, else by the fold in memory."""
     store, sight = archive.store, archive.sight(game, viewer)
     if sight == REFEREE and not is_void(upto, store.voids(game)):
         with suppress(StoreError):  # A read-only store cannot catch up, but can still be folded.

@@ -1,0 +1,53 @@
+"""What users install works away from the checkout."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import require, unavailable
+
+ROOT = Path(__file__).parent.parent
+
+
+def install(source, folder):
+    """The project alone: its dependencies are this environment's."""
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", folder, source], check=True)
+
+
+def wheel(folder):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+def repository(_):
+    require("git")
+    if not (ROOT / ".git").exists():
+        unavailable("this copy is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, repository])
+def test_an_installed_copy_plays_the_demo(tmp_path, source):
+    site = tmp_path / "site"
+    install(source(tmp_path), site)
+    program = (
+        "import sys, cli, ledger, migrations, projections;"
+        "assert all(sys.argv[1] in m.__file__ for m in (cli, ledger, migrations, projections));"
+        "cli.main(['demo', '--turns', '2', '--players', '2', '--out', 'shown'])"
+    )
+    played = subprocess.run(
+        [sys.executable, "-c", program, site],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(site)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert played.returncode == 0, played.stderr
+    assert "Standings" in played.stdout
+    assert {path.suffix for path in (tmp_path / "shown").iterdir()} == {".html", ".png", ".jsonl"}
+    assert any(site.glob("*/supremacy*"))
