@@ -1,0 +1,142 @@
+"""Results over all finished games: by power, by player and by expansion."""
+
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+
+from msgspec import Struct
+
+from ledger import seats
+from ledger.archive import Archive
+from ledger.game.errors import LedgerError
+from ledger.game.state import PUBLIC, REFEREE
+from projections.runner import catch_up
+from projections.statistics.fairness import Fairness, fairness
+from projections.statistics.figures import Side
+from projections.statistics.projection import STATISTICS
+from projections.statistics.sources import stored
+from projections.statistics.tables import Face, Result
+
+
+class Record(Struct, frozen=True):
+    """How a power or a player has done, over the seats that it has held."""
+
+    who: str
+    played: int
+    wins: int
+    fair_wins: float
+    """Its wins if every seat in its games had had the same chance."""
+    mean_place: float
+    mean_worth: float
+
+
+class ExpansionRecord(Struct, frozen=True):
+    expansion: str
+    games: int
+    mean_turns: float
+    detente: int
+    conquest: int
+    nuclear_winter: int
+    ruling: int
+    mean_winning_worth: float | None
+
+
+class AllGamesStatistics(Struct, frozen=True):
+    games: list[str]
+    sides: dict[str, Side]
+    by_power: list[Record]
+    by_player: list[Record]
+    by_expansion: list[ExpansionRecord]
+    dice: Fairness
+
+
+Games = dict[str, list[Result]]
+
+
+def all_games_statistics(archive: Archive, viewer: str = REFEREE) -> AllGamesStatistics:
+    """Only the referee is shown addresses. To anyone else, every person is `human`."""
+    store = archive.store
+    is_referee = _is_referee(archive, viewer)
+    games = dict(_finished(archive))
+    sides, players, dice = {}, [], {}
+    for game, results in games.items():
+        created, seated = archive.creation(game), seats.players(store, game)
+        for row in results:
+            nation = created.rules.powers[row.power]
+            sides[row.power] = Side(nation.name, nation.colour)
+            address = seated[row.power].address if is_referee and row.power in seated else None
+            players.append(("bot" if row.bot else (address or "human").lower(), game, row))
+        # Games from one seed share rolls, and the test needs them independent.
+        if created.secret_hash not in dice:
+            dice[created.secret_hash] = stored(store, game, Face)
+    powers = [(row.power, game, row) for game, results in games.items() for row in results]
+    return AllGamesStatistics(
+        list(games),
+        dict(sorted(sides.items())),
+        by_power=_records(powers, games),
+        by_player=_records(players, games),
+        by_expansion=list(_by_expansion(games)),
+        dice=fairness(row for rows in dice.values() for row in rows),
+    )
+
+
+def _is_referee(archive: Archive, viewer: str) -> bool:
+    name = viewer.strip().lower()
+    if name in (REFEREE, PUBLIC):
+        return name == REFEREE
+    for game in archive.games():
+        try:
+            archive.sight(game, viewer)
+        except LedgerError:
+            continue
+        return False
+    raise LedgerError(f"'{viewer}' plays in no game here. Name a power, public or referee.")
+
+
+def _finished(archive: Archive) -> Iterator[tuple[str, list[Result]]]:
+    """Forks are what-ifs, and an imported copy of a game is that game: neither counts."""
+    store, heads = archive.store, set()
+    for game in archive.games():
+        if not store.find(game, "GameEnded") or archive.creation(game).terms.parent:
+            continue
+        if (head := store.head(game)) not in heads:
+            heads.add(head)
+            catch_up(store, game, [STATISTICS])
+            yield game, stored(store, game, Result)
+
+
+def _records(held: Iterable[tuple[str, str, Result]], games: Games) -> list[Record]:
+    groups: dict[str, list[tuple[str, Result]]] = {}
+    for who, game, row in held:
+        groups.setdefault(who, []).append((game, row))
+    records = [
+        Record(
+            who,
+            played=len(own),
+            wins=sum(row.won for _, row in own),
+            fair_wins=sum(fmean(row.won for row in games[game]) for game, _ in own),
+            mean_place=fmean(row.place for _, row in own),
+            mean_worth=fmean(row.worth for _, row in own),
+        )
+        for who, own in groups.items()
+    ]
+    return sorted(records, key=lambda r: (-r.wins / r.played, r.mean_place, r.who))
+
+
+def _by_expansion(games: Games) -> Iterator[ExpansionRecord]:
+    groups: dict[str, list[list[Result]]] = {}
+    for results in games.values():
+        for expansion in (results[0].expansions or "none").split(","):
+            groups.setdefault(expansion, []).append(results)
+    for expansion, played in sorted(groups.items()):
+        endings = [results[0].ending for results in played]
+        winning = [row.worth for results in played for row in results if row.won]
+        yield ExpansionRecord(
+            expansion,
+            games=len(played),
+            mean_turns=fmean(results[0].turn for results in played),
+            detente=endings.count("detente"),
+            conquest=endings.count("conquest"),
+            nuclear_winter=endings.count("nuclear winter"),
+            ruling=endings.count("ruling"),
+            mean_winning_worth=fmean(winning) if winning else None,
+        )

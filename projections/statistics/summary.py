@@ -1,0 +1,156 @@
+"""From a game's rows to its figures."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from ledger.archive import Archive
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import Ruleset
+from ledger.game.state import REFEREE
+from projections.runner import catch_up
+from projections.statistics import figures as f
+from projections.statistics import tables as t
+from projections.statistics.fairness import fairness
+from projections.statistics.projection import STATISTICS
+from projections.statistics.sources import Facts, folded, stored
+from projections.statistics.turning_points import turning_points
+
+_NEUTRALS = {"warlord": f.Side("Warlords", "#7a5a3a"), "pirate": f.Side("Pirates", "#22262b")}
+_VICTORIES = ("decisive victory", "bloody triumph")
+_AGENTS = ("assassin", "spy", "saboteur", "coup")
+_SUCCESSES = ("killed", "both died", "hit")
+
+
+def game_statistics(archive: Archive, game: str, viewer: str = REFEREE) -> f.GameStatistics:
+    """A game so far, as a power, the `public` or the `referee` may see it."""
+    store = archive.store
+    game = store.find_game(game)
+    sight = archive.sight(game, viewer)
+    if sight == REFEREE:
+        catch_up(store, game, [STATISTICS])
+    with store.reading():
+        state = store.state(game)
+        if sight == REFEREE:
+            facts = Facts(row for kind in t.TABLES for row in stored(store, game, kind))
+        else:
+            facts = Facts(folded(archive, game, sight))
+    return summarise(game, sight, state.rules, state.terms.players, facts)
+
+
+def summarise(
+    game: str, viewer: str, rules: Ruleset, powers: Sequence[str], facts: Facts
+) -> f.GameStatistics:
+    sides = {p: f.Side(rules.name(p), rules.powers[p].colour) for p in powers} | _NEUTRALS
+    owners = list(sides)
+    return f.GameStatistics(
+        game,
+        viewer,
+        sides,
+        results=sorted(facts[t.Result], key=lambda r: (r.place, owners.index(r.power))),
+        standings=sorted(facts[t.Standing], key=lambda r: (r.turn, owners.index(r.power))),
+        prices=sorted(facts[t.Price], key=lambda r: (r.turn, RESOURCES.index(r.resource))),
+        trading=[row for power in powers for row in _trading(power, facts[t.Trade])],
+        battles=[row for owner in owners for row in _war_record(owner, facts[t.BattleSide])],
+        casualties=[row for owner in owners for row in _casualties(owner, facts[t.Loss], rules)],
+        dice=fairness(facts[t.Face]),
+        careers=[row for power in powers for row in _careers(power, facts[t.Deed], sides)],
+        missions=[row for power in powers for row in _missions(power, facts[t.Attempt])],
+        fortuna=[row for power in powers for row in _toll(power, facts[t.Strike])],
+        turning_points=turning_points(facts, {owner: side.name for owner, side in sides.items()}),
+    )
+
+
+def _trading(power: str, trades: list[t.Trade]) -> Iterator[f.Trading]:
+    sales = [row for row in trades if (row.power, row.side) == (power, "sold")]
+    purchases = [row for row in trades if (row.power, row.side) == (power, "bought")]
+    if sales or purchases:
+        yield f.Trading(
+            power,
+            sold=sum(row.count for row in sales),
+            takings=sum(row.count * row.price for row in sales),
+            bought=sum(row.count for row in purchases),
+            outlay=sum(row.count * row.price for row in purchases),
+            profit=sum(row.profit for row in sales + purchases),
+        )
+
+
+def _war_record(owner: str, battles: list[t.BattleSide]) -> Iterator[f.WarRecord]:
+    if fought := [row for row in battles if row.owner == owner]:
+        luck = math.fsum(row.luck for row in fought)
+        spread = math.sqrt(math.fsum(row.variance for row in fought))
+        yield f.WarRecord(
+            owner,
+            attacks=sum(row.role == "attacker" for row in fought),
+            defenses=sum(row.role == "defender" for row in fought),
+            won=sum(row.won for row in fought),
+            destroyed=sum(row.destroyed for row in fought),
+            expected_destroyed=math.fsum(row.expected_destroyed for row in fought),
+            lost=sum(row.lost for row in fought),
+            expected_lost=math.fsum(row.expected_lost for row in fought),
+            luck=luck,
+            deviations=luck / spread if spread else None,
+        )
+
+
+def _casualties(owner: str, losses: list[t.Loss], rules: Ruleset) -> Iterator[f.Casualties]:
+    for kind in dict.fromkeys([*rules.units, *rules.weapons, *(row.kind for row in losses)]):
+        theirs = [row for row in losses if row.enemy == owner and row.kind == kind]
+        ours = [row for row in losses if row.owner == owner and row.kind == kind]
+        if theirs or ours:
+            yield f.Casualties(
+                *(owner, kind),
+                *(sum(row.count for row in theirs), sum(row.value for row in theirs)),
+                *(sum(row.count for row in ours), sum(row.value for row in ours)),
+            )
+
+
+def _careers(power: str, deeds: list[t.Deed], sides: dict[str, f.Side]) -> Iterator[f.Career]:
+    lives: dict[str, list[t.Deed]] = {}
+    for deed in deeds:
+        if deed.power == power:
+            lives.setdefault(deed.officer, []).append(deed)
+    for life in lives.values():
+        last = life[-1]
+        first = next((deed for deed in life if deed.offense is not None), last)
+        # Who commanded is as secret as the ratings are.
+        seen = first.offense is not None
+        ends = [d for d in life if d.deed in ("killed", "captured") and last.status != "active"]
+        yield f.Career(
+            *(power, last.officer, last.name, last.rank),
+            battles=sum(deed.deed == "commanded" for deed in life) if seen else None,
+            victories=sum(deed.detail in _VICTORIES for deed in life) if seen else None,
+            first_offense=first.offense,
+            first_defense=first.defense,
+            offense=last.offense,
+            defense=last.defense,
+            status=last.status,
+            fate=_fate(ends[-1], sides) if ends else "",
+            fate_seq=ends[-1].seq if ends else None,
+        )
+
+
+def _fate(end: t.Deed, sides: dict[str, f.Side]) -> str:
+    if end.deed == "captured":
+        return f"captured by {sides[end.detail].name}"
+    return f"killed ({end.detail})"
+
+
+def _missions(power: str, attempts: list[t.Attempt]) -> Iterator[f.Missions]:
+    own = [row for row in attempts if row.power == power]
+    fruitful = {row.mission for row in own if row.outcome == "found"}
+    for kind in _AGENTS:
+        if sent := [row for row in own if row.kind == kind]:
+            succeeded = sum(row.outcome in _SUCCESSES or row.mission in fruitful for row in sent)
+            yield f.Missions(power, kind, len(sent), succeeded)
+
+
+def _toll(power: str, strikes: list[t.Strike]) -> Iterator[f.Toll]:
+    if suffered := [row for row in strikes if row.power == power]:
+        yield f.Toll(
+            power,
+            strikes=len(suffered),
+            paid=sum(row.paid for row in suffered),
+            units_lost=sum(row.units_lost for row in suffered),
+            value_lost=sum(row.value_lost for row in suffered),
+            units_disabled=sum(row.units_disabled for row in suffered),
+        )

@@ -1,0 +1,236 @@
+"""The statistics as tables, for a terminal, a mail or a page."""
+
+import math
+from collections.abc import Iterable
+
+from ledger.game.state import REFEREE
+from projections.grids import Block, Grid
+from projections.statistics.all_games import AllGamesStatistics, Record
+from projections.statistics.fairness import FEWEST_DICE, Fairness
+from projections.statistics.figures import Career, GameStatistics
+
+_MOST_TURNS = 16
+_UNSEEN = "?"
+_ENDINGS = {
+    "detente": "Détente",
+    "conquest": "conquest",
+    "nuclear winter": "nuclear winter",
+    "ruling": "a ruling",
+}
+BY_TURN = {
+    "worth": "Worth at Détente ($M)",
+    "cash": "Cash ($M)",
+    "territories": "Territories",
+    "units": "Forces (units)",
+}
+
+
+def statistics_blocks(stats: GameStatistics | AllGamesStatistics) -> list[Block]:
+    """Tables with no rows are left out."""
+    blocks = _one_game(stats) if isinstance(stats, GameStatistics) else _all_games(stats)
+    return [block for block in blocks if isinstance(block, str) or block.rows]
+
+
+def _grid(
+    title: str, headings: str, rows: Iterable[Iterable[object]], align: str = "l", note: str = ""
+) -> Grid:
+    """Columns that `align` leaves out hold numbers."""
+    columns = headings.split("|")
+    cells = [[_cell(value) for value in row] for row in rows]
+    return Grid(title, columns, cells, align.ljust(len(columns), "r"), note)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{round(value):,}"
+    return _UNSEEN if value is None else str(value)
+
+
+def signed(amount: float) -> str:
+    return f"{round(amount):+,}" if round(amount) else "0"
+
+
+def _one_game(stats: GameStatistics) -> list[Block]:
+    name = stats.name
+    return [
+        _headline(stats),
+        _grid(
+            "Result",
+            "Place|Power|Worth ($M)",
+            ((r.place, name(r.power), r.worth) for r in stats.results),
+            "rl",
+        ),
+        _grid(
+            "Turning points",
+            "Turn|Event|What happened",
+            ((p.turn, f"e{p.seq}", p.text) for p in stats.turning_points),
+            "rll",
+        ),
+        *(
+            _by_turn(title, [(name(p), values) for p, values in stats.by_turn(figure).items()])
+            for figure, title in BY_TURN.items()
+        ),
+        _by_turn("Prices ($M)", [(r.capitalize(), v) for r, v in stats.prices_by_turn().items()]),
+        _grid(
+            "Trading ($M)",
+            "Power|Sold|Takings|Bought|Outlay|Profit",
+            (
+                (name(r.power), r.sold, r.takings, r.bought, r.outlay, signed(r.profit))
+                for r in stats.trading
+            ),
+            note="Profit is what was gained over making the same trades at the starting price.",
+        ),
+        *_war(stats),
+        *_dice(stats.dice),
+        _grid(
+            "Officers",
+            "Power|Officer|Battles|Won|Offense|Defense|Fate",
+            (_career(stats, career) for career in stats.careers),
+            "llrrrrl",
+            note="2>4: the rating began at 2, and is now 4.",
+        ),
+        _grid(
+            "Special services",
+            "Power|Mission|Sent|Succeeded|Rate",
+            (
+                (name(r.power), r.kind, r.sent, r.succeeded, f"{r.succeeded / r.sent:.0%}")
+                for r in stats.missions
+            ),
+            "ll",
+        ),
+        _grid(
+            "Fortuna's toll",
+            "Power|Strikes|Paid ($M)|Pieces lost|Their value ($M)|Disabled",
+            (
+                (name(r.power), r.strikes, r.paid, r.units_lost, r.value_lost, r.units_disabled)
+                for r in stats.fortuna
+            ),
+        ),
+    ]
+
+
+def _headline(stats: GameStatistics) -> str:
+    if stats.results:
+        end = stats.results[0]
+        winners = " and ".join(stats.name(r.power) for r in stats.results if r.won) or "Nobody"
+        return f"{stats.game} ended by {_ENDINGS[end.ending]} in turn {end.turn}. {winners} won."
+    if stats.viewer == REFEREE:
+        return f"{stats.game} is still being played. These figures include every power's secrets."
+    who = stats.name(stats.viewer) if stats.viewer in stats.sides else "the public"
+    return f"{stats.game} is still being played. These are the figures that {who} may see."
+
+
+def _by_turn(title: str, series: list[tuple[str, dict[int, int]]]) -> Grid:
+    turns = sorted({turn for _, values in series for turn in values})
+    step = max(1, math.ceil(len(turns) / _MOST_TURNS))
+    shown = sorted({*turns[::step], *turns[-1:]})
+    rows = [[str(turn or "Start"), *(_cell(v.get(turn)) for _, v in series)] for turn in shown]
+    note = f"One turn in {step} is shown. JSON and CSV hold them all." if step > 1 else ""
+    headings = ["Turn", *(label for label, _ in series)]
+    return Grid(title, headings, rows, "r" * len(headings), note)
+
+
+def _war(stats: GameStatistics) -> list[Block]:
+    name = stats.name
+    owners = list(dict.fromkeys(row.owner for row in stats.casualties))
+    tallies = {(r.kind, r.owner): f"{r.kills}/{r.losses}" for r in stats.casualties}
+    kinds = sorted({row.kind for row in stats.casualties})
+    return [
+        _grid(
+            "Battles",
+            "Side|Attacks|Defenses|Won",
+            ((name(r.owner), r.attacks, r.defenses, r.won) for r in stats.battles),
+            note="Each roll is a battle. It is won by wiping the enemy out, and surviving.",
+        ),
+        Grid(
+            "Kills/losses by kind",
+            ["Kind", *map(name, owners)],
+            [[kind, *(tallies.get((kind, owner), "-") for owner in owners)] for kind in kinds],
+            "l" + "r" * len(owners),
+            "Pieces destroyed or captured, by any means.",
+        ),
+        _grid(
+            "Luck in battle ($M)",
+            "Side|Destroyed|Expected|Lost|Expected|Luck|SDs",
+            (
+                (
+                    *(name(r.owner), r.destroyed, r.expected_destroyed, r.lost, r.expected_lost),
+                    signed(r.luck),
+                    "-" if r.deviations is None else f"{r.deviations:+z.1f}",
+                )
+                for r in stats.battles
+            ),
+            note="SDs is luck in standard deviations: between -2 and +2 is ordinary.",
+        ),
+    ]
+
+
+def _dice(dice: Fairness) -> list[Block]:
+    rows = [("Rolled", *dice.faces)] if any(dice.faces) else []
+    return [_grid("Dice", "Face|1|2|3|4|5|6", rows), verdict(dice)]
+
+
+def verdict(dice: Fairness) -> str:
+    count = sum(dice.faces)
+    others = f" Table and given dice are left out: {dice.left_out:,}." if dice.left_out else ""
+    if dice.p_value is None:
+        return f"Too few dice to test for fairness: {count}, and it takes {FEWEST_DICE}.{others}"
+    if dice.p_value < 0.01:
+        reading = (
+            "Fair dice are this uneven less than 1 time in 100. `supremacy audit` checks them."
+        )
+    else:
+        reading = f"Fair dice are at least this uneven {dice.p_value:.0%} of the time."
+    test = f"chi-square {dice.chi_square:.2f} on 5 degrees of freedom, {p_text(dice.p_value)}"
+    return f"{count:,} dice: {test}. {reading}{others}"
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def _career(stats: GameStatistics, career: Career) -> tuple[object, ...]:
+    def rating(first: int | None, last: int | None) -> object:
+        return last if first == last else f"{first}>{last}"
+
+    return (
+        *(stats.name(career.power), f"{career.rank.capitalize()} {career.officer}"),
+        *(career.battles, career.victories),
+        rating(career.first_offense, career.offense),
+        rating(career.first_defense, career.defense),
+        f"{career.fate}, e{career.fate_seq}" if career.fate else career.status,
+    )
+
+
+def _all_games(stats: AllGamesStatistics) -> list[Block]:
+    if not stats.games:
+        return ["No game has finished yet. `supremacy stats GAME` shows one that is being played."]
+    count = len(stats.games)
+    headings = "Played|Wins|Fair share|Mean place|Mean worth ($M)"
+    return [
+        f"{count} finished game{'s' * (count != 1)}. Forks are left out.",
+        _grid(
+            "By power",
+            f"Power|{headings}",
+            ((stats.sides[r.who].name, *_record(r)) for r in stats.by_power),
+            note="Fair share: the wins to expect if every seat had the same chance.",
+        ),
+        _grid("By player", f"Player|{headings}", ((r.who, *_record(r)) for r in stats.by_player)),
+        _grid(
+            "By expansion",
+            "Expansion|Games|Mean turns|Détente|Conquest|Winter|Ruling|Winner's worth ($M)",
+            (
+                (
+                    *(r.expansion, r.games, f"{r.mean_turns:.1f}"),
+                    *(r.detente, r.conquest, r.nuclear_winter, r.ruling),
+                    "-" if r.mean_winning_worth is None else r.mean_winning_worth,
+                )
+                for r in stats.by_expansion
+            ),
+        ),
+        *_dice(stats.dice),
+    ]
+
+
+def _record(row: Record) -> tuple[object, ...]:
+    return row.played, row.wins, f"{row.fair_wins:.1f}", f"{row.mean_place:.1f}", row.mean_worth

@@ -1,0 +1,94 @@
+"""The few moments that a game is remembered by, each with an event to look up."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from ledger.game.ruleset import money
+from projections.statistics.figures import TurningPoint
+from projections.statistics.sources import Facts
+from projections.statistics.tables import BattleSide, Fact, Milestone, Standing
+
+Names = Mapping[str, str]
+_LEAD_CHANGES_KEPT = 3
+_FIRSTS = {
+    "nuke": "The first nuke: {power} strikes {detail}.",
+    "neutron bomb": "The first neutron bomb: {power} strikes {detail}.",
+    "home taken": "The first home territory falls: {power} takes {detail} from {other}.",
+}
+
+
+def turning_points(facts: Facts, names: Names) -> list[TurningPoint]:
+    found = [*_battles(facts[BattleSide], names), *_milestones(facts[Milestone], names)]
+    # Who leads cannot be told by a viewer who knows only its own worth.
+    if all(row.worth is not None for row in facts[Standing]):
+        turns: dict[int, dict[str, Standing]] = {}
+        for row in facts[Standing]:
+            turns.setdefault(row.turn, {})[row.power] = row
+        ends = list(turns.values())
+        found += [*list(_leads(ends, names))[-_LEAD_CHANGES_KEPT:], *_swings(ends, names)]
+    return sorted(found, key=lambda point: point.seq)
+
+
+def _point(row: Fact, kind: str, text: str) -> TurningPoint:
+    return TurningPoint(row.seq, row.turn, kind, text)
+
+
+def _worth(row: Standing) -> int:
+    return row.worth or 0
+
+
+def _leads(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoint]:
+    """A tie leaves the lead where it was. Leading before the first turn is no event."""
+    leader = ""
+    for number, standings in enumerate(ends):
+        first, *rest = sorted(standings.values(), key=lambda row: (-row.playing, -_worth(row)))
+        margin = _worth(first) - _worth(rest[0]) if rest else 0
+        if margin > 0 and first.power != leader:
+            passed = f" from {names[leader]}" if leader else ""
+            leader = first.power
+            if number:
+                text = f"{names[leader]} takes the lead{passed}, by {money(margin)}."
+                yield _point(first, "lead", text)
+
+
+def _swings(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoint]:
+    changes = [
+        (_worth(row) - _worth(before[power]), row)
+        for before, after in pairwise(ends)
+        for power, row in after.items()
+        if row.playing and power in before
+    ]
+    for kind, verb, sign in (("rise", "gains", 1), ("fall", "loses", -1)):
+        sized = [(sign * change, row) for change, row in changes if sign * change > 0]
+        if sized:
+            size, row = max(sized, key=lambda pair: pair[0])
+            text = f"The steepest {kind}: {names[row.power]} {verb} {money(size)} in one turn."
+            yield _point(row, kind, text)
+
+
+def _battles(sides: list[BattleSide], names: Names) -> Iterator[TurningPoint]:
+    if attacks := [row for row in sides if row.role == "attacker" and row.destroyed + row.lost]:
+        row = max(attacks, key=lambda row: row.destroyed + row.lost)
+        text = (
+            f"The costliest battle: {names[row.owner]} against {names[row.enemy]} at {row.area}, "
+            f"with {money(row.destroyed + row.lost)} destroyed."
+        )
+        yield _point(row, "costliest battle", text)
+    if lucky := [row for row in sides if round(row.luck) > 0]:
+        row = max(lucky, key=lambda row: row.luck)
+        text = (
+            f"The luckiest roll: {names[row.owner]} against {names[row.enemy]} at {row.area}, "
+            f"{money(round(row.luck))} better than expected."
+        )
+        yield _point(row, "luckiest roll", text)
+
+
+def _milestones(milestones: list[Milestone], names: Names) -> Iterator[TurningPoint]:
+    firsts = dict(_FIRSTS)
+    for row in milestones:
+        power, other = names[row.power], names.get(row.other, "")
+        if row.kind == "elimination":
+            by = f" by {other}" if other else ""
+            yield _point(row, row.kind, f"{power} is out: {row.detail}{by}.")
+        elif text := firsts.pop(row.kind, ""):
+            yield _point(row, row.kind, text.format(power=power, other=other, detail=row.detail))
