@@ -1,0 +1,317 @@
+"""A player's report. It is built from that player's own view and events, and nothing else."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from ledger.archive import Archive
+from ledger.game import events as ev
+from ledger.game.errors import NotFound
+from ledger.game.ruleset import STAGE_NAMES, money
+from ledger.game.state import Question, State
+from ledger.moments import find_player
+from ledger.store.store import Store
+from projections import position_grids as position
+from projections.grids import MAIL_WIDTH, Block, Grid
+from projections.log import Entry, abridged, entries_of
+from projections.sentences import areas_in, powers_in
+from projections.sentences.words import Words, counted, moment, printable, proper, stopped
+
+KEY_PLACEHOLDER = "YOUR-KEY"
+"""It stands for the key in the template. No key looks like it, so the template files nothing."""
+
+_NOTICES = (
+    *(ev.PressSent, ev.DisputeRaised, ev.RulingMade, ev.HoldingsAdjusted, ev.RulesChanged),
+    *(ev.Rewound, ev.DeadlineMoved, ev.PlayerReplaced, ev.PowerEliminated, ev.Resigned),
+)
+_EPISODES = (
+    *(ev.AttackDeclared, ev.RaidFlown, ev.MissilesLaunched, ev.DuelDeclared),
+    *(ev.MissionDeclared, ev.EnvirowarDeclared, ev.FortunaTurned),
+)
+_TOLD_APART = (*_NOTICES, ev.OrderLapsed, ev.ChoiceLapsed, ev.SecretsLearned, ev.SecretRevealed)
+_RIVALS_CHORES = (
+    *(ev.SalariesPaid, ev.ResourcesProduced, ev.SuppliesSpent, ev.BidsShown, ev.SearchBegun),
+    ev.AgendaRevealed,
+)
+_MOST_OPTIONS = 12
+
+
+class Report(Struct, frozen=True):
+    title: str
+    blocks: list[Block]
+    """None is empty. A string's line breaks are to be kept."""
+    checkpoint: str = ""
+    """The signed note that the last block quotes, for a mail to attach."""
+
+
+def turn_report(archive: Archive, game: str, power: str, turn: int | None = None) -> Report:
+    """By default, the last turn that has begun, up to now. Turn 0 is the starting position."""
+    store = archive.store
+    with store.reading():
+        game = store.find_game(game)
+        stages = store.find(game, "StageOpened")
+        latest = store.event(game, stages[-1]).turn if stages else 0
+        after, upto = _span(store, game, latest if turn is None else turn, latest)
+        return round_report(
+            archive, game, power, after, store.head(game)[0] if turn is None else upto
+        )
+
+
+def _span(store: Store, game: str, turn: int, latest: int) -> tuple[int, int]:
+    """From the round that opens a turn to the one that opens the next."""
+    rounds = store.find(game, "RoundOpened", turn=turn) if 0 < turn <= latest else []
+    if turn and not rounds:
+        reached = f"the last that has is turn {latest}" if latest else "none has yet"
+        raise NotFound(f"Turn {turn} of {game} has not been played here: {reached}.")
+    after = rounds[0] if turn else 0
+    later = (seq for seq in store.find(game, "RoundOpened") if seq > after)
+    following = (seq for seq in later if store.event(game, seq).turn > turn)
+    return after, next(following, store.head(game)[0])
+
+
+def round_report(archive: Archive, game: str, power: str, after: int, upto: int) -> Report:
+    """What happened in the events from `after + 1` to `upto`, and how things then stood."""
+    store = archive.store
+    with store.reading():
+        game = store.find_game(game)
+        state = store.state(game, upto)
+        power = find_player(state, power)
+        before = store.state(game, max(1, min(after, upto))).view(power)
+        entries = list(entries_of(store.history(game, upto, power, after=after), before.rules))
+        checkpoint = archive.checkpoint(game, upto)
+    view = state.view(power)
+    begun = any(
+        isinstance(e.event, ev.StageOpened | ev.StageClosed) and e.event.stage for e in entries
+    )
+    story = [entry for entry in abridged(entries) if entry.event.turn and _is_story(entry.event)]
+    mine, others = _divide(story, power, {*before.territories(power), *before.areas_of(power)})
+    blocks = [
+        _paragraph(_standing_of(view, power), _next_step(view, power)),
+        _question(view.private[power].question if view.public.round.asked == power else None),
+        _paragraph(*_silence(entries, view, power)),
+        _plain_grid("Notices and press", entries, _NOTICES),
+        _lapses(entries),
+        _secrets(entries, view, power),
+        _story_grid("What concerned you", mine),
+        *_own_position(view, power),
+        _story_grid("Elsewhere", others),
+        *_world(view),
+        *_template(game, view, power),
+        f"Keep this checkpoint. It is your proof of the history so far.\n\n{checkpoint}"
+        if checkpoint
+        else "",
+    ]
+    title = f"{game}: {view.rules.name(power)}, {_period(entries, view, begun)}"
+    shown = [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
+    return Report(title, shown, checkpoint)
+
+
+def _period(entries: list[Entry], view: State, begun: bool) -> str:
+    public = view.public
+    if not begun:
+        is_start = any(isinstance(entry.event, ev.GameCreated) for entry in entries)
+        return "starting position" if is_start else f"turn {public.turn}, as it stands"
+    if public.ending:
+        return f"turn {public.turn}, the last"
+    if public.stage:
+        return f"turn {public.turn}, {'stopped in' if public.round.asked else 'to'} Stage {public.stage}"
+    return f"turn {public.turn - 1}"
+
+
+def _paragraph(*sentences: str) -> str:
+    return textwrap.fill(" ".join(filter(None, sentences)), MAIL_WIDTH, break_on_hyphens=False)
+
+
+def _standing_of(view: State, power: str) -> str:
+    if not view.public.seats[power].playing:
+        return "You are out of the game."
+    debt = f", a debt of {money(view.debt(power))}" if view.debt(power) else ""
+    lands = counted(len(view.territories(power)), "territory", "territories")
+    return f"You have {money(view.cash(power))}{debt} and {lands}."
+
+
+def _next_step(view: State, power: str) -> str:
+    public, wait, limit = view.public, view.public.round, view.terms.turn_limit
+    if public.ending:
+        return position.result(public.ending, view.rules)
+    if wait.asked:
+        whom = (
+            "your answer"
+            if wait.asked == power
+            else f"an answer from {Words(view.rules).name(wait.asked)}"
+        )
+        step = f"The game waits for {whom}."
+    else:
+        step = f"Next: orders for turn {public.turn}" + f" of {limit}" * bool(limit)
+        step += f", from Stage {wait.first_stage}." if wait.first_stage > 1 else "."
+    if wait.paused:
+        return f"{step} The game is paused."
+    return (
+        f"{step} {f'Deadline: {moment(wait.deadline)}' if wait.deadline else 'No deadline is set'}."
+    )
+
+
+def _question(question: Question | None) -> Grid:
+    rows = []
+    if question:
+        values = "; ".join(question.options[:_MOST_OPTIONS])
+        values += "; ..." * (len(question.options) > _MOST_OPTIONS)
+        if question.kind == "dice":
+            values = f"{counted(question.count, 'number')} from 1 to 6, with spaces between"
+        elif question.kind != "card":
+            values += "; default"
+        rows = [
+            ["Question", proper(question.prompt)],
+            ["Reply with", f"answer e{question.seq} VALUE"],
+            ["Values", values],
+        ]
+    return Grid("A question for you", ["", ""], rows)
+
+
+def _silence(entries: list[Entry], view: State, power: str) -> Iterator[str]:
+    closings = [entry.event for entry in entries if isinstance(entry.event, ev.RoundClosed)]
+    if any(power in closing.missed for closing in closings):
+        yield "No orders came from you, so your standing orders and the defaults played."
+        if view.is_absent(power) and not view.public.ending:
+            yield "Rounds will not wait for you until you file again."
+    answered = {e.event.question for e in entries if isinstance(e.event, ev.AnswerFiled)}
+    closed = max((closing.seq for closing in closings), default=0)
+    for event in (entry.event for entry in entries):
+        if isinstance(event, ev.QuestionAsked) and event.seq < closed and event.seq not in answered:
+            yield f"You did not answer e{event.seq}, so the default played."
+
+
+def _plain_grid(title: str, entries: list[Entry], types: tuple[type[ev.Event], ...]) -> Grid:
+    rows = [[f"e{e.event.seq}", e.text()] for e in entries if isinstance(e.event, types)]
+    return Grid(title, ["", ""], rows)
+
+
+def _lapses(entries: list[Entry]) -> Grid:
+    rows = []
+    for event in (entry.event for entry in entries):
+        if isinstance(event, ev.OrderLapsed | ev.ChoiceLapsed):
+            what = (
+                f"Line {event.line}: {event.text}"
+                if isinstance(event, ev.OrderLapsed)
+                else event.what
+            )
+            why = printable(stopped(proper(event.reason)))
+            rows.append([f"e{event.seq}", f"{printable(what[0].upper() + what[1:])}\nWhy: {why}"])
+    return Grid("Orders that lapsed", ["", ""], rows)
+
+
+def _secrets(entries: list[Entry], view: State, power: str) -> Grid:
+    """Fresh secrets first, and then those of earlier rounds."""
+    events = [entry.event for entry in entries if isinstance(entry.event, ev.SecretsLearned)]
+    fresh = {intel: f"e{event.seq}" for event in events for intel in event.intel}
+    older = {
+        intel: "earlier" for intel in view.private[power].learned.values() if intel not in fresh
+    }
+    words = Words(view.rules)
+    rows = [[when, words.intel(intel)] for intel, when in (fresh | older).items()]
+    return Grid("Secrets that you have learnt", ["", ""], rows)
+
+
+def _is_story(event: ev.Event) -> bool:
+    return not isinstance(event, (*_TOLD_APART, ev.GameCreated, ev.PositionSet))
+
+
+def _divide(story: list[Entry], power: str, areas: set[str]) -> tuple[list[Entry], list[Entry]]:
+    """What concerns the player, and the rest. A battle or a mission stays in one piece."""
+    episode: dict[int, int] = {}
+    mine = set()
+    for event, rules, *_ in story:
+        opens = event.seq if isinstance(event, _EPISODES) else 0
+        episode[event.seq] = episode.get(event.cause) or opens
+        is_struck = opens and not areas.isdisjoint(areas_in(event, rules))
+        if is_struck or event.audience or power in powers_in(event):
+            mine.add(episode[event.seq] or event.seq)
+    own, others = [], []
+    for entry in story:
+        if (episode[entry.event.seq] or entry.event.seq) in mine:
+            own.append(entry)
+        elif not isinstance(entry.event, _RIVALS_CHORES):
+            others.append(entry)
+    return own, others
+
+
+def _story_grid(title: str, entries: Iterable[Entry]) -> Grid:
+    rows = []
+    for stage, group in groupby(entries, key=lambda entry: entry.event.stage):
+        for number, entry in enumerate(group):
+            label = STAGE_NAMES[stage] if stage and not number else ""
+            rows.append([label, f"e{entry.event.seq}", entry.text()])
+    return Grid(title, ["", "", ""], rows)
+
+
+def _own_position(view: State, power: str) -> list[Block]:
+    private, public = view.private[power], view.public
+    if not public.seats[power].playing:
+        return []
+    ahead = [
+        [f"Turn {turn}", counted(len(packet.lines), "order")]
+        for turn, packet in sorted(private.packets.items())
+        if (turn, 0) >= (public.turn, public.stage) and not public.ending
+    ]
+    return [
+        position.holdings_grid(view, power),
+        position.officers_grid(view, power),
+        Grid(
+            "Your standing orders",
+            ["", ""],
+            [list(pair) for pair in sorted(private.standing.items())],
+        ),
+        Grid("Already filed", ["", ""], ahead),
+    ]
+
+
+def _world(view: State) -> list[Block]:
+    return [
+        position.market_grid(view),
+        position.powers_grid(view),
+        position.forces_grid(view),
+        position.neutrals_grid(view),
+        position.clouds_grid(view),
+    ]
+
+
+def _template(game: str, view: State, power: str) -> list[Block]:
+    """Its examples are comments, so that one left in by mistake orders nothing."""
+    public, question = view.public, view.private[power].question
+    if public.ending or not public.seats[power].playing or public.round.asked not in ("", power):
+        return []
+    if public.round.asked and question:
+        advice, lines = "and your answer in place of VALUE.", [f"answer e{question.seq} VALUE"]
+    else:
+        advice = f"and one order a line. You may play {view.rules.turn.bids} of Stages 3 to 7."
+        advice += " With nothing to order, write the one word pass."
+        lines = [f"# {example}" for example in _examples(view, power)]
+    header = f"orders {game} {power} turn {public.turn} key {KEY_PLACEHOLDER}"
+    return [
+        _paragraph(
+            f"Copy the lines below to the top of your reply. Put your key in place of {KEY_PLACEHOLDER},",
+            advice,
+        ),
+        "\n".join([header, *lines, "end"]),
+    ]
+
+
+def _examples(view: State, power: str) -> Iterator[str]:
+    board, public = view.rules.board, view.public
+    garrisons = [area for area in view.territories(power) if view.units(area, power, "army")]
+    base = next(iter(garrisons), "AREA")
+    free = [n for n in board.links(base) if not view.rivals_in(n, power)] if garrisons else []
+    target = next(filter(board.is_land, free), "AREA")
+    examples = {
+        1: f"borrow {view.rules.money.loan_step}",
+        3: "sell up to 2 oil",
+        4: f"attack AREA from {base}" if public.turn >= view.rules.turn.first_attack else "",
+        5: f"move 1 army from {base} to {target}",
+        6: f"build 3 armies in {base}",
+        7: "buy up to 2 grain",
+    }
+    for stage, example in examples.items():
+        if example and stage >= public.round.first_stage:
+            yield f"Stage {stage}, such as: {example}"
