@@ -5,11 +5,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from sqlalchemy import select
+
 from ledger.game.events import Event, GameCreated
 from ledger.game.state import REFEREE, State
 from ledger.moments import When, find_viewer, seq_at
 from ledger.status import Status, status_of
 from ledger.store.store import Store
+from ledger.store.tables import games
 
 Clock = Callable[[], datetime]
 
@@ -89,10 +92,16 @@ class Archive:
         return created
 
     def checkpoint(self, game: str, upto: int | None = None) -> str:
-        """A signed note of the game's length and head. Empty where the store lacks the key."""
+        """A signed note of the game's length and head.
+
+        A game imported without its key has only the note that came with it: others are empty.
+        """
         from ledger.checkpoints import sign
 
         private_key = self.store.secrets(game)[1]
-        if private_key is None:
+        if private_key is not None:
+            return sign(private_key, self.creation(game).name, *self.store.head(game, upto))
+        if upto is not None and upto < self.store.head(game)[0]:
             return ""
-        return sign(private_key, self.creation(game).name, *self.store.head(game, upto))
+        with self.store.reading() as connection:
+            return connection.scalar(select(games.c.checkpoint).filter_by(name=game)) or ""

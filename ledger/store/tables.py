@@ -54,6 +54,7 @@ games = Table(
     Column("secret", LargeBinary),
     Column("private_key", LargeBinary),
     Column("mailed", Integer, nullable=False, server_default="0"),  # The last event mailed about.
+    Column("checkpoint", Text),  # The last signed note of a game imported without its key.
     UniqueConstraint("folded", name="games_by_folded_name"),
 )
 

@@ -66,6 +66,7 @@ def _create_office() -> None:
         sa.Column("secret", sa.LargeBinary),
         sa.Column("private_key", sa.LargeBinary),
         sa.Column("mailed", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("checkpoint", sa.Text),
         sa.UniqueConstraint("folded", name="games_by_folded_name"),
     )
     op.create_table(

@@ -1,0 +1,152 @@
+"""One pass along the chain, which stops at the first thing that is wrong."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+
+from ledger import dice
+from ledger.audit.chance import opening_of
+from ledger.audit.findings import Fault, Finding, require
+from ledger.audit.kept import Kept, Witnesses
+from ledger.audit.replay import Replay
+from ledger.audit.survey import Survey
+from ledger.exports.format import BadLine, Link
+from ledger.game import events as ev
+from ledger.game.errors import LedgerError
+from ledger.game.state import REFEREE, State
+from ledger.keys import public_key
+from ledger.store import chain, codec
+
+Progress = Callable[[int, int], None]
+_TAG = re.compile(rb'\{"type":"(\w{1,60})"')
+_PROGRESS_EVERY = 1000
+
+
+class History(ABC):
+    """What is audited. A store and a file each add their own checks."""
+
+    game: str
+    view: str
+    length: int
+    secret: bytes | None = None
+    private_key: bytes | None = None
+
+    @abstractmethod
+    def links(self) -> Iterator[Link]:
+        """From the first event, each time that it is called."""
+
+    @abstractmethod
+    def signed_head(self) -> str:
+        """The checkpoint that comes with the history."""
+
+    @abstractmethod
+    def check_event(self, event: ev.Event, tag: str, state: State) -> None:
+        """Called for each visible event, with the state just after it."""
+
+    @abstractmethod
+    def check_end(self) -> None:
+        """Called after the last event."""
+
+
+class Auditor:
+    def __init__(self, history: History, kept: Iterable[Kept]) -> None:
+        self.history = history
+        self.witnesses = Witnesses(kept)
+        self.replay: Replay | None = None
+        self._survey = Survey(history.links())
+        self._head = chain.GENESIS
+
+    def run(self, progress: Progress | None = None) -> Finding | None:
+        seq = 1
+        try:
+            for link in self.history.links():
+                self._take(seq, link)
+                if progress and not seq % _PROGRESS_EVERY:
+                    progress(seq, self.history.length)
+                seq += 1
+            self._finish(seq - 1)
+        except Fault as fault:
+            return fault.finding(seq)
+        except BadLine as bad:
+            found = f"a line that {bad.fault}"
+            return Fault("file", "It cannot be read.", found, "one event").finding(seq)
+        except codec.UnreadableEvent as error:
+            return Fault("chain", "It cannot be read.", str(error), "an event").finding(seq)
+        except (LedgerError, OSError):
+            raise
+        except Exception as error:  # A well-formed event can name anything at all.
+            problem = "It does not fit the events before it."
+            return Fault("procedure", problem, repr(error), "an event that does").finding(seq)
+        return None
+
+    def _take(self, seq: int, link: Link) -> None:
+        require("chain", "An event is missing or out of place.", f"e{link.seq}", f"e{seq}")
+        if link.inner is not None:
+            self._extend(link, chain.secret_leaf(link.inner))
+            self._skip(seq)
+        else:
+            event, tag = _read(link)
+            self._extend(link, chain.leaf(link.data, event.audience, link.salt))
+            require("chain", "It bears another event's number.", f"e{event.seq}", f"e{seq}")
+            self.history.check_event(event, tag, self._follow(event, link.salt))
+        self.witnesses.compare(seq, self._head)
+
+    def _extend(self, link: Link, leaf: bytes) -> None:
+        self._head = chain.link(self._head, leaf)
+        require("chain", "It does not match the hash stored with it.", link.head, self._head)
+
+    def _skip(self, seq: int) -> None:
+        if not self.replay or self.history.view == REFEREE or self.replay.secret is not None:
+            problem = "It is withheld, though this history should show it."
+            raise Fault("audience", problem, "a hash", "the event")
+        self.replay.skip(seq)
+
+    def _follow(self, event: ev.Event, salt: bytes | None) -> State:
+        if self.replay is None:
+            self.replay = self._begin(event)
+            return self.replay.now.state
+        if not event.visible_to(self.history.view):
+            problem = "It is shown to a viewer who may not see it."
+            raise Fault("audience", problem, self.history.view, event.audience)
+        self.replay.take(event)
+        if salt is not None and self.replay.secret is not None:
+            due = dice.event_salt(self.replay.secret, event.seq)
+            require("seeds", "Its salt is not the one that the secret gives.", salt, due)
+        return self.replay.now.state
+
+    def _begin(self, event: ev.Event) -> Replay:
+        history = self.history
+        if not isinstance(event, ev.GameCreated) or event.audience is not None or event.transfers:
+            raise Fault("procedure", "No game starts so.", event, "a public GameCreated")
+        if history.secret is not None:
+            problem = "The dice secret kept with the game does not have the hash in this event."
+            require("secrets", problem, dice.digest(history.secret), event.secret_hash)
+        if history.private_key is not None:
+            problem = "The private key kept with the game is not that of this event's public key."
+            require("secrets", problem, public_key(history.private_key).hex(), event.public_key)
+        self.witnesses.swear_in(event, history.signed_head(), history.length)
+        secret = history.secret or opening_of(event.secret_hash, self._survey.secret)
+        if secret is not None and history.view != REFEREE:
+            problem = "The game is over, so its export should show everything."
+            raise Fault("audience", problem, f"the view of {history.view}", "every event")
+        return Replay(event, history.view, self._survey, secret)
+
+    def _finish(self, length: int) -> None:
+        if self.replay is None or length < self.history.length:
+            expected = f"{max(self.history.length, 1)} events"
+            raise Fault("chain", "The history is cut off.", f"{length} events", expected)
+        self.witnesses.expect_none_left(length)
+        self.replay.finish()
+        self.history.check_end()
+
+
+def _read(link: Link) -> tuple[ev.Event, str]:
+    if not (match := _TAG.match(link.data)):
+        raise codec.UnreadableEvent("These bytes do not start with an event's type.")
+    tag = match[1].decode()
+    event = codec.decode(link.data, tag)
+    salt = 0 if event.audience is None else chain.SALT_SIZE
+    if len(link.salt or b"") != salt:
+        problem = "Its salt does not fit its audience."
+        raise Fault("audience", problem, link.salt or "no salt", f"{salt} bytes of salt")
+    return event, tag

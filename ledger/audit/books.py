@@ -1,0 +1,41 @@
+"""The double entry, and who is told of it."""
+
+from ledger.audit.findings import Fault
+from ledger.game.accounts import BANK, NEUTRALS, PRIVATE_BOOKS, is_open, locate
+from ledger.game.events import Event
+from ledger.game.state import State
+
+
+def check_entries(state: State, event: Event) -> None:
+    """Before the event is applied."""
+    audience = event.audience
+    if audience and not set(audience) <= set(state.terms.players):
+        raise Fault("audience", "It is addressed to a stranger.", audience, "powers of this game")
+    for transfer in event.transfers:
+        if transfer.count < 1:
+            raise Fault("books", "A transfer moves less than one.", transfer, "a count above 0")
+        for account in (transfer.source, transfer.sink):
+            if account == BANK:
+                continue
+            if not _exists(state, account):
+                raise Fault("books", "It names no account of this game.", account, "an account")
+            if audience is not None and (is_open(account) or locate(account).owner not in audience):
+                problem = "It changes an account in secret from some who may see that account."
+                raise Fault("audience", problem, transfer, "an event that they can see")
+
+
+def check_balances(state: State, event: Event) -> None:
+    """After it is applied."""
+    for transfer in event.transfers:
+        item, source = transfer.item, transfer.source
+        if source != BANK and (left := state.balance(source).get(item, 0)) < 0:
+            found = f"{left} {item} left in {source}"
+            raise Fault("books", "It takes more than an account holds.", found, "0 or more")
+
+
+def _exists(state: State, account: str) -> bool:
+    book, owner, area = locate(account)
+    if not area:
+        return owner in state.terms.players and book in ("stocks", *PRIVATE_BOOKS)
+    owned = book in ("forces", "disabled", "stranded") and owner in state.terms.players + NEUTRALS
+    return area in state.rules.board.areas and (owned or (book == "arsenals" and not owner))

@@ -1,0 +1,151 @@
+"""What may follow what. Every viewer can check this, because it needs no secret.
+
+A round opens, waits while the office records packets and rulings, closes, is played, and reveals
+its seed. Then the next one opens, or the game's secret is revealed.
+"""
+
+from typing import Literal
+
+from ledger.audit.findings import Fault, require
+from ledger.game import events as ev
+from ledger.game.state import State
+from ledger.rules.table import only
+from ledger.rules.turn import ALL_STAGES
+
+Phase = Literal[
+    "created", "position", "waiting", "playing", "played", "reopening", "ending", "over"
+]
+Kinds = tuple[type[ev.Event], ...]
+
+_POSTED: Kinds = (
+    *(ev.PacketFiled, ev.AnswerFiled, ev.PacketCommitted, ev.WaitRequested, ev.PressSent),
+    *(ev.DisputeRaised, ev.DeadlineMoved, ev.RulingMade, ev.Rewound, ev.RoundClosed),
+)
+_ONLY_BY_RULING: Kinds = (
+    ev.HoldingsAdjusted,
+    ev.RulesChanged,
+    ev.FortunaEntered,
+    ev.PlayerReplaced,
+)
+_SECRET_EFFECTS: Kinds = (ev.HoldingsAdjusted, ev.OfficerRated, ev.OfficerPosted, ev.RatingChanged)
+_EFFECTS: Kinds = (
+    *_ONLY_BY_RULING,
+    *_SECRET_EFFECTS,
+    *(ev.HoldingsChanged, ev.ControlChanged, ev.LoadChanged, ev.GameEnded),
+    *(ev.OfficerKilled, ev.OfficerReturned, ev.OfficerCaptured, ev.PrisonerTransferred),
+)
+_NEVER_IN_PLAY = frozenset(
+    (
+        *_POSTED,
+        *_ONLY_BY_RULING,
+        *(ev.GameCreated, ev.PositionSet, ev.SecretsSet, ev.RoundOpened, ev.SecretRevealed),
+    )
+)
+_ALLOWED: dict[Phase, Kinds] = {
+    "created": (ev.RoundOpened, ev.PositionSet),
+    "position": (ev.SecretsSet, ev.HoldingsChanged, ev.RoundOpened),
+    "waiting": _POSTED,
+    "played": (ev.RoundOpened,),
+    "reopening": (ev.RoundOpened,),
+    "ending": (ev.StageClosed, ev.TurnEnded, ev.SecretRevealed),
+    "over": (ev.DisputeRaised,),
+}
+_MAY_TRANSFER: Kinds = (ev.PositionSet, ev.SecretsSet, ev.HoldingsChanged, ev.HoldingsAdjusted)
+
+
+class Procedure:
+    def __init__(self) -> None:
+        self.phase: Phase = "created"
+        self._ruling = 0
+        """The ruling whose effects are being recorded."""
+
+    def check(self, state: State, event: ev.Event) -> None:
+        """Before the event is applied."""
+        if not 0 <= event.cause < event.seq:
+            raise Fault(
+                "procedure", "Its cause is no earlier event.", event.cause, "an earlier one"
+            )
+        if self.phase == "playing" and not isinstance(event, ev.SeedRevealed):
+            if type(event) in _NEVER_IN_PLAY:
+                raise Fault("procedure", "It stands inside a round.", event, "an event of play")
+            return
+        if self.phase == "waiting" and isinstance(event, _EFFECTS):
+            if not 0 < self._ruling <= event.cause:
+                problem = "It changes the game between rounds, and no public ruling calls for it."
+                raise Fault("procedure", problem, event, "a RulingMade before it, which it cites")
+        elif self.phase != "playing" and not isinstance(event, _ALLOWED[self.phase]):
+            kinds = " or ".join(kind.__name__ for kind in _ALLOWED[self.phase])
+            expected = "a packet, press or a ruling" if self.phase == "waiting" else kinds
+            raise Fault("procedure", "It stands outside any round.", event, expected)
+        else:
+            self._ruling = event.seq if isinstance(event, ev.RulingMade) else 0
+        _check_audience(event)
+        self._check_form(state, event)
+
+    def _check_form(self, state: State, event: ev.Event) -> None:
+        if event.transfers and not isinstance(event, _MAY_TRANSFER):
+            raise Fault("books", f"A {event.type} moves nothing.", event.transfers, "no transfers")
+        if isinstance(event, ev.RulingMade | ev.Rewound) and not event.reason.strip():
+            raise Fault("procedure", "The game master gives no reason.", event, "a reason")
+        if isinstance(event, ev.RoundOpened):
+            found = event.turn, event.stage, event.first_stage, bool(event.asked)
+            names = "turn", "stage", "first_stage", "asked"
+            facts = (dict(zip(names, values, strict=True)) for values in (found, self._next(state)))
+            require("procedure", "It does not open the round that is due.", *facts)
+        elif not isinstance(event, ev.PositionSet | ev.Rewound):
+            now = state.public.turn, state.public.stage
+            require("procedure", "Its turn and stage are wrong.", (event.turn, event.stage), now)
+
+    def _next(self, state: State) -> tuple[int, int, int, bool]:
+        public = state.public
+        if self.phase in ("created", "reopening"):
+            first_stage = public.round.first_stage if self.phase == "reopening" else 0
+            return public.turn, public.stage, first_stage, bool(public.round.asked)
+        if public.stage_seq:
+            return public.turn, public.stage, public.stage, True
+        if public.stage == ALL_STAGES[-1] or not public.turn:
+            return public.turn + 1, 0, 1, False
+        return public.turn, public.stage, public.stage + 1, False
+
+    def check_withheld(self) -> None:
+        if self.phase not in ("position", "waiting", "playing"):
+            raise Fault("audience", "A public event is due here.", "a withheld one", "a public one")
+
+    def step(self, state: State, event: ev.Event) -> None:
+        """After the event is applied."""
+        match event:
+            case ev.PositionSet():
+                self.phase = "position"
+            case ev.RoundOpened():
+                self.phase = "waiting"
+            case ev.RoundClosed():
+                self.phase = "playing"
+            case ev.SeedRevealed():
+                self.phase = "ending" if state.public.ending else "played"
+            case ev.Rewound(mode="reopen"):
+                self.phase = "reopening"
+            case ev.GameEnded() if self.phase == "waiting":
+                self.phase = "ending"
+            case ev.SecretRevealed():
+                self.phase = "over"
+
+    def check_end(self) -> None:
+        if self.phase not in ("waiting", "over"):
+            problem = "The history is cut off: it ends in the middle of a command."
+            raise Fault("procedure", problem, "no more events", "an open round, or the game's end")
+
+
+def _check_audience(event: ev.Event) -> None:
+    """Outside play, an event's audience follows from its kind."""
+    due: tuple[str, ...] | None = None
+    if isinstance(event, ev.PressSent) and event.to != "all":
+        due = only(event.power, event.to)
+    elif isinstance(event, ev.HoldingsAdjusted):
+        due = event.audience and only(event.owner)
+    elif isinstance(event, ev.DisputeRaised):
+        due = event.audience and only(event.power)
+    elif isinstance(event, (ev.PacketFiled, ev.AnswerFiled, ev.SecretsSet, *_SECRET_EFFECTS)):
+        due = only(getattr(event, "power"))  # noqa: B009
+    if event.audience != due:
+        found, expected = ("everyone" if a is None else a for a in (event.audience, due))
+        raise Fault("audience", f"This {event.type} has the wrong audience.", found, expected)

@@ -1,0 +1,221 @@
+"""Following a game event by event, and playing each round again where its secret is known."""
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ledger import dice, rounds
+from ledger.audit import books, packets
+from ledger.audit.chance import RoundDice, opening_of
+from ledger.audit.findings import Fault, contrast, require
+from ledger.audit.procedure import Procedure
+from ledger.audit.survey import Survey
+from ledger.game import events as ev
+from ledger.game.evolve import begin, evolve
+from ledger.game.state import State
+from ledger.rules import REVISION
+from ledger.rules.table import Diverged
+
+
+@dataclass
+class Timeline:
+    """All that a rewind takes back."""
+
+    state: State
+    step: str = ""
+    before_stage: State | None = None
+    """The state before a stage that a question stops. It is never changed."""
+    stage_events: list[ev.Event] = field(default_factory=list)
+
+    def copy(self) -> "Timeline":
+        return Timeline(self.state.copy(), self.step, self.before_stage, [*self.stage_events])
+
+
+@dataclass
+class Verdict:
+    """What the rules make of the round in play, less the events that have matched so far."""
+
+    closed: ev.RoundClosed
+    events: deque[ev.Event]
+
+
+class Replay:
+    def __init__(self, created: ev.GameCreated, view: str, survey: Survey, secret: bytes | None):
+        self.created, self.view, self.secret = created, view, secret
+        self.now = Timeline(begin(created).view(view))
+        self.procedure = Procedure()
+        self.tally: Counter[str] = Counter()
+        self.unverified: list[tuple[int, str]] = []
+        self.corrections: list[ev.RulingMade | ev.Rewound] = []
+        self._survey = survey
+        self._saved: dict[int, Timeline] = {}
+        self._before: ev.Event | None = created
+        self._dice: RoundDice | None = None
+        self._verdict: Verdict | None = None
+        self._asked: str | None = None
+
+    def skip(self, seq: int) -> None:
+        """Pass over a withheld event."""
+        self._expect_commitment(None)
+        self.procedure.check_withheld()
+        self.tally["withheld"] += 1
+        self.now.state.seq, self._before = seq, None
+
+    def take(self, event: ev.Event) -> None:
+        self._expect_commitment(event)
+        self.procedure.check(self.now.state, event)
+        if self.procedure.phase == "playing":
+            self._check_play(event)
+        else:
+            self._check_office(event)
+        books.check_entries(self.now.state, event)
+        self._apply(event)
+        books.check_balances(self.now.state, event)
+        self.tally["transfers"] += len(event.transfers)
+        self.procedure.step(self.now.state, event)
+        if isinstance(event, ev.RoundClosed):
+            self._begin_play(event)
+        self._before = event
+
+    def finish(self) -> None:
+        self._expect_commitment(None)
+        self.procedure.check_end()
+
+    def _apply(self, event: ev.Event) -> None:
+        now = self.now
+        if self.secret is not None and event.seq in self._survey.interrupted:
+            now.before_stage, now.stage_events = now.state.copy(), []
+        elif isinstance(event, ev.StageClosed):
+            now.before_stage, now.stage_events = None, []
+        if now.before_stage:
+            now.stage_events.append(event)
+        if event.heads_step:
+            now.step = event.step
+        evolve(now.state, event)
+
+    def _expect_commitment(self, event: ev.Event | None) -> None:
+        before = self._before
+        if isinstance(before, packets.Filed) and not isinstance(event, ev.PacketCommitted):
+            problem = "A packet has no public commitment after it."
+            raise Fault("packets", problem, event or "", "a PacketCommitted", at=before.seq)
+
+    def _check_office(self, event: ev.Event) -> None:
+        state = self.now.state
+        match event:
+            case ev.RoundOpened():
+                self._check_opening(event)
+            case ev.PacketFiled() | ev.AnswerFiled():
+                self._check_packet(event)
+            case ev.PacketCommitted():
+                packets.check_commitment(state, event, self._before, self.view)
+            case ev.RoundClosed():
+                self._check_closing(event)
+            case ev.RulingMade():
+                self.corrections.append(event)
+            case ev.Rewound():
+                self._rewind(event)
+            case ev.SecretRevealed() if not opening_of(self.created.secret_hash, event.secret):
+                expected = f"the secret whose SHA-256 is {self.created.secret_hash}"
+                raise Fault("seeds", "It is not the secret of e1.", event.secret, expected)
+
+    def _check_opening(self, event: ev.RoundOpened) -> None:
+        if self.secret is not None:
+            due = dice.digest(dice.round_seed(self.secret, "public", event.seq))
+            require(
+                "seeds", "The round's seed does not follow from the secret.", event.seed_hash, due
+            )
+        if self._asked is not None:
+            require("rules", "The round waits for the wrong answer.", event.asked, self._asked)
+        self._asked = None
+
+    def _check_packet(self, event: packets.Filed) -> None:
+        state = self.now.state
+        packets.check_filing(state, event, self.secret)
+        if not (difference := packets.misreading(state, event)):
+            self.tally["packets"] += 1
+        elif state.public.round.seq in self._survey.foreign:
+            self.unverified.append((event.seq, "another revision read this packet differently"))
+        else:
+            raise Fault("packets", "The stored orders are not what the text says.", *difference)
+
+    def _check_closing(self, event: ev.RoundClosed) -> None:
+        due = rounds.closing(self.now.state)
+        due = replace(event, commitments=due.commitments, missed=due.missed)
+        if event != due:
+            powers = sorted(
+                {power for power, _ in event.commitments.items() ^ due.commitments.items()}
+            )
+            whose = f" (see {', '.join(powers)!a})" if powers else ""
+            problem = f"The round is not closed on the packets that were filed{whose}."
+            raise Fault("packets", problem, *contrast(event, due))
+        if event.seq - 1 in self._survey.rewinds:
+            self._saved[event.seq - 1] = self.now.copy()
+        self.tally["forced"] += event.forced
+
+    def _rewind(self, event: ev.Rewound) -> None:
+        if event.to not in self._saved:
+            problem = "It goes back to a moment at which no round closed."
+            raise Fault("procedure", problem, f"e{event.to}", "the event before a RoundClosed")
+        is_last = self._survey.rewinds[event.to] == event.seq
+        self.now = self._saved.pop(event.to) if is_last else self._saved[event.to].copy()
+        self.corrections.append(event)
+
+    def _begin_play(self, closed: ev.RoundClosed) -> None:
+        now, wait = self.now, self.now.state.public.round
+        self._dice = RoundDice(now.state, closed, self._survey.seeds.get(wait.seq, ""), self.secret)
+        self.tally["rounds"] += 1
+        if not wait.asked:
+            now.step = ""
+        if self.secret is None:
+            return
+        # A resumed round reads `state` and plays on `earlier`, so one copy serves either way.
+        earlier = (now.before_stage.copy(), now.stage_events) if now.before_stage else None
+        state = now.state if earlier else now.state.copy()
+        try:
+            played = rounds.adjudicate(state, self.secret, closed, earlier)
+        except Diverged as error:
+            self._differs(closed, error.recorded, error.computed)
+        except Exception as error:  # Whatever the rules make of a position that they never reach.
+            if closed.revision == REVISION:
+                problem = "The rules cannot play this round."
+                raise Fault("rules", problem, repr(error), "a playable position") from None
+            self._differs(closed, closed, None)
+        else:
+            self._verdict, self._asked = Verdict(closed, deque(played.events)), played.asked
+
+    def _check_play(self, event: ev.Event) -> None:
+        if isinstance(event, ev.DiceRolled | ev.CardDrawn) and self._dice:
+            outcome = self._dice.check(event, self.now.step)
+            self.tally[outcome] += len(event.dice) if isinstance(event, ev.DiceRolled) else 1
+        if isinstance(event, ev.SeedRevealed):
+            self._end_play(event)
+        elif verdict := self._verdict:
+            due = verdict.events.popleft() if verdict.events else None
+            if event != due:
+                self._differs(verdict.closed, event, due)
+
+    def _end_play(self, event: ev.SeedRevealed) -> None:
+        if verdict := self._verdict:
+            if verdict.events:
+                self._differs(verdict.closed, event, verdict.events[0])
+            else:
+                self.tally["adjudicated"] += 1
+        self._verdict = None
+        wait = self.now.state.public.round
+        require("seeds", "It reveals the seed of another round.", event.round, wait.seq)
+        if not opening_of(wait.seed_hash, event.seed):
+            problem = f"It is not the seed that e{wait.seq} committed to."
+            raise Fault("seeds", problem, event.seed, f"the seed whose SHA-256 is {wait.seed_hash}")
+
+    def _differs(self, closed: ev.RoundClosed, found: ev.Event, due: ev.Event | None) -> None:
+        if closed.revision == REVISION:
+            problem = "The rules give another outcome from these orders and dice."
+            raise Fault("rules", problem, *contrast(found, due), at=found.seq)
+        reason = (
+            f"the round closed at e{closed.seq} comes out differently. It was played under revision"
+            f" {closed.revision} of the rules, and this release has revision {REVISION}:"
+            f" audit with a release that has revision {closed.revision}"
+        )
+        self.unverified.append((found.seq, reason))
+        self._verdict = self._asked = None

@@ -1,0 +1,90 @@
+"""Saying what an audit proved, and as plainly what it did not."""
+
+from collections.abc import Iterator
+
+from ledger.audit.auditor import Auditor
+from ledger.audit.findings import Audit, Finding, counted, shown
+from ledger.audit.kept import Witnesses
+from ledger.audit.replay import Replay
+from ledger.game import events as ev
+
+
+def sum_up(auditor: Auditor, finding: Finding | None) -> Audit:
+    history, replay = auditor.history, auditor.replay
+    audit = Audit(
+        game=history.game,
+        view=history.view,
+        events=history.length,
+        ok=False,
+        verdict="failed",
+        finding=finding,
+    )
+    if finding or not replay:
+        return audit
+    audit.ok, audit.verdict = True, "not verified" if replay.unverified else "passed"
+    audit.finished = replay.procedure.phase == "over"
+    audit.proved = list(_proved(replay, auditor.witnesses))
+    audit.not_verified = [f"e{seq}: {reason}." for seq, reason in replay.unverified]
+    audit.not_checked = list(_not_checked(replay, auditor.witnesses, history.length))
+    audit.notes = list(_notes(replay, auditor.witnesses))
+    return audit
+
+
+def _proved(replay: Replay, witnesses: Witnesses) -> Iterator[str]:
+    tally, is_open = replay.tally, replay.secret is not None
+    yield "The events form one unbroken chain, whose head the game's key has signed."
+    if witnesses.kept:
+        latest = max(note.length for note in witnesses.kept)
+        kept = counted(len(witnesses.kept), "kept checkpoint")
+        yield f"Nothing up to e{latest} has been rewritten since it was signed ({kept})."
+    yield f"Each round closed on the packets filed, and revealed its seed ({tally['rounds']:,})."
+    if tally["packets"]:
+        packets = f"{tally['packets']:,}"
+        yield f"Each packet in view matches its commitment, and is stored as written ({packets})."
+    if tally["public"]:
+        yield f"Each public die follows from its seed, and none is skipped ({tally['public']:,})."
+    if tally["hidden"]:
+        yield f"Each hidden die follows from the game's secret ({tally['hidden']:,})."
+    accounts = "The books" if is_open else "The accounts in view"
+    yield f"{accounts} balance, and none is overdrawn ({counted(tally['transfers'], 'transfer')})."
+    yield f"Between rounds, only a public ruling changed {'anything' if is_open else 'them'}."
+    if tally["adjudicated"]:
+        played = f"{tally['adjudicated']:,} of {counted(tally['rounds'], 'round')}"
+        yield f"Played again from the orders, {played} came out the same, card draws included."
+
+
+def _not_checked(replay: Replay, witnesses: Witnesses, length: int) -> Iterator[str]:
+    tally = replay.tally
+    latest = max((note.length for note in witnesses.kept), default=0)
+    if not latest:
+        yield (
+            "Whether the game master has rewritten the history and signed it again."
+            " Give a receipt or a report that you kept, with --checkpoint."
+        )
+    elif latest < length:
+        yield f"Whether the events after e{latest} were rewritten: no kept checkpoint covers them."
+    if replay.secret is None:
+        if tally["withheld"]:
+            yield f"The contents of {counted(tally['withheld'], 'withheld event')}."
+        yield "Hidden dice and card draws, until the game's end reveals its secret."
+        yield "Whether the outcomes follow the rules. Audit again when the game is over."
+    if tally["table"]:
+        yield f"Dice and cards that were entered from a real table ({tally['table']:,})."
+
+
+def _notes(replay: Replay, witnesses: Witnesses) -> Iterator[str]:
+    terms = replay.created.terms
+    if terms.seeded:
+        yield "This game's secrets come from a seed, so its dice and keys were knowable beforehand."
+    if terms.parent:
+        yield f"This game is a fork of {shown(terms.parent)}, whose position is taken as given."
+    if forced := replay.tally["forced"]:
+        yield f"The game master forced {counted(forced, 'round')} to close early."
+    if witnesses.ignored:
+        yield f"Ignored {counted(witnesses.ignored, 'note')} that the game's key did not sign."
+    for event in replay.corrections:
+        if isinstance(event, ev.Rewound):
+            what = f"a rewind to e{event.to} ({event.mode})"
+        else:
+            what = f"a ruling ({shown(event.action)})"
+        yield f"e{event.seq} is {what}: {shown(event.reason)}"

@@ -1,0 +1,6 @@
+"""A game as one file. docs/format.md specifies it. `importing` reads one back into a store."""
+
+from ledger.exports.format import Header
+from ledger.exports.writing import export_game, write_export
+
+__all__ = ["Header", "export_game", "write_export"]

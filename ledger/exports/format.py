@@ -1,0 +1,153 @@
+"""The lines of an export: a header, then one link of the chain a line."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Annotated, BinaryIO, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from ledger.game.errors import LedgerError, NotFound
+
+FORMAT = "supremacy-ledger"
+VERSION = 1
+MAX_LINE = 4_000_000
+
+T = TypeVar("T")
+Hex = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+Name = Annotated[str, Meta(pattern=r"\A[\w-]{1,40}\Z")]
+Number = Annotated[int, Meta(ge=0, lt=2**31 - 1)]
+
+
+class BadLine(LedgerError):
+    def __init__(self, number: int, fault: str) -> None:
+        super().__init__(f"Line {number} of the export {fault}.")
+        self.number, self.fault = number, fault
+
+
+class Seat(Struct, frozen=True, forbid_unknown_fields=True):
+    address: str | None
+    key_version: Number
+
+
+class Office(Struct, frozen=True, forbid_unknown_fields=True):
+    """What another host needs to play a live game on."""
+
+    dice_secret: Hex
+    private_key: Hex
+    seats: dict[str, Seat]
+
+
+class _Versioned(Struct, frozen=True):
+    format: str
+    version: int
+
+
+class Header(_Versioned, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    game: Name
+    view: Name
+    events: Number
+    checkpoint: str
+    secrets: Office | None = None
+
+
+class Link(NamedTuple):
+    """One event with the chain's head after it. A withheld one has `inner` and no `data`."""
+
+    seq: int
+    head: bytes
+    data: bytes = b""
+    salt: bytes | None = None
+    inner: bytes | None = None
+
+
+class _Line(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    seq: Number
+    head: Hex
+    salt: Hex | None = None
+    withheld: Hex | None = None
+    event: Raw = Raw()
+
+
+_HEADER = msgspec.json.Decoder(Header)
+_VERSIONED = msgspec.json.Decoder(_Versioned)
+_LINE = msgspec.json.Decoder(_Line)
+
+
+def header_line(header: Header) -> bytes:
+    return msgspec.json.encode(header) + b"\n"
+
+
+def event_line(link: Link) -> bytes:
+    start = f'{{"seq":{link.seq},"head":"{link.head.hex()}",'
+    if link.inner is not None:
+        return f'{start}"withheld":"{link.inner.hex()}"}}\n'.encode()
+    salt = "" if link.salt is None else f'"salt":"{link.salt.hex()}",'
+    return f'{start}{salt}"event":'.encode() + link.data + b"}\n"
+
+
+class Export:
+    """An open file, whose links can be read any number of times."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.header = _read_header(self._next_line(1).removeprefix(codecs.BOM_UTF8))
+        self._start = file.tell()
+
+    def links(self) -> Iterator[Link]:
+        self._file.seek(self._start)
+        for number in count(2):
+            if not (line := self._next_line(number)):
+                return
+            if number - 1 > self.header.events:
+                raise BadLine(number, f"is more than the header's {self.header.events} events")
+            yield _read_link(number, line)
+
+    def _next_line(self, number: int) -> bytes:
+        line = self._file.readline(MAX_LINE + 1)
+        if len(line) > MAX_LINE:
+            raise BadLine(number, f"is longer than the limit of {MAX_LINE:,} bytes")
+        return line
+
+
+@contextmanager
+def open_export(path: str | Path) -> Iterator[Export]:
+    if not Path(path).is_file():
+        raise NotFound(f"There is no file at {path}.")
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise NotFound(f"Cannot read {path}: {error.strerror}.") from None
+    with file:
+        yield Export(file)
+
+
+def _read_header(line: bytes) -> Header:
+    if line.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise BadLine(1, "is compressed. Unpack the file first")
+    if FORMAT.encode() not in line or (found := _decode(1, line, _VERSIONED)).format != FORMAT:
+        raise BadLine(1, "is not a header that `supremacy export` writes")
+    if found.version != VERSION:
+        raise BadLine(1, f"gives format version {found.version}, and this release reads {VERSION}")
+    return _decode(1, line, _HEADER)
+
+
+def _read_link(number: int, line: bytes) -> Link:
+    found = _decode(number, line, _LINE)
+    salt, inner = (bytes.fromhex(text) if text else None for text in (found.salt, found.withheld))
+    link = Link(found.seq, bytes.fromhex(found.head), bytes(found.event), salt, inner)
+    # Only one spelling is taken, so that every verifier finds the same bytes to hash.
+    if event_line(link)[:-1] != line.rstrip(b"\r\n"):
+        raise BadLine(number, "is not laid out as `supremacy export` writes it")
+    return link
+
+
+def _decode(number: int, line: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
+    try:
+        return decoder.decode(line)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        fault = "is damaged" if line.endswith(b"\n") else "is cut short"
+        raise BadLine(number, f"{fault} ({ascii(str(error))[1:-1]:.200})") from None

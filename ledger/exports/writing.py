@@ -1,0 +1,106 @@
+"""Writing a game out, as one viewer may see it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ledger import seats
+from ledger.archive import Archive
+from ledger.exports import format
+from ledger.exports.format import Header, Link
+from ledger.game.errors import LedgerError, StoreError
+from ledger.game.state import REFEREE
+from ledger.store import chain
+from ledger.store.files import OWNER_ONLY
+
+_AS_UMASK_ALLOWS = 0o666
+
+
+def write_export(archive: Archive, game: str, stream: BinaryIO, viewer: str = REFEREE) -> Header:
+    """Stream an export. The header that comes back has `secrets` if the stream got them."""
+    header = _header(archive, game, viewer)
+    _write(archive, header, stream)
+    return header
+
+
+def export_game(
+    archive: Archive, game: str, path: str | Path, viewer: str = REFEREE, *, replace: bool = False
+) -> Header:
+    """Write an export to a new file or, with `replace`, over an earlier export."""
+    header = _header(archive, game, viewer)
+    mode = OWNER_ONLY if header.secrets else _AS_UMASK_ALLOWS
+    try:
+        with _whole_file(Path(path), mode, replace) as stream:
+            _write(archive, header, stream)
+    except FileExistsError:
+        raise LedgerError(f"{path} already exists. Choose a new name, or use --force.") from None
+    except OSError as error:
+        raise LedgerError(f"Cannot write {path}: {error.strerror}.") from None
+    return header
+
+
+def _header(archive: Archive, game: str, viewer: str) -> Header:
+    store = archive.store
+    with store.reading():
+        game = store.find_game(game)
+        view, length = archive.sight(game, viewer), store.head(game)[0]
+        office = None
+        if view == REFEREE and not store.find(game, "SecretRevealed"):
+            dice, private_key = seats.secrets_of(store, game)
+            seated = {p: format.Seat(*who) for p, who in sorted(seats.players(store, game).items())}
+            office = format.Office(dice.hex(), private_key.hex(), seated)
+        note = archive.checkpoint(game)
+    return Header(format.FORMAT, format.VERSION, game, view, length, note, office)
+
+
+def _write(archive: Archive, header: Header, stream: BinaryIO) -> None:
+    stream.write(format.header_line(header))
+    head = chain.GENESIS
+    for record in archive.store.records(header.game, upto=header.events):
+        link, audience = Link(record.seq, record.head, record.data, record.salt), record.audience
+        if audience is None:
+            leaf = chain.public_leaf(record.data)
+        else:
+            inner = chain.inner_hash(record.salt or b"", audience, record.data)
+            leaf = chain.secret_leaf(inner)
+            if header.view not in (REFEREE, *audience):
+                link = Link(record.seq, record.head, inner=inner)
+        # A damaged audience column must not hand a secret to the wrong viewer.
+        if (head := chain.link(head, leaf)) != record.head:
+            raise StoreError(
+                f"Event e{record.seq} of {header.game} does not match its hash."
+                f" Run `supremacy audit {header.game}`."
+            )
+        stream.write(format.event_line(link))
+
+
+@contextmanager
+def _whole_file(path: Path, mode: int, replace: bool) -> Iterator[BinaryIO]:
+    """A draft that takes its name only once all of it is on the disk."""
+    if os.path.lexists(path):
+        if not _is_replaceable(path):
+            raise LedgerError(f"{path} already exists and is no export. Choose another name.")
+        if not replace:
+            raise FileExistsError
+    draft = path.parent / f"{path.name}.{os.urandom(4).hex()}.partial"
+    draft.touch(mode, exist_ok=False)
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if not replace:
+            path.touch(mode, exist_ok=False)  # Another program may have taken the name since.
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(64)
+    return not start or start.startswith(f'{{"format":"{format.FORMAT}"'.encode())
