@@ -27,6 +27,7 @@ _PLAIN_KEYS = (
     "expansions",
     "taken",
     "fortuna",
+    "free_units_due",
     "ending",
 )
 

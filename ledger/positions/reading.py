@@ -88,6 +88,7 @@ class _Sheet(Struct):
     damage: dict[str, dict[Literal["neutron", "bombing", "sabotage", "envirowar"], Money]] = {}
     resumes: dict[str, int] = {}
     fortuna: _Fortuna = field(default_factory=_Fortuna)
+    free_units_due: bool = False
 
 
 def read_file(path: str | Path) -> dict[str, Any]:
@@ -115,6 +116,7 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
         damage={name: {**causes} for name, causes in sheet.damage.items() if causes},  # type: ignore[dict-item]
         resumes=sheet.resumes,
         fortuna_discards=sheet.fortuna.discards,
+        free_units_due=sheet.free_units_due,
     )
     if len(entered := sheet.fortuna.entered) == 2:
         need_known("fortuna.entered", entered[:1], rules.fortuna.deck)

@@ -24,6 +24,10 @@ def restate(office: Recorder, position: State) -> None:
         transfers += move(held, BANK, arsenal(area))
     rest = replace(public, stocks={}, forces={}, disabled={}, stranded={}, arsenals={})
     seats = {power: replace(seat, commitments={}) for power, seat in public.seats.items()}
+    # No TurnEnded will follow a position taken as Stage 7 closed.
+    turn_is_over = public.stage == 7
+    if turn_is_over:
+        seats = {power: replace(seat, bids=[], missions=[]) for power, seat in seats.items()}
     office.turn, office.stage = public.turn, public.stage
     rest = replace(rest, seats=seats, round=Round(), stage_seq=0, ending=None)
     office.emit(ev.PositionSet(rest, transfers=transfers), _RULE)
@@ -34,4 +38,5 @@ def restate(office: Recorder, position: State) -> None:
         own = replace(
             private, vault={}, companies={}, hand={}, packets={}, question=None, answer=None
         )
+        own = replace(own, unpaid=[]) if turn_is_over else own
         office.emit(ev.SecretsSet(power, own, audience=(power,), transfers=transfers), _RULE)

@@ -10,6 +10,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import Stacks, State
 from ledger.positions.keys import key_of
+from ledger.positions.overrides import overrides_of
 from ledger.rules.valuation import worth
 
 
@@ -39,8 +40,13 @@ def position_of(state: State) -> dict[str, Any]:
         "resumes": dict(sorted(public.resumes.items())),
         "fortuna": {"discards": public.fortuna_discards, "entered": public.fortuna_entered or ()},
     }
-    ending = {"ending": public.ending} if public.ending else {}
-    return msgspec.json.decode(msgspec.json.encode(position | ending), type=dict[str, Any])
+    rare = {
+        "free_units_due": public.free_units_due,
+        "ending": public.ending,
+        "rules": overrides_of(rules),
+    }
+    position |= {key: value for key, value in rare.items() if value}
+    return msgspec.json.decode(msgspec.json.encode(position), type=dict[str, Any])
 
 
 def _counted(rules: Ruleset, counts: Counts) -> Counts:

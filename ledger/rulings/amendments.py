@@ -14,6 +14,7 @@ from ledger.game.rulebook import amend
 from ledger.game.ruleset import Ruleset
 from ledger.game.shapes import flatten, merge
 from ledger.game.state import State
+from ledger.positions.overrides import values_of
 from ledger.rulings.bench import Bench
 
 _RULE = "ruling.rules"
@@ -24,7 +25,7 @@ def change_rules(bench: Bench, words: Sequence[str]) -> None:
     changes = _read_changes(words)
     bench.need_no_question()
     rules = amend(bench.state.rules, changes)
-    differences = rule_changes(bench.state.rules, rules)
+    differences = _differences(bench.state.rules, rules)
     if not differences:
         raise LedgerError("The game already has these rules.")
     for fault in _misfits(bench.state, rules):
@@ -36,9 +37,9 @@ def change_rules(bench: Bench, words: Sequence[str]) -> None:
         bench.emit(ev.RulesChanged(differences, rules), _RULE)
 
 
-def rule_changes(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
+def _differences(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
     """Each as `key = value (was value)`."""
-    before, after = flatten(_in_full(old)), flatten(_in_full(new))
+    before, after = flatten(values_of(old)), flatten(values_of(new))
 
     def spell(values: dict[str, Any], key: str) -> str:
         return msgspec.json.encode(values[key]).decode() if key in values else "none"
@@ -48,13 +49,6 @@ def rule_changes(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
         for key in before | after
         if before.get(key) != after.get(key)
     )
-
-
-def _in_full(value: Any) -> Any:
-    """Encoding would leave out the fields that are at their defaults."""
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.asdict(value)
-    return {k: _in_full(inner) for k, inner in value.items()} if isinstance(value, dict) else value
 
 
 def _read_changes(words: Sequence[str]) -> dict[str, Any]:

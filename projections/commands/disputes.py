@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from projections.commands.options import (
+    as_option,
+    at_option,
     db_option,
     json_option,
+    open_archive,
     open_ledger,
+    print_blocks,
     print_json,
 )
 
@@ -35,6 +39,103 @@ def _print_ruling(outcome: Outcome, as_json: bool, next_step: str = "") -> None:
     click.echo(f"e{outcome.event}  Ruled: {outcome.action}.")
     if outcome.key or next_step:
         click.echo(next_step or f"The new key is {outcome.key}")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("subject", nargs=-1, required=True)
+@at_option
+@as_option
+@json_option
+@db_option
+def why(game: str, subject: tuple[str, ...], at: str | None, viewer: str, as_json: bool) -> None:
+    """Explain an event, from its order to its effects; or a figure, entry by entry.
+
+    \b
+    SUBJECT is one of:
+      e812                            an event
+      POWER cash|debt|tech|cards|companies|territories|RESOURCE|WEAPON|UNIT
+      OFFICER [offense|defense|post]
+      AREA                            its forces and control
+      RESOURCE price
+
+    \b
+    Examples:
+      supremacy why demo e812
+      supremacy why demo usa cash --at 5
+      supremacy why winter W. Canada --as ussr
+    """
+    from projections.why import explain, explanation_blocks
+
+    found = explain(open_archive(), game, subject, at, viewer)
+    print_json(found) if as_json else print_blocks(explanation_blocks(found))
+
+
+@click.command()
+@click.argument("game")
+@click.argument("others", nargs=-1, required=True, metavar="WHEN [WHEN] | OTHER")
+@at_option
+@as_option
+@json_option
+@db_option
+def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str, as_json: bool) -> None:
+    """Compare two moments of a game, a moment with now, or two games.
+
+    \b
+    Examples:
+      supremacy diff demo 4 5
+      supremacy diff winter e811 e812 --as usa
+      supremacy diff winter what-if --at 6
+    """
+    from projections.diff import compare, difference_blocks
+
+    archive = open_archive()
+    found = compare(archive, game, others, at, viewer)
+    rules = archive.state(game).rules
+    print_json(found) if as_json else print_blocks(difference_blocks(found, rules))
+
+
+@click.command()
+@click.argument("attacker", metavar="ATTACKER|ORDER")
+@click.argument("defender", required=False)
+@click.option("--game", help="Use this game's rules and position.")
+@at_option
+@as_option
+@click.option("--with", "expansions", metavar="SETS", help="Expansions, with commas. Default: all.")
+@click.option("--rules", metavar="FILE", help="A TOML file of overrides, or the preset `postal`.")
+@json_option
+@db_option
+def odds(
+    attacker: str,
+    defender: str | None,
+    game: str | None,
+    at: str | None,
+    viewer: str,
+    expansions: str | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
+    """Work out the exact chances of one roll of a battle.
+
+    Besides its units, a side may list `officer N`, `tech N`, `N l-stars`, a biowar or chemwar
+    card, and `target KIND`. The defender may be `resisting`.
+
+    \b
+    Examples:
+      supremacy odds "3 armies, 1 helicopter" "2 armies"
+      supremacy odds "4 armies, officer 3, nerve gas, target tanks" "1 tank, 2 armies, resisting"
+      supremacy odds "attack W. Canada from Alaska" --game winter --as usa
+    """
+    from ledger.game.rulebook import load_rules
+    from projections.odds_text import odds_json, odds_tables, weigh
+
+    if (expansions or rules) if game else (at or viewer != "referee"):
+        raise click.UsageError("--at and --as go with --game; --with and --rules go without it.")
+    view = open_archive().state(game, at, viewer) if game else None
+    ruleset = view.rules if view else load_rules(expansions or "all", rules)
+    text = attacker if defender is None else f"{attacker} against {defender}"
+    found = weigh(ruleset, text, view, viewer)
+    print_json(odds_json(found)) if as_json else print_blocks(odds_tables(found, ruleset))
 
 
 @click.command()
@@ -139,4 +240,4 @@ def fork(
     click.echo(f"See whom it waits for: supremacy status {new}")
 
 
-COMMANDS: list[click.Command] = [rule, rewind, fork]
+COMMANDS: list[click.Command] = [why, diff, odds, rule, rewind, fork]
