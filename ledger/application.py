@@ -1,6 +1,5 @@
 """The referee's commands. Each loads the state, decides, and appends, in one transaction."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from ledger.dice import derive, event_salt
 from ledger.filing import file_packet
 from ledger.founding import Charter, Players, draw_up
 from ledger.game.errors import LedgerError, NotReady
-from ledger.game.events import Event
+from ledger.game.events import Event, PressSent
 from ledger.game.rulebook import Overrides
 from ledger.game.state import REFEREE, State
 from ledger.keys import Secrets, same_key
@@ -111,9 +110,10 @@ class Ledger(Archive):
                 power = self._author(game, state, header, power)
                 filing = file_packet(
                     *(state, self._dice_secret(game, state), power),
-                    *(self._without_keys(game, body), self.clock()),
+                    *(seats.key_remover(self.store, game)(body), self.clock()),
                     turn=header.turn if header else None,
                     message_id=request_id,
+                    press_sent=self._press_sent(game, power, state.public.turn),
                 )
             except OrderError as error:
                 return Receipt(accepted=False, game=game, errors=[Remark(0, str(error))])
@@ -180,12 +180,9 @@ class Ledger(Archive):
             raise OrderError(f"The header does not have the key of {named}.")
         return named
 
-    def _without_keys(self, game: str, body: str) -> str:
-        """A key pasted into a comment or into press must not reach the events."""
-        if self.store.secrets(game)[1] is None:
-            return body
-        keys = "|".join(map(re.escape, seats.keys(self.store, game).values()))
-        return re.sub(keys, "[key]", body, flags=re.IGNORECASE)
+    def _press_sent(self, game: str, power: str, turn: int) -> set[tuple[str, str]]:
+        events = (self.store.event(game, n) for n in self.store.find(game, "PressSent", turn=turn))
+        return {(e.to, e.text) for e in events if isinstance(e, PressSent) and e.power == power}
 
     def _recall(self, game: str, request_id: str) -> bytes | None:
         commands = tables.commands

@@ -1,7 +1,7 @@
 """Taking in a packet, in memory: reading it, and recording its orders, answer and press."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -44,8 +44,13 @@ def file_packet(
     *,
     turn: int | None = None,
     message_id: str = "",
+    press_sent: Collection[tuple[str, str]] = (),
 ) -> Filing:
-    """Apply a packet with no header to the state. A refused one leaves the state as it was."""
+    """Apply a packet with no header to the state. A refused one leaves the state as it was.
+
+    `press_sent` is the reader and text of what the power has sent this turn. A corrected packet
+    repeats its press, which must not go out twice.
+    """
     receipt = Receipt(accepted=False, power=power, turn=state.public.turn)
     turn = receipt.turn if turn is None else turn
     if reason := _refusal(state, power, turn):
@@ -83,7 +88,7 @@ def file_packet(
             )
     if office.events:
         receipt.commitment, receipt.salt = committed, salt
-    _record_asides(office, power, reading, receipt)
+    _record_asides(office, power, reading, receipt, press_sent if reading.turns else ())
     return Filing(receipt, office.events, packet)
 
 
@@ -176,11 +181,19 @@ def _record_orders(
     return office.emit(filed, _RULE)
 
 
-def _record_asides(office: Recorder, power: str, reading: Reading, receipt: Receipt) -> None:
+def _record_asides(
+    office: Recorder,
+    power: str,
+    reading: Reading,
+    receipt: Receipt,
+    sent: Collection[tuple[str, str]],
+) -> None:
     """Press goes out at once, and `wait` holds the open round."""
     for line in reading.lines:
         if isinstance(line.order, Wait):
             office.emit(ev.WaitRequested(power), "round.closing")
+        elif isinstance(line.order, Press) and (line.order.to, line.order.text) in sent:
+            receipt.warnings.append(Remark(line.number, "Not sent again: it went out earlier."))
         elif isinstance(line.order, Press):
             _send_press(office, power, line, line.order, receipt)
 

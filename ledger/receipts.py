@@ -55,7 +55,7 @@ def add_outlook(receipt: Receipt, state: State, filed: ev.PacketFiled | None) ->
     receipt.standing = dict(state.private[power].standing)
     if filed is None:
         return
-    receipt.offers = _offers(state, filed)
+    receipt.offers = offers_in(state, filed)
     if state.public.turn not in filed.turns:
         return
     outlook = preview(state.view(power), power)
@@ -67,7 +67,7 @@ def add_outlook(receipt: Receipt, state: State, filed: ev.PacketFiled | None) ->
         receipt.warnings.append(Remark(0, f"{units} in {loss.area} would go unpaid, and be lost."))
 
 
-def _offers(state: State, filed: ev.PacketFiled) -> list[Offer]:
+def offers_in(state: State, filed: ev.PacketFiled) -> list[Offer]:
     words, offers = vocabulary(state), []
     for line in filed.lines:
         order = parse_order(line.text, words)

@@ -14,6 +14,10 @@ from ledger.mail.reading import Body
 MAX_PACKET_LINES = 500
 MAX_PACKET_CHARS = 50_000
 HEADER_FORM = "`orders GAME POWER turn N key KEY`"
+# The lines by which the referee knows its own mail, when a client repeats it with no marks.
+LETTER_OPENING = "SUPREMACY BY MAIL"
+LETTER_CLOSING = "Sent by the Supremacy referee."
+PLACEHOLDER = "# replace this line"
 
 _MOST_HEADERS = 50
 _HEADER_LINES = 5
@@ -81,6 +85,7 @@ def find_packet(bodies: Iterable[Body]) -> Packet | None:
     for body in sorted(bodies, key=lambda body: body.kind == "html"):
         lines = body.text.split("\n")
         cut = start_of_earlier_mail(lines)
+        lines = _without_own_letter(lines)
         found = list(_packets(lines[:cut], exact=body.kind != "text"))
         earlier = [_refused(p.header, _EARLIER) for p in _packets(lines[cut:]) if p.header.key]
         if body.kind != "html":
@@ -95,6 +100,22 @@ def find_packet(bodies: Iterable[Body]) -> Packet | None:
         # "Orders for USA turn 3" above the real header is prose.
         fresh = [(body, p) for body, p in fresh if p.header.key or p.problem != _NO_END]
     return _only_reading(fresh) if fresh else next(iter(doubtful), None)
+
+
+def _without_own_letter(lines: list[str]) -> list[str]:
+    """Blank out a repeated letter of ours, unless the player has written a packet inside it."""
+    marks = [" ".join(line[:100].split()) for line in lines]
+    if LETTER_OPENING not in marks:
+        return lines
+    start = marks.index(LETTER_OPENING)
+    stop = marks.index(LETTER_CLOSING, start) + 1 if LETTER_CLOSING in marks[start:] else len(lines)
+    if any(packet.header.key for packet in _packets(lines[start:stop])):
+        return lines
+    return [*lines[:start], *[""] * (stop - start), *lines[stop:]]
+
+
+def _is_blank_template(packet: Packet) -> bool:
+    return " ".join(" ".join(packet.lines).split()) == PLACEHOLDER
 
 
 def _only_reading(found: list[tuple[Body, Packet]]) -> Packet:
@@ -130,6 +151,8 @@ def _packets(lines: list[str], exact: bool = False) -> Iterator[Packet]:
     stops = [start for start, _, _ in headers[1:]] + [len(lines)]
     for (start, first, opened), stop in zip(headers, stops, strict=False):
         packet = _close(opened, lines[first:stop])
+        if _is_blank_template(packet):
+            continue
         if packet.header.key or packet.header.turn is not None or not packet.problem:
             near = (*lines[max(0, start - 20) : start], *packet.outside)
             outside = tuple(line for line in near if line.strip() and not is_quoted(line))
