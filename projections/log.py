@@ -1,6 +1,7 @@
 """A game's events as a story, or as JSON Lines."""
 
 import re
+import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import msgspec
 
 from ledger.archive import Archive
 from ledger.game import events as ev
+from ledger.game.accounts import BANK
 from ledger.game.errors import NotFound, suggest
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE
@@ -20,6 +22,7 @@ from projections.sentences.subjects import ORDER_OF_PLAY
 from projections.sentences.words import Words, printable, stage_title
 
 WIDTH = 100
+_NARROWEST = 40
 _MARGIN = 7
 
 
@@ -112,15 +115,23 @@ def entries_of(events: Iterable[ev.Event], rules: Ruleset) -> Iterator[Entry]:
 def abridged(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Without the routine events. The order of play takes in the rolls that decided it."""
     rolls: dict[str, list[str]] = {}
+    trade = None
     for entry in entries:
         event = entry.event
+        if isinstance(event, ev.TradeSettled):
+            trade = event.seq
         if isinstance(event, ev.DiceRolled) and event.purpose == ORDER_OF_PLAY:
             rolls.setdefault(event.roller, []).append(str(event.dice[0]))
-        elif isinstance(event, ev.OrderOfPlaySet) and rolls.keys() == set(event.powers):
-            each = ", ".join(" then ".join(rolls.pop(power)) for power in event.powers)
-            yield entry._replace(aside=f"(Rolls: {each}.)")
-        elif not is_routine(event):
+        elif isinstance(event, ev.OrderOfPlaySet):
+            each = "; ".join(" then ".join(rolls.get(power, ())) for power in event.powers)
+            is_whole = rolls.keys() == set(event.powers)
+            yield entry._replace(aside=f"(Rolls: {each}.)") if is_whole else entry
             rolls.clear()
+        elif isinstance(event, ev.HoldingsChanged) and event.cause == trade:
+            # This reader has been told the trade, but not of what there was no room for.
+            if any(transfer.sink == BANK for transfer in event.transfers):
+                yield entry
+        elif not is_routine(event):
             yield entry
 
 
@@ -174,6 +185,7 @@ def log_lines(
 ) -> Iterator[str]:
     """The story. A type that is asked for by name is shown even if it is routine."""
     entries = select(archive, game, selection)
-    lines = story_lines(entries if routine or selection.types else abridged(entries))
+    width = min(WIDTH, max(_NARROWEST, shutil.get_terminal_size((WIDTH, 0)).columns))
+    lines = story_lines(entries if routine or selection.types else abridged(entries), width)
     yield next(lines, "No events match.")
     yield from lines

@@ -30,10 +30,14 @@ _EPISODES = (
     *(ev.AttackDeclared, ev.RaidFlown, ev.MissilesLaunched, ev.DuelDeclared),
     *(ev.MissionDeclared, ev.EnvirowarDeclared, ev.FortunaTurned),
 )
-_TOLD_APART = (*_NOTICES, ev.OrderLapsed, ev.ChoiceLapsed, ev.SecretsLearned, ev.SecretRevealed)
+_TOLD_APART = (
+    *_NOTICES,
+    *(ev.OrderLapsed, ev.ChoiceLapsed, ev.SecretsLearned, ev.StandingOrderSet, ev.GameEnded),
+    *(ev.GameCreated, ev.PositionSet, ev.SecretRevealed),
+)
 _RIVALS_CHORES = (
     *(ev.SalariesPaid, ev.ResourcesProduced, ev.SuppliesSpent, ev.BidsShown, ev.SearchBegun),
-    ev.AgendaRevealed,
+    *(ev.AgendaRevealed, ev.AgentLost, ev.OrderOfPlaySet, ev.RepairPriced),
 )
 _MOST_OPTIONS = 12
 
@@ -82,15 +86,12 @@ def round_report(archive: Archive, game: str, power: str, after: int, upto: int)
         entries = list(entries_of(store.history(game, upto, power, after=after), before.rules))
         checkpoint = archive.checkpoint(game, upto)
     view = state.view(power)
-    begun = any(
-        isinstance(e.event, ev.StageOpened | ev.StageClosed) and e.event.stage for e in entries
-    )
-    story = [entry for entry in abridged(entries) if entry.event.turn and _is_story(entry.event)]
-    mine, others = _divide(story, power, {*before.territories(power), *before.areas_of(power)})
+    mine, others = _divide(entries, power, {*before.territories(power), *before.areas_of(power)})
     blocks = [
         _paragraph(_standing_of(view, power), _next_step(view, power)),
-        _question(view.private[power].question if view.public.round.asked == power else None),
-        _paragraph(*_silence(entries, view, power)),
+        _final_worth(view),
+        _question(_open_question(view, power)),
+        _paragraph(*_silence(entries, view, power), *_unanswered(entries, before, power)),
         _plain_grid("Notices and press", entries, _NOTICES),
         _lapses(entries),
         _secrets(entries, view, power),
@@ -99,24 +100,24 @@ def round_report(archive: Archive, game: str, power: str, after: int, upto: int)
         _story_grid("Elsewhere", others),
         *_world(view),
         *_template(game, view, power),
-        f"Keep this checkpoint. It is your proof of the history so far.\n\n{checkpoint}"
-        if checkpoint
-        else "",
+        checkpoint and f"Keep this checkpoint: it proves the history so far.\n\n{checkpoint}",
     ]
-    title = f"{game}: {view.rules.name(power)}, {_period(entries, view, begun)}"
+    title = f"{game}: {view.rules.name(power)}, {_period(entries, view)}"
     shown = [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
     return Report(title, shown, checkpoint)
 
 
-def _period(entries: list[Entry], view: State, begun: bool) -> str:
-    public = view.public
-    if not begun:
-        is_start = any(isinstance(entry.event, ev.GameCreated) for entry in entries)
-        return "starting position" if is_start else f"turn {public.turn}, as it stands"
+def _period(entries: list[Entry], view: State) -> str:
+    public, events = view.public, [entry.event for entry in entries]
+    if not any(isinstance(e, ev.StageOpened | ev.StageClosed) and e.stage for e in events):
+        if any(isinstance(event, ev.GameCreated) for event in events):
+            return "starting position"
+        return f"turn {public.turn}, as it stands" if public.turn else "set-up"
     if public.ending:
         return f"turn {public.turn}, the last"
     if public.stage:
-        return f"turn {public.turn}, {'stopped in' if public.round.asked else 'to'} Stage {public.stage}"
+        progress = "stopped in" if public.round.asked else "to the end of"
+        return f"turn {public.turn}, {progress} Stage {public.stage}"
     return f"turn {public.turn - 1}"
 
 
@@ -153,6 +154,18 @@ def _next_step(view: State, power: str) -> str:
     )
 
 
+def _final_worth(view: State) -> Grid:
+    worth = view.public.ending.worth if view.public.ending else {}
+    ranked = sorted(worth, key=lambda power: -worth[power])
+    rows = [[view.rules.name(power), money(worth[power])] for power in ranked]
+    return Grid("Final worth", ["", ""], rows, "lr")
+
+
+def _open_question(view: State, power: str) -> Question | None:
+    is_asked = view.public.round.asked == power and not view.public.ending
+    return view.private[power].question if is_asked else None
+
+
 def _question(question: Question | None) -> Grid:
     rows = []
     if question:
@@ -176,11 +189,18 @@ def _silence(entries: list[Entry], view: State, power: str) -> Iterator[str]:
         yield "No orders came from you, so your standing orders and the defaults played."
         if view.is_absent(power) and not view.public.ending:
             yield "Rounds will not wait for you until you file again."
-    answered = {e.event.question for e in entries if isinstance(e.event, ev.AnswerFiled)}
-    closed = max((closing.seq for closing in closings), default=0)
+
+
+def _unanswered(entries: list[Entry], before: State, power: str) -> Iterator[str]:
+    question = _open_question(before, power)
+    waiting = question.seq if question and before.private[power].answer is None else 0
     for event in (entry.event for entry in entries):
-        if isinstance(event, ev.QuestionAsked) and event.seq < closed and event.seq not in answered:
-            yield f"You did not answer e{event.seq}, so the default played."
+        if isinstance(event, ev.QuestionAsked):
+            waiting = event.seq
+        elif isinstance(event, ev.AnswerFiled | ev.RoundClosed):
+            if waiting and isinstance(event, ev.RoundClosed):
+                yield f"You did not answer e{waiting}, so the default played."
+            waiting = 0
 
 
 def _plain_grid(title: str, entries: list[Entry], types: tuple[type[ev.Event], ...]) -> Grid:
@@ -199,7 +219,7 @@ def _lapses(entries: list[Entry]) -> Grid:
             )
             why = printable(stopped(proper(event.reason)))
             rows.append([f"e{event.seq}", f"{printable(what[0].upper() + what[1:])}\nWhy: {why}"])
-    return Grid("Orders that lapsed", ["", ""], rows)
+    return Grid("Lapsed orders", ["", ""], rows)
 
 
 def _secrets(entries: list[Entry], view: State, power: str) -> Grid:
@@ -214,12 +234,19 @@ def _secrets(entries: list[Entry], view: State, power: str) -> Grid:
     return Grid("Secrets that you have learnt", ["", ""], rows)
 
 
-def _is_story(event: ev.Event) -> bool:
-    return not isinstance(event, (*_TOLD_APART, ev.GameCreated, ev.PositionSet))
-
-
-def _divide(story: list[Entry], power: str, areas: set[str]) -> tuple[list[Entry], list[Entry]]:
+def _divide(entries: list[Entry], power: str, areas: set[str]) -> tuple[list[Entry], list[Entry]]:
     """What concerns the player, and the rest. A battle or a mission stays in one piece."""
+    closings = (entry.event.seq for entry in entries if isinstance(entry.event, ev.RoundClosed))
+    # What a game is founded with is its position, and no part of its story.
+    is_new = bool(entries) and isinstance(entries[0].event, ev.GameCreated)
+    start = next(closings, entries[-1].event.seq + 1) if is_new else 0
+    story = [
+        entry._replace(aside="")
+        for entry in abridged(entries)
+        if entry.event.turn
+        and entry.event.seq >= start
+        and not isinstance(entry.event, _TOLD_APART)
+    ]
     episode: dict[int, int] = {}
     mine = set()
     for event, rules, *_ in story:
@@ -279,39 +306,41 @@ def _world(view: State) -> list[Block]:
 
 def _template(game: str, view: State, power: str) -> list[Block]:
     """Its examples are comments, so that one left in by mistake orders nothing."""
-    public, question = view.public, view.private[power].question
+    public, question = view.public, _open_question(view, power)
     if public.ending or not public.seats[power].playing or public.round.asked not in ("", power):
         return []
-    if public.round.asked and question:
+    if question:
         advice, lines = "and your answer in place of VALUE.", [f"answer e{question.seq} VALUE"]
     else:
-        advice = f"and one order a line. You may play {view.rules.turn.bids} of Stages 3 to 7."
-        advice += " With nothing to order, write the one word pass."
+        advice = (
+            "and your orders, one a line, in place of the examples (or just `pass`). "
+            f"You may play {view.rules.turn.bids} of Stages 3 to 7."
+        )
         lines = [f"# {example}" for example in _examples(view, power)]
-    header = f"orders {game} {power} turn {public.turn} key {KEY_PLACEHOLDER}"
+    header = f"orders {game} {power} turn {max(1, public.turn)} key {KEY_PLACEHOLDER}"
     return [
         _paragraph(
-            f"Copy the lines below to the top of your reply. Put your key in place of {KEY_PLACEHOLDER},",
-            advice,
+            "Copy the lines below to the top of your reply.",
+            f"Put your key in place of {KEY_PLACEHOLDER}, {advice}",
         ),
         "\n".join([header, *lines, "end"]),
     ]
 
 
 def _examples(view: State, power: str) -> Iterator[str]:
-    board, public = view.rules.board, view.public
-    garrisons = [area for area in view.territories(power) if view.units(area, power, "army")]
-    base = next(iter(garrisons), "AREA")
-    free = [n for n in board.links(base) if not view.rivals_in(n, power)] if garrisons else []
-    target = next(filter(board.is_land, free), "AREA")
+    """One order for each stage still to come, with the player's own places."""
+    rules, public = view.rules, view.public
+    bases = [area for area in view.territories(power) if view.units(area, power, "army")]
+    steps = [(a, b) for a in bases for b in rules.board.links(a) if rules.board.is_land(b)]
+    fronts = steps if public.turn >= rules.turn.first_attack else []
     examples = {
-        1: f"borrow {view.rules.money.loan_step}",
-        3: "sell up to 2 oil",
-        4: f"attack AREA from {base}" if public.turn >= view.rules.turn.first_attack else "",
-        5: f"move 1 army from {base} to {target}",
-        6: f"build 3 armies in {base}",
-        7: "buy up to 2 grain",
+        1: [f"borrow {rules.money.loan_step}"],
+        3: ["sell up to 2 oil"],
+        4: [f"attack {b} from {a}" for a, b in fronts if view.rivals_in(b, power)],
+        5: [f"move 1 army from {a} to {b}" for a, b in steps if not view.rivals_in(b, power)],
+        6: [f"build 3 armies in {base}" for base in bases],
+        7: ["buy up to 2 grain"],
     }
-    for stage, example in examples.items():
-        if example and stage >= public.round.first_stage:
-            yield f"Stage {stage}, such as: {example}"
+    for stage, orders in examples.items():
+        if stage >= public.round.first_stage:
+            yield from orders[:1]

@@ -94,7 +94,7 @@ def _outcome(
 ) -> str:
     units = w.rules.units
     if kills:
-        costs = " + ".join(f"{count} x {units[kind].kill}" for kind, count in kills.items())
+        costs = " + ".join(f"{f'{n} x ' * (n > 1)}{units[kind].kill}" for kind, n in kills.items())
         return f"{w.things(kills)} destroyed ({costs} points)"
     if not side.primary:
         return "nothing, as it can fire on none of the enemy"

@@ -1,6 +1,7 @@
 """Money, the market, building, research and trade."""
 
 from ledger.game import events as ev
+from ledger.game.accounts import Counts
 from ledger.game.ruleset import money
 from projections.sentences.words import Words, counted, listed, proper, sentence
 
@@ -23,8 +24,14 @@ def _interest_paid(e: ev.InterestPaid, w: Words) -> str:
 
 @sentence.register
 def _salaries_paid(e: ev.SalariesPaid, w: Words) -> str:
-    each = (f"{w.thing(k, n)} at {money(w.rules.units[k].salary)}" for k, n in e.units.items())
-    return f"{w.name(e.power)} pays {money(e.amount)} in salaries: {listed(each)}."
+    by_salary: dict[int, Counts] = {}
+    for kind, count in e.units.items():
+        by_salary.setdefault(w.rules.units[kind].salary, {})[kind] = count
+    each = (
+        f"{w.things(units)} at {money(salary)}{' each' * (sum(units.values()) > 1)}"
+        for salary, units in by_salary.items()
+    )
+    return f"{w.name(e.power)} pays {money(e.amount)} in salaries: {'; '.join(each)}."
 
 
 @sentence.register
@@ -36,9 +43,10 @@ def _units_disbanded(e: ev.UnitsDisbanded, w: Words) -> str:
 @sentence.register
 def _companies_paid(e: ev.CompaniesPaid, w: Words) -> list[str]:
     companies = counted(len(e.paid), "company", "companies")
-    salary = money(w.rules.money.company_salary)
+    salary = money(w.rules.money.company_salary) + " each" * (len(e.paid) > 1)
+    paid = f"{money(e.amount)} to run {companies} at {salary}" if e.paid else "no company"
     return [
-        f"{w.name(e.power)} pays {money(e.amount)} to run {companies} at {salary}.",
+        f"{w.name(e.power)} pays {paid}.",
         f"Unpaid, and so idle this turn: {listed(e.unpaid)}." if e.unpaid else "",
     ]
 

@@ -2,7 +2,7 @@
 
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer, locate
-from projections.sentences.words import Words, counted, listed, moment, sentence, stopped
+from projections.sentences.words import Words, counted, listed, moment, proper, sentence, stopped
 
 
 def _short(digest: str) -> str:
@@ -45,7 +45,7 @@ def _game_created(e: ev.GameCreated, w: Words) -> list[str]:
     length = f"Détente comes after turn {terms.turn_limit}." if terms.turn_limit else ""
     return [
         f"The game {e.name} begins, between {seats}.",
-        f"Expansions: {listed(e.rules.expansions, 'none')}. {length}".rstrip(),
+        f"Expansions: {proper(listed(e.rules.expansions, 'none'))}. {length}".rstrip(),
         f"It is a fork of {terms.parent}." if terms.parent else "",
         "Dice and cards come from a real table." if terms.dice == "table" else "",
         "Its secrets come from a seed, so it takes no mail." if terms.seeded else "",

@@ -4,6 +4,7 @@ from ledger.game import events as ev
 from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Ending
 from projections.sentences.office import movements
+from projections.sentences.subjects import ESCAPE
 from projections.sentences.words import (
     Words,
     listed,
@@ -37,7 +38,7 @@ def _in(area: str) -> str:
     return f" in {area}" if area else ""
 
 
-def result(ending: Ending, w: Words) -> str:
+def _result(ending: Ending, w: Words) -> str:
     verb = "share the win" if len(ending.winners) > 1 else "wins"
     return f"The game ends {_ENDINGS[ending.how]}, and {w.names(ending.winners)} {verb}."
 
@@ -85,7 +86,11 @@ def _choice_lapsed(e: ev.ChoiceLapsed, w: Words) -> str:
 @sentence.register
 def _dice_rolled(e: ev.DiceRolled, w: Words) -> str:
     how = _SOURCES.get(e.source, "")
-    return f"{w.name(e.roller)} rolls {rolled(e.dice)}{how} for {proper(e.purpose)}."
+    roll = f"{w.name(e.roller)} rolls {rolled(e.dice)}{how} for {proper(e.purpose)}"
+    if e.purpose != ESCAPE:
+        return f"{roll}."
+    needs = w.rules.services.saboteur_survives  # No later event tells how this roll came out.
+    return f"{roll}, needing {needs}: {'safe' if sum(e.dice) >= needs else 'caught'}."
 
 
 @sentence.register
@@ -97,7 +102,8 @@ def _card_drawn(e: ev.CardDrawn, w: Words) -> str:
 
 @sentence.register
 def _standing_order_set(e: ev.StandingOrderSet, w: Words) -> str:
-    return f'{w.name(e.power)}\'s standing order for "{e.kind}"{_in(e.area)} is now: {e.value}.'
+    order = f'standing order for "{e.kind}"{_in(e.area)}'
+    return f"{w.name(e.power)}'s {order} is now: {proper(e.value)}."
 
 
 @sentence.register
@@ -108,7 +114,9 @@ def _question_asked(e: ev.QuestionAsked, w: Words) -> str:
 @sentence.register
 def _decided(e: ev.Decided, w: Words) -> str:
     choice = f'{w.name(e.power)}\'s choice for "{e.kind}"{_in(e.area)}'
-    return f"{choice} is the default." if e.by == "default" else f"{choice}, by {e.by}: {e.value}."
+    if e.by == "default":
+        return f"{choice} is the default."
+    return f"{choice}, by {e.by}: {proper(e.value)}."
 
 
 @sentence.register
@@ -160,4 +168,4 @@ def _spoils_taken(e: ev.SpoilsTaken, w: Words) -> str:
 def _game_ended(e: ev.GameEnded, w: Words) -> list[str]:
     ranked = sorted(e.ending.worth.items(), key=lambda pair: -pair[1])
     worth = ", ".join(f"{w.name(power)} {money(amount)}" for power, amount in ranked)
-    return [result(e.ending, w), f"Final worth: {worth}."]
+    return [_result(e.ending, w), f"Final worth: {worth}."]

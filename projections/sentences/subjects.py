@@ -11,7 +11,7 @@ _ROUTINE = (
     *(ev.CardDrawn, ev.LoadChanged),
 )
 ORDER_OF_PLAY = "the order of play"
-_ESCAPE = "the saboteur's escape"
+ESCAPE = "the saboteur's escape"
 
 _POWER_FIELDS = (
     *("power", "owner", "roller", "drawer", "partner", "defender", "victim", "raider", "loser"),
@@ -25,7 +25,7 @@ def is_routine(event: ev.Event) -> bool:
     """Bookkeeping, or something that another event's sentence tells."""
     match event:
         case ev.DiceRolled():
-            return event.purpose != _ESCAPE
+            return event.purpose != ESCAPE
         case ev.Decided():
             return event.by == "default"
         case ev.RoundClosed():

@@ -26,15 +26,12 @@ def _test(roll: int, points: int, needs: int, each: bool = False) -> str:
     return f"rolls {rolled([roll], {'card': points})}, needing {needs}{' for each' * each}"
 
 
-def _escape(w: Words) -> str:
-    return f"The saboteur needs {w.rules.services.saboteur_survives} or more to escape."
-
-
-def _harm(destroyed: Counts, total: int, needs: int, w: Words) -> str:
+def _harm(destroyed: Counts, total: int, needs: int, each: bool, w: Words) -> str:
     if not destroyed:
         return "enough, but it finds nothing to harm" if total >= needs else "it fails"
     is_company = next(iter(destroyed)) in w.rules.board.companies
-    return f"{w.things(destroyed)} {'is hit' if is_company else 'destroyed'}"
+    capped = ", all that there was" * (each and sum(destroyed.values()) < total // needs)
+    return f"{w.things(destroyed)} {'is hit' if is_company else 'destroyed'}{capped}"
 
 
 @sentence.register
@@ -140,7 +137,7 @@ def _assassination_attempted(e: ev.AssassinationAttempted, w: Words) -> list[str
     if e.outcome == "not there":
         return [f"{w.name(e.power)}'s assassin finds that {e.officer} is not in {e.area}."]
     card = w.rules.cards.get(e.card)
-    why = "card, far from its forces" if card and e.points != card.points else "card"
+    why = "card (at a distance)" if card and e.points != card.points else "card"
     outcome = {
         "killed": f"The assassination succeeds: {e.officer} is killed.",
         "both died": f"A tie: {e.officer} and the assassin both die.",
@@ -155,7 +152,7 @@ def _assassination_attempted(e: ev.AssassinationAttempted, w: Words) -> list[str
 
 @sentence.register
 def _spy_sent(e: ev.SpySent, w: Words) -> str:
-    outcome = "that is no lower, so the spy turns double agent" if e.turned else "the spy gets in"
+    outcome = "no less, so the spy turns double agent" if e.turned else "the spy gets in"
     return (
         f"{w.name(e.power)}'s {e.card} rolls {rolled([e.roll], {'card': e.points})}; "
         f"{w.name(e.victim)} rolls {e.victim_roll}: {outcome}."
@@ -171,23 +168,19 @@ def _secret_sought(e: ev.SecretSought, w: Words) -> str:
 
 
 @sentence.register
-def _sabotage_attempted(e: ev.SabotageAttempted, w: Words) -> list[str]:
+def _sabotage_attempted(e: ev.SabotageAttempted, w: Words) -> str:
     unit = w.rules.units.get(e.aim)
-    test = _test(e.roll, e.points, e.needs, unit.sabotage_each if unit else e.aim in RESOURCES)
-    return [
-        f"{w.name(e.power)}'s {e.card} {test}: {_harm(e.destroyed, e.roll + e.points, e.needs, w)}.",
-        _escape(w) if e.destroyed else "",
-    ]
+    each = unit.sabotage_each if unit else e.aim in RESOURCES
+    test = _test(e.roll, e.points, e.needs, each)
+    harm = _harm(e.destroyed, e.roll + e.points, e.needs, each, w)
+    return f"{w.name(e.power)}'s {e.card} {test}: {harm}."
 
 
 @sentence.register
-def _coup_attempted(e: ev.CoupAttempted, w: Words) -> list[str]:
+def _coup_attempted(e: ev.CoupAttempted, w: Words) -> str:
+    test = _test(e.roll, e.points, e.needs)
     outcome = f"succeeds, and wins over {w.things(e.gained)}" if e.gained else "fails"
-    return [
-        f"{w.name(e.power)}'s {e.card} {_test(e.roll, e.points, e.needs)}: "
-        f"the coup in {e.area} {outcome}.",
-        _escape(w) if e.gained else "",
-    ]
+    return f"{w.name(e.power)}'s {e.card} {test}: the coup in {e.area} {outcome}."
 
 
 @sentence.register
@@ -213,5 +206,5 @@ def _envirowar_declared(e: ev.EnvirowarDeclared, w: Words) -> str:
 def _envirowar_struck(e: ev.EnvirowarStruck, w: Words) -> str:
     each = e.aim in w.rules.units and w.rules.units[e.aim].envirowar_each
     against = f"Against {w.name(e.victim)} in {e.area}" if e.victim else f"In {e.area}"
-    harm = _harm(e.destroyed, e.roll + e.points, e.needs, w)
+    harm = _harm(e.destroyed, e.roll + e.points, e.needs, each, w)
     return f"{against}, {w.name(e.power)} {_test(e.roll, e.points, e.needs, each)}: {harm}."
