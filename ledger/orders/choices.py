@@ -78,6 +78,14 @@ def _help(line: Cursor) -> Choice:
     return Choice("air" if by_air else "", areas=(origin,), lots=units)
 
 
+def _repost(line: Cursor) -> Choice:
+    posts = [(line.name(slots.OFFICER), line.area("to"))]
+    while line.more():
+        posts.append((line.name(slots.OFFICER), line.area("to")))
+    surnames, areas = zip(*posts, strict=True)
+    return Choice(names=surnames, areas=areas)
+
+
 def _retaliate(line: Cursor) -> Choice:
     missiles = line.lots(slots.MISSILE)
     targets = line.names(slots.AREA_OR_SPACE) if line.accept("at") else ()
@@ -120,7 +128,7 @@ _READERS: dict[str, Callable[[Cursor], Choice]] = {
     "withdraw": _withdraw,
     "interrogate": _several(slots.SECRET),
     "reinforce": _help,
-    "repost": lambda line: Choice(names=(line.name(slots.OFFICER),), areas=(line.area("to"),)),
+    "repost": _repost,
     "counterattack": lambda line: Choice(areas=(line.area(), line.area("from"))),
     "retaliate": _retaliate,
     "first strike": _first_strike,
@@ -205,7 +213,7 @@ def spell_choice(kind: str, choice: Choice, vocabulary: Vocabulary) -> str:
         "surplus": kinds,
         "withdraw": f"{lots} to {areas}".lstrip(),
         "reinforce": sent,
-        "repost": f"{names} to {areas}",
+        "repost": ", ".join(map(" to ".join, zip(choice.names, choice.areas, strict=False))),
         "counterattack": " from ".join(choice.areas),
         "retaliate": lots + at,
         "first strike": f"{choice.amount}{at}" + (f" remove {kinds} first" if kinds else ""),

@@ -96,12 +96,15 @@ def buy(line: Cursor) -> forms.Order:
 
 
 def _arms_deal(line: Cursor, keyword: str) -> tuple[Thing, str, str]:
+    up_to = line.up_to()
     thing = _goods(line, slots.ARMS)
+    if up_to and thing.sort == "card":
+        raise OrderError("A card takes no count. Leave out 'up to'.")
     line.expect(keyword)
     line.accept("the")
     neutral = (line.accept("warlords", "pirates") or line.expect("warlord", "pirate")).rstrip("s")
     line.accept("in", "of")
-    return thing, neutral, line.area()
+    return replace(thing, up_to=up_to), neutral, line.area()
 
 
 def trade(line: Cursor) -> forms.Trade:
@@ -122,6 +125,8 @@ def _things(line: Cursor) -> tuple[Thing, ...]:
 
 
 def _thing(line: Cursor) -> Thing:
+    if line.up_to():
+        raise OrderError("A trade needs exact counts. Leave out 'up to'.")
     if line.at_number() and _is_money(line):
         amount = line.money()
         line.accept("cash")
@@ -140,8 +145,6 @@ def _is_money(line: Cursor) -> bool:
 
 
 def _goods(line: Cursor, slot: Slot) -> Thing:
-    if line.up_to():
-        raise OrderError("A deal needs exact counts. Leave out 'up to'.")
     count = line.number() if line.at_number() else None
     name = line.entry(slot)
     sort = _THING_SORTS[name.sort]

@@ -24,6 +24,8 @@ class Thing(Struct, frozen=True):
     count: int = 1
     origin: str = ""
     destination: str = ""
+    up_to: bool = False
+    """Only with a warlord or pirate: two powers must agree on exact counts."""
 
 
 class Comparison(Struct, frozen=True):
@@ -65,7 +67,7 @@ DECISIONS: dict[str, tuple[str, ...]] = {
     "surrender": ("no", "yes"),
     "interrogate": ("SECRET, SECRET, SECRET",),
     "reinforce": ("none", "UNITS from AREA [by air]"),
-    "repost": ("none", "OFFICER to AREA"),
+    "repost": ("none", "OFFICER to AREA[, ...]"),
     "counterattack": ("none", "yes", "AREA from AREA"),
     "retaliate": ("none", "N MISSILES [at AREA, ...]"),
     "first strike": ("none", "N [at AREA, ...] [remove KIND first]"),

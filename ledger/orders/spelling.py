@@ -72,7 +72,9 @@ def _move(order: forms.Move, names: Vocabulary) -> str:
 def _goods(thing: Thing, names: Vocabulary) -> str:
     if thing.sort in ("card", "prisoner"):
         return thing.name
-    return str(thing.count) if thing.sort == "cash" else names.rules.count(thing.name, thing.count)
+    if thing.sort == "cash":
+        return str(thing.count)
+    return "up to " * thing.up_to + names.rules.count(thing.name, thing.count)
 
 
 def _route(thing: Thing) -> str:

@@ -1,17 +1,29 @@
 """Stage 6: arms deals with warlords and pirates."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
 from ledger.game import events as ev
 from ledger.game.accounts import Counts, Transfers, arsenal, at, earn, hand, move, pay
 from ledger.game.ruleset import GAS_SUITS, PriceList, Ruleset
 from ledger.game.state import State
 from ledger.orders.forms import BuyArms, Lot, SellArms, Thing
-from ledger.rules.building import need_pieces
-from ledger.rules.means import muster, need_card, need_cash, need_room, need_stock
+from ledger.rules.building import need_pieces, need_site
+from ledger.rules.means import fit, muster, need_card, need_cash, need_room, need_stock, totals
 from ledger.rules.movement import unload_for
 from ledger.rules.table import Lapse, Table
-from ledger.rules.territory import largest_force, need_entry, occupy
+from ledger.rules.territory import largest_force, need_entry, occupy, strongest_homes
 
 _RULE = "neutrals.deals"
+
+
+class _Deal(NamedTuple):
+    items: Counts
+    amount: int
+    transfers: Transfers  # Of the goods alone.
+    area: str  # Where the power's pieces leave from or arrive, if they are on the board.
 
 
 def _prices(rules: Ruleset, thing: Thing) -> PriceList:
@@ -31,37 +43,51 @@ def _need_dealer(state: State, order: SellArms | BuyArms) -> str:
     return at(order.area, order.neutral)
 
 
+def _largest_deal(thing: Thing, plan: Callable[[Thing], _Deal]) -> _Deal:
+    """The deal as ordered or, with `up to`, the largest that does not lapse."""
+    lots = (Lot(thing.name, thing.count, thing.up_to),)
+    return fit(lots, totals(lots), lambda some: plan(replace(thing, count=some[thing.name])))[1]
+
+
 def sell_arms(table: Table, power: str, order: SellArms) -> None:
-    state, thing = table.state, order.thing
-    store, prices = _need_dealer(state, order), _prices(table.rules, thing)
+    store = _need_dealer(table.state, order)
+    deal = _largest_deal(order.thing, lambda thing: _sale(table, power, order, thing, store))
+    table.tally["sold arms", power] += 1
+    if deal.area:
+        unload_for(table, power, deal.area, deal.items)
+    transfers = deal.transfers + earn(power, deal.amount)
+    table.emit(
+        ev.ArmsSold(power, order.neutral, order.area, deal.items, deal.amount, transfers=transfers),
+        _RULE,
+    )
+
+
+def _sale(table: Table, power: str, order: SellArms, thing: Thing, store: str) -> _Deal:
+    state, prices = table.state, _prices(table.rules, thing)
     if not prices.pays:
         raise Lapse(f"no {order.neutral} buys {thing.name}", _RULE)
-    items = {thing.name: thing.count}
     if prices.limit and state.balance(store).get(thing.name, 0) + thing.count > prices.limit:
         raise Lapse(f"he may own {table.rules.count(thing.name, prices.limit)}", _RULE)
-    amount = prices.pays * thing.count
+    items, amount, origin = {thing.name: thing.count}, prices.pays * thing.count, ""
     silos: Transfers = ()
     if thing.sort == "card":
         _need_wanted_card(state, power, thing, order.area)
         source = hand(power)
     elif thing.sort == "unit":
         origin = thing.origin or largest_force(state, power, thing.name)
-        there = state.pieces(origin, power) if origin else {}
-        muster(state, (Lot(thing.name, thing.count),), there, f"in {origin}" if origin else "deal")
+        if not origin:
+            raise Lapse(f"you have no {table.rules.units[thing.name].plural}", "order.means")
+        muster(state, (Lot(thing.name, thing.count),), state.pieces(origin, power), f"in {origin}")
         source = at(origin, power)
     else:
         need_stock(state, power, items)
-        source, silos = power, _silos_with(state, power, order)
+        source, silos = power, _silos_with(state, power, order, thing)
+    transfers = move(items, source, store) + silos
     for silo in silos:
         items[silo.item] = items.get(silo.item, 0) + silo.count
         amount += table.rules.units[silo.item].neutral.pays * silo.count
     _need_postal_limits(table, power, items)
-    if thing.sort == "unit":
-        unload_for(table, power, origin, items)
-    transfers = move({thing.name: thing.count}, source, store) + silos + earn(power, amount)
-    table.emit(
-        ev.ArmsSold(power, order.neutral, order.area, items, amount, transfers=transfers), _RULE
-    )
+    return _Deal(items, amount, transfers, origin)
 
 
 def _need_wanted_card(state: State, power: str, thing: Thing, area: str) -> None:
@@ -89,9 +115,9 @@ def best_gas(rules: Ruleset, held: Counts) -> str:
     )
 
 
-def _silos_with(state: State, power: str, order: SellArms) -> Transfers:
+def _silos_with(state: State, power: str, order: SellArms, thing: Thing) -> Transfers:
     """A warlord takes a missile only with a silo, until he has all that he may own."""
-    rules, thing = state.rules, order.thing
+    rules = state.rules
     kind = rules.site_for("missile")
     if not kind or rules.weapons[thing.name].role != "missile" or order.neutral != "warlord":
         return ()
@@ -122,23 +148,36 @@ def _need_postal_limits(table: Table, power: str, items: Counts) -> None:
             owned = state.stock(power, name) + state.owned(power, name)
         if owned - table.tally["built", power, name] < count:
             raise Lapse("what was built this turn cannot be sold to neutrals", rule)
-    table.tally["sold arms", power] += 1
 
 
 def buy_arms(table: Table, power: str, order: BuyArms) -> None:
-    state, thing = table.state, order.thing
-    store, prices = _need_dealer(state, order), _prices(table.rules, thing)
+    state, store = table.state, _need_dealer(table.state, order)
+    deal = _largest_deal(order.thing, lambda thing: _purchase(state, power, order, thing, store))
+    transfers = deal.transfers + pay(power, deal.amount)
+    event = ev.ArmsBought(
+        power, order.neutral, order.area, deal.items, deal.amount, transfers=transfers
+    )
+    table.emit(event, _RULE)
+    if deal.area and power in state.occupants(deal.area):
+        occupy(table, power, deal.area)
+
+
+def _purchase(state: State, power: str, order: BuyArms, thing: Thing, store: str) -> _Deal:
+    prices = _prices(state.rules, thing)
     if not prices.charges:
         raise Lapse(f"no {order.neutral} sells {thing.name}", _RULE)
     if (held := state.balance(store).get(thing.name, 0)) < thing.count:
-        raise Lapse(f"he owns {table.rules.count(thing.name, held)}", _RULE)
+        raise Lapse(f"he owns {state.rules.count(thing.name, held)}", _RULE)
     amount, items, area = prices.charges * thing.count, {thing.name: thing.count}, ""
     need_cash(state, power, amount)
     if thing.sort == "unit":
         area = thing.destination or largest_force(state, power)
+        area = area or next(iter(strongest_homes(state, power)), "")
         if state.public.control.get(area) != power:
             raise Lapse("it must be delivered to a territory that you hold", _RULE)
         need_entry(state, power, area)
+        if state.rules.units[thing.name].branch == "site":
+            need_site(state, power, thing.name, area)
         need_pieces(state, power, thing.name, thing.count)
         sink = at(area, power)
     elif thing.sort == "weapon":
@@ -146,9 +185,4 @@ def buy_arms(table: Table, power: str, order: BuyArms) -> None:
         sink = power
     else:
         sink = hand(power)
-    transfers = move(items, store, sink) + pay(power, amount)
-    table.emit(
-        ev.ArmsBought(power, order.neutral, order.area, items, amount, transfers=transfers), _RULE
-    )
-    if area:
-        occupy(table, power, area)
+    return _Deal(items, amount, move(items, store, sink), area)

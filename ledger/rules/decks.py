@@ -31,6 +31,8 @@ def deal(table: Table, power: str, deck: str, rule: str, suit: str = "", cost: i
     names = [n for n, card in cards.items() if card.deck == deck and suit in ("", card.suit)]
     left = [name for name in card_deck(table.state, deck) if not suit or name in names]
     card = table.draw(power, deck, left, hidden=True, names=names)
+    if card:  # The postal rules bar its sale in the same stage.
+        table.tally["built", power, card] += 1
     if left:
         # A preview draws no card, but pays for it.
         gained = move({card: 1} if card else {}, BANK, hand(power))

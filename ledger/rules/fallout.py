@@ -84,11 +84,23 @@ def neutron_strike(table: Table, firer: str, area: str, bombs: int, remove_first
             transfers += move(left[account], account, at(area, owner, "stranded"))
     event = ev.NeutronBombDetonated(firer, area, dice, destroyed, stranded, transfers=transfers)
     table.emit(event, rule)
+    if not table.board.is_land(area):
+        _sink_stranded_cargo(table, area)
     _kill_officers(table, area, "neutron bomb")
     for company in table.board.companies_in(area):
         table.emit(ev.CompanyDamaged(company, firer, "neutron", table.rules.strategic.repair), rule)
     if victim != firer and {victim, firer} <= set(state.playing()):
         take_companies(table, firer, victim, area, rule)
+
+
+def _sink_stranded_cargo(table: Table, area: str) -> None:
+    """What the bomb spared goes down all the same, if no navy is left to hold it."""
+    rules = table.rules
+    for account, owner, pieces in _stacks(table.state, area, ("stranded",)):
+        navies = {kind: n for kind, n in pieces.items() if rules.units[kind].branch == "navy"}
+        if lost := cargo.overflow(rules, minus(pieces, navies), cargo.capacity(rules, navies)):
+            event = ev.CargoLost(owner, area, lost, transfers=move(lost, account, BANK))
+            table.emit(event, "move.cargo")
 
 
 def clean(table: Table, power: str, order: Clean) -> None:

@@ -33,16 +33,16 @@ def intercept(table: Table, firer: str, shots: list[Shot]) -> list[Shot]:
             choice = table.decide(power, "intercept", mine[0].area, situation)
             if choice.word != "none":
                 _fire(table, power, ready[power], _ranked(state, power, mine, choice.names), flying)
-    for area in dict.fromkeys(shot.area for shot in shots if shot.area != SPACE):
-        if (owner := state.holder(area)) in NEUTRALS:
-            aimed = _ranked(state, owner, [shot for shot in flying if shot.area == area])
-            _fire(table, owner, satellites(state, arsenal(area)), aimed, flying)
+    armed = [area for area in sorted(state.public.arsenals) if state.holder(area) in NEUTRALS]
+    neutrals = {area: satellites(state, arsenal(area)) for area in armed}
+    for area in armed:
+        aimed = _ranked(state, "", [shot for shot in flying if shot.area == area])
+        _fire(table, state.holder(area), neutrals[area], aimed, flying)
     for power in others:
         _defend_space(table, power, ready[power], flying)
-    for area in sorted(state.public.arsenals):
+    for area in armed:
         aimed = [shot for shot in flying if shot.area == SPACE]
-        if (owner := state.holder(area)) in NEUTRALS and area not in (s.area for s in shots):
-            _fire(table, owner, satellites(state, arsenal(area)), aimed, flying)
+        _fire(table, state.holder(area), neutrals[area], aimed, flying)
     for power in others:
         _champion(table, firer, power, ready[power], flying)
     return flying
@@ -85,8 +85,12 @@ def _champion(table: Table, firer: str, power: str, ready: list[str], flying: li
         choice = table.decide(power, "champion", area, situation)
         if choice.word == "all" or area in choice.areas or state.holder(area) in choice.names:
             defended.append(area)
-    aimed = _ranked(state, power, [shot for shot in flying if shot.area in defended])
-    _fire(table, power, ready, aimed, flying, champion=True)
+    aimed = [shot for shot in flying if shot.area in defended]
+    first: tuple[str, ...] = ()
+    if len({shot.missile for shot in aimed}) > 1:
+        situation = "You are a champion against a mixed salvo. Which missiles do you take first?"
+        first = table.decide(power, "intercept", aimed[0].area, situation).names
+    _fire(table, power, ready, _ranked(state, power, aimed, first), flying, champion=True)
 
 
 def _fire(

@@ -148,8 +148,9 @@ def repost_after_battle(table: Table, power: str, area: str) -> None:
     if power in NEUTRALS or not table.state.public.officers:
         return
     choice = table.decide(power, "repost", area, f"The battle for {area} is over. Move an officer?")
-    if choice.names:
+    for surname, new_post in zip(choice.names, choice.areas, strict=True):
         try:
-            post(table, power, Post(choice.names[0], choice.areas[0]))
+            if surname not in serving(table.state, power, new_post):
+                post(table, power, Post(surname, new_post))
         except Lapse as lapse:
-            table.note_lapse(power, "reposting an officer", lapse)
+            table.note_lapse(power, f"reposting {surname}", lapse)

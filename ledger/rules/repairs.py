@@ -7,7 +7,7 @@ from ledger.game.state import State
 from ledger.orders.forms import RepairCompany, RepairUnits
 from ledger.rules.means import fit, muster, need_cash
 from ledger.rules.table import Lapse, Table
-from ledger.rules.territory import occupy
+from ledger.rules.territory import need_entry, occupy
 
 DICED = ("sabotage", "envirowar")
 """The damage whose price is rolled, and which idles the company a turn after its repair."""
@@ -32,7 +32,7 @@ def repair_company(table: Table, power: str, order: RepairCompany) -> None:
     if not causes:
         raise Lapse(f"{company} needs no repair", rule)
     if "neutron" in causes:
-        _need_cleaned(state, power, table.board.companies[company].area)
+        _need_occupied(state, power, table.board.companies[company].area)
     elif company not in state.private[power].companies:
         raise Lapse(f"you do not own {company}", rule)
     prices = state.public.damage[company]
@@ -51,7 +51,7 @@ def repair_company(table: Table, power: str, order: RepairCompany) -> None:
     table.emit(event, rule)
 
 
-def _need_cleaned(state: State, power: str, area: str) -> None:
+def _need_occupied(state: State, power: str, area: str) -> None:
     fallout = state.public.fallout.get(area)
     if state.public.control.get(area) != power or (fallout and not fallout.occupied):
         raise Lapse(f"only a power that has occupied {area} can repair there", "neutron.clean-up")
@@ -60,7 +60,8 @@ def _need_cleaned(state: State, power: str, area: str) -> None:
 def repair_units(table: Table, power: str, order: RepairUnits) -> None:
     state, area = table.state, order.area
     account = at(area, power, "disabled")
-    most = muster(state, order.units, state.balance(account), f"disabled in {area}")
+    most = muster(state, order.units, state.balance(account), f"among the disabled in {area}")
+    need_entry(state, power, area)
 
     def plan(units: Counts) -> int:
         cost = sum(table.rules.units[kind].repair * count for kind, count in units.items())

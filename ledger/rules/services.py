@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Counts, at, hand, move
+from ledger.game.accounts import BANK, Counts, Transfers, at, hand, move
 from ledger.game.board import RESOURCES
 from ledger.game.state import REFEREE, State
 from ledger.orders.forms import Assassinate, Coup, Mission, Sabotage, Spy
@@ -13,7 +13,7 @@ from ledger.rules.agenda import Action, Item, conditions_hold, in_sequence, orde
 from ledger.rules.means import need_card, need_rival
 from ledger.rules.prisoners import intel
 from ledger.rules.table import Lapse, Table
-from ledger.rules.territory import largest_force, occupy
+from ledger.rules.territory import occupy
 
 
 def run_missions(table: Table, items: Sequence[Item]) -> None:
@@ -112,27 +112,47 @@ def _sabotage(table: Table, power: str, order: Sabotage) -> None:
     need_rival(state, power, victim)
     needs, each = _threshold(state, aim)
     card = _agent(state, power, order, "saboteur")
-    area = (order.area or largest_force(state, victim, aim)) if aim in rules.units else ""
+    areas = _areas_to_sabotage(state, order, each) if aim in rules.units else []
+    area = areas[0] if len(areas) == 1 else ""
     table.emit(ev.MissionDeclared(power, "saboteur", victim, aim, area), rule)
     die, points = table.die(power, "the saboteur"), rules.cards[card].points
     count = (die + points) // needs if each else int(die + points >= needs)
     is_company = aim not in (*RESOURCES, *rules.units, *rules.weapons)
-    account = at(area, victim) if area else victim
+    transfers: Transfers = ()
     if is_company:
         destroyed = _company_hit(table, victim, order) if count else {}
     else:
-        count = min(count, state.balance(account).get(aim, 0))
-        destroyed = {aim: count} if count else {}
-    transfers = () if is_company else move(destroyed, account, BANK)
+        transfers = _destroy(state, aim, count, [at(a, victim) for a in areas] or [victim])
+        destroyed = {aim: sum(transfer.count for transfer in transfers)} if transfers else {}
     attempt = ev.SabotageAttempted(
         power, victim, aim, area, card, die, points, needs, destroyed, transfers=transfers
     )
     table.emit(attempt, rule)
     for company in destroyed if is_company else ():
         table.emit(ev.CompanyDamaged(company, power, "sabotage"), rule)
-    if area:
-        cargo.settle(table, area, victim)
+    for place in areas:
+        cargo.settle(table, place, victim)
     _escape(table, power, card, bool(destroyed))
+
+
+def _areas_to_sabotage(state: State, order: Sabotage, several: bool) -> list[str]:
+    """The area named; else the largest stack, and for a mission that destroys several, the rest."""
+    if order.area:
+        return [order.area]
+    stacks = {
+        a: state.pieces(a, order.rival).get(order.aim, 0) for a in state.areas_of(order.rival)
+    }
+    areas = sorted(filter(stacks.get, stacks), key=lambda area: -stacks[area])
+    return areas if several else areas[:1]
+
+
+def _destroy(state: State, item: str, count: int, accounts: Sequence[str]) -> Transfers:
+    transfers: Transfers = ()
+    for account in accounts:
+        lost = min(count, state.balance(account).get(item, 0))
+        transfers += move({item: lost}, account, BANK)
+        count -= lost
+    return transfers
 
 
 def _threshold(state: State, aim: str) -> tuple[int, bool]:

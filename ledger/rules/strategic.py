@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Literal
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, NEUTRALS, Counts, arsenal, common, move
+from ledger.game.accounts import BANK, NEUTRALS, Counts, arsenal, common, minus, move
 from ledger.game.events import SPACE, Shot
 from ledger.game.state import State
 from ledger.orders.forms import Launch
@@ -143,8 +143,18 @@ def _retaliation(table: Table, power: str, rival: str, area: str, silos: int) ->
     choice = table.decide(power, "retaliate", area, situation)
     if not choice.lots:
         return []
-    areas = _targets(table, power, rival, choice.areas, "retaliation")
-    return _spread(common(totals(choice.lots), held), areas, silos)
+    missiles = common(totals(choice.lots), held)
+    # Space, if it is named, takes the neutron bombs; the other areas take what is left.
+    bombs = _neutron_bombs(table.state, missiles) if SPACE in choice.areas else {}
+    shots = _spread(bombs, [SPACE], silos)
+    if rest := minus(missiles, bombs):
+        areas = _targets(table, power, rival, choice.areas, "retaliation")
+        shots += _spread(rest, areas, silos - len(shots))
+    return shots
+
+
+def _neutron_bombs(state: State, missiles: Counts) -> Counts:
+    return {kind: n for kind, n in missiles.items() if state.rules.weapons[kind].neutron}
 
 
 def first_strike(table: Table, defender: str, area: str, attacker: str) -> bool:
@@ -156,9 +166,7 @@ def first_strike(table: Table, defender: str, area: str, attacker: str) -> bool:
         most = state.pieces(area, defender).get(silo, 0) if silo else len(homes)
         shots = _spread(_missiles(state, arsenal(area)), homes, min(most, len(homes)))
     else:
-        bombs = {
-            k: n for k, n in _missiles(state, defender).items() if table.rules.weapons[k].neutron
-        }
+        bombs = _neutron_bombs(state, _missiles(state, defender))
         if not bombs or not (silos := _free_silos(table, defender)):
             return False
         situation = f"{table.rules.name(attacker)} attacks {area}. Strike first with neutron bombs?"

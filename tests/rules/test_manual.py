@@ -1,0 +1,89 @@
+"""The rules manual against the engine, and the list of what covers each rule of the sheets."""
+
+import ast
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from ledger.cases import try_file
+from ledger.game import events as ev
+from ledger.game.rulebook import load_rules, settings
+
+ROOT = Path(__file__).parents[2]
+TESTS = ROOT / "tests"
+PAGES = ("strategic", "unconventional", "neutrals", "rulings", "refereeing")
+SETTINGS = {setting.key: setting for setting in settings(load_rules())}
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def page(name):
+    return read(ROOT / "docs" / "rules" / f"{name}.md")
+
+
+def rule_names():
+    """The dotted words in every module that records an event or lapses an order."""
+    names = {"ending.conquest", "ending.nuclear-winter"}  # These two are put together at run time.
+    for source in map(read, (ROOT / "ledger").rglob("*.py")):
+        if ".emit(" in source or "Lapse(" in source:
+            words = (str(n.value) for n in ast.walk(ast.parse(source)) if type(n) is ast.Constant)
+            names |= {word for word in words if re.fullmatch(r"[a-z]+\.[a-z-]+", word)}
+    return names
+
+
+RULES = rule_names()
+
+
+def is_setting(name):
+    """A word in capitals stands for any name. A group of settings counts as one."""
+    pattern = re.sub("[A-Z]+", "[^.]+", re.escape(name.replace('"', "")))
+    return any(re.fullmatch(rf"{pattern}(\..*)?", key) for key in SETTINGS)
+
+
+def test_every_rule_that_the_log_can_name_is_in_the_manual():
+    manual = "".join(map(read, (ROOT / "docs").rglob("*.md")))
+    assert {"neutron.strike", "round.opening"} < RULES
+    assert sorted(name for name in RULES if f"`{name}`" not in manual) == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_rule_and_setting_named_exists(name):
+    named = re.findall(r"`([a-z_]+\.[^`\n]+)`", page(name))
+    assert named
+    assert [word for word in named if word not in RULES and not is_setting(word)] == []
+
+
+@pytest.mark.parametrize("name", PAGES[:3])
+def test_figures_and_their_sources_are_the_rulesets(name):
+    rows = re.findall(r"\| ([-+\d,]+) \| `([^`]+)` \| ([SPH]) \|", page(name))
+    assert len(rows) > 15
+    for value, key, source in rows:
+        setting = SETTINGS[key.replace('"', "")]
+        assert (key, setting.value, setting.source) == (key, int(value.replace(",", "")), source)
+
+
+def test_each_rule_of_the_sheets_names_cases_or_tests_that_exist():
+    coverage = tomllib.loads(read(TESTS / "rules" / "coverage_expansions.toml"))
+    rows = {"NEU": 35, "KSAT": 13, "OFF": 22, "SVC": 28, "SPW": 20, "WAR": 20, "FOR": 9}
+    for prefix, last in rows.items():
+        assert {f"{prefix}-{number}" for number in range(1, last + 1)} <= coverage.keys()
+    for row, proofs in coverage.items():
+        assert proofs, row
+        for proof in proofs:
+            module, _, test = proof.partition("::")
+            assert (TESTS / module).is_file(), proof
+            assert not test or f"def {test}(" in read(TESTS / module), proof
+
+
+def test_the_cases_produce_every_event_of_these_expansions():
+    modules = {module.__name__ for module in (ev.strategic, ev.unconventional, ev.fortuna)}
+    kinds = {kind.__name__ for kind in ev.Event.__subclasses__() if kind.__module__ in modules}
+    for folder in ("strategic", "neutron", "unconventional", "warlords", "fortuna"):
+        for path in (TESTS / "cases" / folder).glob("*.toml"):
+            kinds -= {event.type for event in try_file(path).events}
+    # A case runs no set-up. test_neutrals.py does.
+    assert kinds == {"NeutralPlaced", "OfficerCommissioned", "OfficerRated"}
