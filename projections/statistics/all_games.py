@@ -9,11 +9,9 @@ from ledger import seats
 from ledger.archive import Archive
 from ledger.game.errors import LedgerError
 from ledger.game.state import PUBLIC, REFEREE
-from projections.runner import catch_up
 from projections.statistics.fairness import Fairness, fairness
 from projections.statistics.figures import Side
-from projections.statistics.projection import STATISTICS
-from projections.statistics.sources import stored
+from projections.statistics.sources import gather
 from projections.statistics.tables import Face, Result
 
 
@@ -56,8 +54,10 @@ def all_games_statistics(archive: Archive, viewer: str = REFEREE) -> AllGamesSta
     """Only the referee is shown addresses. To anyone else, every person is `human`."""
     store = archive.store
     is_referee = _is_referee(archive, viewer)
-    games = dict(_finished(archive))
-    sides, players, dice = {}, [], {}
+    facts = {game: gather(archive, game, REFEREE, (Result, Face)) for game in _finished(archive)}
+    games = {game: rows[Result] for game, rows in facts.items()}
+    sides, players = {}, []
+    dice: dict[str, list[Face]] = {}
     for game, results in games.items():
         created, seated = archive.creation(game), seats.players(store, game)
         for row in results:
@@ -66,8 +66,7 @@ def all_games_statistics(archive: Archive, viewer: str = REFEREE) -> AllGamesSta
             address = seated[row.power].address if is_referee and row.power in seated else None
             players.append(("bot" if row.bot else (address or "human").lower(), game, row))
         # Games from one seed share rolls, and the test needs them independent.
-        if created.secret_hash not in dice:
-            dice[created.secret_hash] = stored(store, game, Face)
+        dice.setdefault(created.secret_hash, facts[game][Face])
     powers = [(row.power, game, row) for game, results in games.items() for row in results]
     return AllGamesStatistics(
         list(games),
@@ -92,7 +91,7 @@ def _is_referee(archive: Archive, viewer: str) -> bool:
     raise LedgerError(f"'{viewer}' plays in no game here. Name a power, public or referee.")
 
 
-def _finished(archive: Archive) -> Iterator[tuple[str, list[Result]]]:
+def _finished(archive: Archive) -> Iterator[str]:
     """Forks are what-ifs, and an imported copy of a game is that game: neither counts."""
     store, heads = archive.store, set()
     for game in archive.games():
@@ -100,8 +99,7 @@ def _finished(archive: Archive) -> Iterator[tuple[str, list[Result]]]:
             continue
         if (head := store.head(game)) not in heads:
             heads.add(head)
-            catch_up(store, game, [STATISTICS])
-            yield game, stored(store, game, Result)
+            yield game
 
 
 def _records(held: Iterable[tuple[str, str, Result]], games: Games) -> list[Record]:

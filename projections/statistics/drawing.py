@@ -20,6 +20,7 @@ _WIDTH, _HEIGHT = 4.8, 3.2  # Inches.
 _MARKERS = "os^DvPX*"
 _MOST_MARKERS = 13
 _LONGEST_LABEL = 22
+_LONGEST_END_LABEL = 10
 _LABEL_GAP = 0.075  # Of the height of the axes.
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
@@ -76,7 +77,7 @@ def lines(name: str, title: str, series: Sequence[Line]) -> str:
         axes.grid(axis="y")
         steps = [1, 2, 5, 10]
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=steps))
-        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=steps))
+        axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=steps))
         axes.yaxis.set_major_formatter("{x:,.0f}")
         _label_ends(axes, series)
         return _svg(figure, name, title)
@@ -93,7 +94,7 @@ def _label_ends(axes: Axes, series: Sequence[Line]) -> None:
         axes.plot([1.005, 1.05], [end, height], color=colour, linewidth=0.6, **loose)
         axes.plot([1.065], [height], color=colour, marker=marker, markersize=5.5, **loose)
         ink = _darkened(line.colour, 0.42)
-        axes.text(1.095, height, _short(line.label), color=ink, va="center", **loose)
+        axes.text(1.095, height, _abbreviated(line.label), color=ink, va="center", **loose)
 
 
 def spread_out(heights: Sequence[float], gap: float) -> list[float]:
@@ -156,7 +157,7 @@ def columns(name: str, title: str, rows: Sequence[Bar], level: float, level_labe
     with _canvas(title, _HEIGHT) as (figure, axes):
         labels, colours, values, texts = zip(*rows, strict=True)
         axes.bar(range(len(rows)), values, 0.7, color=colours)
-        axes.set_xticks(range(len(rows)), [f"{label}s" for label in labels], color=_INK)
+        axes.set_xticks(range(len(rows)), labels, color=_INK)
         for number, (value, text) in enumerate(zip(values, texts, strict=True)):
             # At the foot, where the level cannot cross it.
             colour = "white" if value > 0.12 * max(values) else _INK
@@ -194,6 +195,12 @@ def _height_for(rows: int) -> float:
 def _short(label: str) -> str:
     label = "".join(c if c.isprintable() else " " for c in label)
     return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+
+
+def _abbreviated(label: str) -> str:
+    """`S. America`: a long name at a line's end takes its room from the plot."""
+    first, _, rest = label.partition(" ")
+    return _short(f"{first[:1]}. {rest}" if rest and len(label) > _LONGEST_END_LABEL else label)
 
 
 def _darkened(colour: str, lightest: float) -> str:

@@ -27,7 +27,7 @@ def charts(stats: GameStatistics | AllGamesStatistics) -> list[Chart]:
 
 
 def _one_game(stats: GameStatistics) -> Iterator[Chart]:
-    # matplotlib takes about half a second to import.
+    # Imported here, so that only those who ask for charts wait for matplotlib.
     from projections.statistics.drawing import Bar, Line, bars, lines, opposed_bars
 
     sides, order = stats.sides, list(stats.sides)
@@ -82,6 +82,6 @@ def _dice(dice: Fairness) -> Iterator[Chart]:
     from projections.statistics.drawing import Bar, columns
 
     if dice.p_value is not None:
-        title = f"The dice ({sum(dice.faces):,} rolled, {p_text(dice.p_value)})"
+        title = f"Dice by face ({sum(dice.faces):,} rolled, {p_text(dice.p_value)})"
         rows = [Bar(str(f), _NEUTRAL_COLOUR, n, f"{n:,}") for f, n in enumerate(dice.faces, 1)]
         yield Chart("dice", title, columns("dice", title, rows, sum(dice.faces) / 6, "Fair"))

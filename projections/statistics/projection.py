@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, ClassVar, TypeVar, get_args, get_type_hints
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 from sqlalchemy import Table
 
 from ledger.game import events as ev
@@ -52,20 +52,16 @@ def reads(reader: Reader) -> Reader:
 
 
 @reads
-def _turn_over(
-    state: State, event: ev.TurnEnded | ev.StageClosed | ev.GameEnded
-) -> Iterator[t.Fact]:
-    set_up = isinstance(event, ev.StageClosed) and not event.turn
-    # Every other ending is followed by the end of its turn.
-    called_off = isinstance(event, ev.GameEnded) and event.ending.how == "ruling"
-    if set_up or called_off or isinstance(event, ev.TurnEnded):
+def _turn_over(state: State, event: ev.TurnEnded | ev.StageClosed) -> Iterator[t.Fact]:
+    # The set-up is the one stage of turn 0.
+    if isinstance(event, ev.TurnEnded) or not event.turn:
         yield from (_standing(state, event.seq, event.turn, p) for p in state.terms.players)
         yield from (t.Price(event.seq, event.turn, r, state.price(r)) for r in RESOURCES)
 
 
 @reads
 def _given_position(state: State, event: ev.PositionSet | ev.SecretsSet) -> Iterator[t.Fact]:
-    """A power is counted once the viewer has been told all that it will be of that power."""
+    """A power is counted at the last event that tells this viewer anything of it."""
     seq, public = event.seq, state.public
     turn = public.turn if public.stage == _LAST_STAGE else max(0, public.turn - 1)
     if isinstance(event, ev.PositionSet):
@@ -156,7 +152,7 @@ def _losses(state: State, event: ev.Event) -> Iterator[t.Fact]:
     """Read from the transfers: every piece that left its owner, to the box or to a captor."""
     rules = state.rules
     lost: Counter[tuple[str, str]] = Counter()
-    for item, count, source, sink in ((x.item, x.count, x.source, x.sink) for x in event.transfers):
+    for item, count, source, sink in map(astuple, event.transfers):
         if source != BANK and (item in rules.units or item in rules.weapons):
             owner = _owner(rules, source)
             if sink == BANK or _owner(rules, sink) != owner:

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import select
 
 from ledger.archive import Archive
+from ledger.game.errors import StoreError
 from ledger.game.evolve import begin, evolve
+from ledger.game.state import REFEREE
 from ledger.store.store import Store
-from projections.statistics.projection import facts
+from projections.runner import catch_up
+from projections.statistics.projection import STATISTICS, facts
 from projections.statistics.tables import TABLES, Fact
 
 F = TypeVar("F", bound=Fact)
@@ -27,8 +31,18 @@ class Facts:
         return self._rows[kind]
 
 
+def gather(archive: Archive, game: str, sight: str, kinds: Iterable[type[Fact]] = TABLES) -> Facts:
+    """At least the rows of these kinds, as far as the game has gone."""
+    store = archive.store
+    if sight == REFEREE:
+        with suppress(StoreError):  # A read-only store cannot catch up, but can still be folded.
+            catch_up(store, game, [STATISTICS])
+            with store.reading():
+                return Facts(row for kind in kinds for row in stored(store, game, kind))
+    return Facts(folded(archive, game, sight))
+
+
 def stored(store: Store, game: str, kind: type[F]) -> list[F]:
-    """One table's rows for a game, as far as the projection has caught up."""
     table = TABLES[kind]
     query = select(*(table.c[name] for name in kind.__struct_fields__)).where(table.c.game == game)
     with store.reading() as connection:

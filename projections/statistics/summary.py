@@ -7,12 +7,10 @@ from ledger.archive import Archive
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE
-from projections.runner import catch_up
 from projections.statistics import figures as f
 from projections.statistics import tables as t
 from projections.statistics.fairness import fairness
-from projections.statistics.projection import STATISTICS
-from projections.statistics.sources import Facts, folded, stored
+from projections.statistics.sources import Facts, gather
 from projections.statistics.turning_points import turning_points
 
 _NEUTRALS = {"warlord": f.Side("Warlords", "#7a5a3a"), "pirate": f.Side("Pirates", "#22262b")}
@@ -23,17 +21,9 @@ _SUCCESSES = ("killed", "both died", "hit")
 
 def game_statistics(archive: Archive, game: str, viewer: str = REFEREE) -> f.GameStatistics:
     """A game so far, as a power, the `public` or the `referee` may see it."""
-    store = archive.store
-    game = store.find_game(game)
+    game = archive.store.find_game(game)
     sight = archive.sight(game, viewer)
-    if sight == REFEREE:
-        catch_up(store, game, [STATISTICS])
-    with store.reading():
-        state = store.state(game)
-        if sight == REFEREE:
-            facts = Facts(row for kind in t.TABLES for row in stored(store, game, kind))
-        else:
-            facts = Facts(folded(archive, game, sight))
+    facts, state = gather(archive, game, sight), archive.store.state(game)
     return summarise(game, sight, state.rules, state.terms.players, facts)
 
 

@@ -87,7 +87,7 @@ def _one_game(stats: GameStatistics) -> list[Block]:
             "Power|Officer|Battles|Won|Offense|Defense|Fate",
             (_career(stats, career) for career in stats.careers),
             "llrrrrl",
-            note="2>4: the rating began at 2, and is now 4.",
+            note="2>4 is a rating that began at 2 and is now 4.",
         ),
         _grid(
             "Special services",

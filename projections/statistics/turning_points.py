@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from statistics import fmean
 
 from ledger.game.ruleset import money
 from projections.statistics.figures import TurningPoint
@@ -25,7 +26,7 @@ def turning_points(facts: Facts, names: Names) -> list[TurningPoint]:
         for row in facts[Standing]:
             turns.setdefault(row.turn, {})[row.power] = row
         ends = list(turns.values())
-        found += [*list(_leads(ends, names))[-_LEAD_CHANGES_KEPT:], *_swings(ends, names)]
+        found += [*list(_leads(ends, names))[-_LEAD_CHANGES_KEPT:], *_swing(ends, names)]
     return sorted(found, key=lambda point: point.seq)
 
 
@@ -51,19 +52,19 @@ def _leads(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoi
                 yield _point(first, "lead", text)
 
 
-def _swings(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoint]:
-    changes = [
-        (_worth(row) - _worth(before[power]), row)
-        for before, after in pairwise(ends)
-        for power, row in after.items()
-        if row.playing and power in before
-    ]
-    for kind, verb, sign in (("rise", "gains", 1), ("fall", "loses", -1)):
-        sized = [(sign * change, row) for change, row in changes if sign * change > 0]
-        if sized:
-            size, row = max(sized, key=lambda pair: pair[0])
-            text = f"The steepest {kind}: {names[row.power]} {verb} {money(size)} in one turn."
-            yield _point(row, kind, text)
+def _swing(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoint]:
+    """Measured against the rivals, since a move of the market lifts or sinks everyone at once."""
+    swings = []
+    for before, after in pairwise(ends):
+        gains = {row: _worth(row) - _worth(before[p]) for p, row in after.items() if row.playing}
+        for row, gain in gains.items():
+            if rivals := [theirs for other, theirs in gains.items() if other != row]:
+                swings.append((round(gain - fmean(rivals)), row))
+    if swings := [swing for swing in swings if swing[0]]:
+        size, row = max(swings, key=lambda swing: (abs(swing[0]), swing[0]))
+        amount = money(abs(size))
+        moved = f"gains {amount} on" if size > 0 else f"loses {amount} to"
+        yield _point(row, "swing", f"The biggest swing: {names[row.power]} {moved} its rivals.")
 
 
 def _battles(sides: list[BattleSide], names: Names) -> Iterator[TurningPoint]:
