@@ -11,23 +11,13 @@ from datetime import UTC, datetime
 from ledger import rounds
 from ledger.bots import write_packet
 from ledger.dice import derive
-from ledger.filing import file_packet, open_question
+from ledger.filing import file_packet
 from ledger.founding import draw_up
 from ledger.game.evolve import begin, evolve
-from ledger.game.state import REFEREE
 from ledger.keys import Secrets
 
 SIX = ("usa", "ussr", "europe", "china", "africa", "south-america")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
-
-
-def fold(events):
-    """The state after some events, the first of which creates the game."""
-    first, *rest = events
-    state = begin(first)
-    for event in rest:
-        evolve(state, event)
-    return state
 
 
 class Game:
@@ -41,16 +31,15 @@ class Game:
             bots=charter.bots,
             position=charter.position,
         )
+        self._recalled = begin(self.events[0])
 
     @property
     def over(self):
         return self.state.public.ending is not None
 
     def bot_packet(self, power):
+        """With table dice this also rolls for the referee."""
         whim = derive(self.secrets.private_key, f"bot {power} {self.state.public.turn}")
-        if power == REFEREE:  # Table dice: the referee rolls as a bot would.
-            assert open_question(self.state)
-            return write_packet(self.state, power, whim)
         return write_packet(self.state.view(power), power, whim)
 
     def file(self, power, text):
@@ -80,7 +69,10 @@ class Game:
         return [event for event in self.events if isinstance(event, types)]
 
     def _since(self, seq):
-        return fold(self.events[: seq - 1]), self.events[seq - 1 :]
+        """As a store would answer. The last answer is kept, to fold on from."""
+        for event in self.events[self._recalled.seq : seq - 1]:
+            evolve(self._recalled, event)
+        return self._recalled.copy(), self.events[seq - 1 :]
 
 
 def play(seed=1, players=SIX, author=None, **terms):

@@ -62,7 +62,7 @@ def _front_line(plan: Plan) -> Iterator[Standing]:
         if survey.firepower(units) >= max(threat, 5):
             if plan.temperament.war > 0.55 and not any(map(survey.is_spared, foes)):
                 yield Standing("counterattack", Choice("yes"), area)
-        elif area in posts and rear and survey.board.areas[area].home != plan.power:
+        elif area in posts and rear:
             yield Standing("withdraw", Choice(areas=(rear[0],)), area)
         elif reserves and threat > 3:
             yield Standing("reinforce", Choice(lots=up_to({"army": 2}), areas=(reserves[0],)), area)
@@ -71,11 +71,9 @@ def _front_line(plan: Plan) -> Iterator[Standing]:
 def _deterrent(plan: Plan) -> Iterator[Standing]:
     rules, view = plan.rules, plan.view
     if any(view.stock(plan.power, kind) for kind in rules.weapon_kinds("satellite")):
-        friend = min(plan.survey.rivals, key=lambda rival: len(view.territories(rival)), default="")
-        yield Standing(
-            "champion",
-            Choice(names=(friend,)) if plan.temperament.war > 0.7 and friend else Choice("all"),
-        )
+        weakest = sorted(plan.survey.rivals, key=lambda rival: len(view.territories(rival)))[:1]
+        choosy = weakest and plan.temperament.war > 0.7
+        yield Standing("champion", Choice(names=tuple(weakest)) if choosy else Choice("all"))
     held = [kind for kind in rules.weapon_kinds("missile") if view.stock(plan.power, kind)]
     bombs = [kind for kind in held if rules.weapons[kind].neutron]
     # One area of each rival: the referee aims at whichever is the aggressor's.

@@ -8,7 +8,8 @@ from ledger.orders.forms import Borrow, Buy, Disband, Idle, Lot, Prospect, Repay
 
 _WORKING_CASH = 1500
 _KEPT_SUPPLIES = 4
-_ENOUGH_OUTPUT = 9
+_ENOUGH_OUTPUT = 7
+_LARGEST_LOT = 12
 
 
 def output(plan: Plan) -> Counts:
@@ -84,24 +85,21 @@ def _seller_of(view: State, resource: str) -> str:
 
 
 def sell(plan: Plan) -> None:
+    """A whole lot goes at one price, so a large one is worth going short for."""
     usual, pressed = plan.rules.market.start, plan.cash < 0
-    last_turn = not plan.turns_left()
     for resource in RESOURCES:
         price = _price(plan, plan.prices[resource])
         its_turn = _seller_of(plan.view, resource) == plan.power
-        count = plan.has(resource) - (
-            _KEPT_SUPPLIES // 2 if pressed or last_turn else _KEPT_SUPPLIES
-        )
-        glut = not plan.room(resource) and price >= usual and plan.whim.chance(0.3)
-        if count < 1 or price * 5 < usual or not (its_turn or pressed or glut):
+        count = min(plan.has(resource) - _KEPT_SUPPLIES // 2, _LARGEST_LOT if its_turn else 3)
+        dear = price * 5 >= usual * (1 if pressed else 2)
+        if count < 1 or not dear or not (its_turn or (pressed and price >= usual)):
             continue
-        count = min(count, 8 if its_turn else 4)
-        urgency = 3 if plan.cash < _WORKING_CASH else 1 if plan.cash < 4 * _WORKING_CASH else 0.4
+        urgency = 3 if plan.cash < _WORKING_CASH else 1.5 if plan.cash < 8 * _WORKING_CASH else 0.3
         merit = count * price / usual * urgency * (1 + plan.temperament.trade)
         plan.order(Sell(Lot(resource, count, up_to=True), max(1, price // 8)), merit)
         plan.spend(items={resource: count})
         plan.prices[resource] -= count
-        plan.cash += count * price // 2 if its_turn else 0  # Others may sell first.
+        plan.cash += count * price * 2 // 3 if its_turn else 0  # Others may sell first.
 
 
 def buy(plan: Plan) -> None:
@@ -109,16 +107,16 @@ def buy(plan: Plan) -> None:
     for resource in sorted(RESOURCES, key=plan.has):
         price = _price(plan, plan.prices[resource])
         short = plan.has(resource) + made[resource] < _KEPT_SUPPLIES + 1
-        rich = plan.cash > 8 * _WORKING_CASH
-        if price * 5 <= usual or (price * 2 <= usual and (short or rich)):
-            count, limit = min(plan.room(resource), 9), usual
-        elif (short or (rich and made[resource] < _ENOUGH_OUTPUT)) and plan.cash > 6 * price:
+        bargain = price * 5 <= usual
+        if bargain or (price * 2 <= usual and plan.cash > 3 * _WORKING_CASH):
+            count, limit = plan.room(resource), max(price, usual * 2 // 5)
+        elif short and plan.cash > 6 * price:
             count, limit = min(plan.room(resource), 3), _price(plan, plan.prices[resource] + 3)
         else:
             continue
-        count = min(count, max(plan.cash, upkeep(plan) // 2) // price)
-        if count > 1 and plan.turns_left():
-            merit = count * (0.9 if price * 5 <= usual else 0.4) + 2 * short
+        count = min(count, _LARGEST_LOT, max(plan.cash, upkeep(plan)) // price)
+        if count > 2 and plan.turns_left():
+            merit = count * (1.6 if bargain else 0.4) + 2 * short
             plan.order(Buy(Lot(resource, count, up_to=True), limit), merit)
             plan.cash -= count * price
     _prospect(plan, made)
@@ -127,5 +125,5 @@ def buy(plan: Plan) -> None:
 def _prospect(plan: Plan, made: Counts) -> None:
     resource, budget = min(made, key=made.__getitem__), 6 * plan.rules.search.card_price
     wanted = made[resource] < _ENOUGH_OUTPUT and plan.turns_left() > 2
-    if wanted and 0 < budget <= MOST_MONEY and plan.cash > 2 * budget and plan.spend(budget):
+    if wanted and 0 < budget <= MOST_MONEY and plan.cash > 3 * budget and plan.spend(budget):
         plan.order(Prospect(resource, budget), (_ENOUGH_OUTPUT - made[resource]) * 0.8)

@@ -9,7 +9,7 @@ from ledger.rules.means import rounded_up
 
 _LARGEST_ARMY = 45
 _LARGEST_NAVY = 6
-_COMFORT = 1500
+_COMFORT = 1000
 """The cash that a bot keeps from luxuries."""
 
 
@@ -60,13 +60,15 @@ def _research(plan: Plan) -> None:
     unknown = [kind for kind in rules.weapons if rules.in_play(kind) and kind not in known]
     if not unknown or not plan.survey.bases or plan.turns_left() < 2:
         return
-    kind, site = plan.whim.pick(unknown), _safe_base(plan)
-    weapon, budget = rules.weapons[kind], min(MOST_MONEY, 12 * rules.search.card_price)
-    if _indulge(plan, weapon.price + budget, 0.6 * science, weapon.minerals):
+    missiles = [kind for kind in unknown if rules.weapons[kind].role == "missile"]
+    kind, site = plan.whim.pick(unknown + missiles), _safe_base(plan)
+    weapon, budget = rules.weapons[kind], min(MOST_MONEY, 10 * rules.search.card_price)
+    outlay = weapon.price + budget // 2  # Most searches end early.
+    if _indulge(plan, outlay, science / (1 + len(known)), weapon.minerals):
         needs = rules.site_for(weapon.role)
         if needs and not weapon.site and not plan.view.owned(plan.power, needs):
             # Research opens the stage, so the site has to be there a turn earlier.
-            plan.cash += weapon.price + budget - rules.units[needs].price
+            plan.cash += outlay - rules.units[needs].price
             plan.order(forms.BuildUnits((Lot(needs, 1),), site), 1)
         else:
             plan.order(forms.Research(kind, budget or None, site if weapon.site else ""), 3)
@@ -79,9 +81,9 @@ def _build_weapons(plan: Plan) -> None:
     kind = plan.whim.pick(known)
     weapon, site = plan.rules.weapons[kind], plan.rules.site_for(plan.rules.weapons[kind].role)
     wanted = plan.has(kind) < (3 if weapon.role == "missile" else 2) and plan.room(kind)
-    if not wanted or not _indulge(plan, weapon.price, 0.6, weapon.minerals):
+    if not wanted or not _indulge(plan, weapon.price, 0.9, weapon.minerals):
         return
-    sites_needed = 2 if weapon.role == "missile" else 1
+    sites_needed = plan.has(kind) + 1 if weapon.role == "missile" else 1
     if site and plan.view.owned(plan.power, site) < sites_needed:
         plan.cash -= plan.rules.units[site].price
         plan.order(forms.BuildUnits((Lot(site, 1),), _safe_base(plan)))
@@ -116,6 +118,11 @@ def _promise(plan: Plan, base: str) -> float:
     if any(sea in survey.fleets for sea in survey.board.links(base)):
         promise = max(promise, 6 * plan.temperament.sea)
     there = survey.firepower(survey.forces.get(base, {}))
+    foes = [
+        area for area in survey.board.links(base) if survey.occupiers.get(area) in survey.rivals
+    ]
+    if any(survey.firepower(survey.garrison(foe)) > 2 * there + 2 for foe in foes):
+        promise /= 3  # It may well fall before Stage 6.
     return promise + (min(there, 6) / 3 if there < 16 else -4)
 
 
@@ -125,7 +132,7 @@ def _build_fleet(plan: Plan, fronts: list[str]) -> None:
         for sea in sorted(survey.board.links(port), key=lambda sea: sea not in survey.fleets):
             clean = sea not in plan.view.public.fallout
             if survey.is_open_sea(sea) and not survey.board.is_dark(sea) and clean:
-                _raise(plan, "navy", 2, sea)
+                _raise(plan, "navy", 3, sea)
                 return
 
 

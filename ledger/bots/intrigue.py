@@ -20,22 +20,33 @@ def place_free_units(plan: Plan) -> None:
 
 
 def post_officers(plan: Plan) -> None:
-    """The best go where this turn's attacks start, and the rest to the largest forces."""
+    """The best lead this turn's attacks, the next the largest force, and the rest keep safe."""
     survey, roster = plan.survey, plan.view.public.officers
     ratings = plan.view.private[plan.power].officers
     origins = [order.origin for order in plan.orders if isinstance(order, forms.Attack)]
     largest = sorted(survey.forces, key=lambda area: -survey.firepower(survey.forces[area]))
+    rear = [area for area in largest[::-1] if _is_quiet(plan, area)]
+    serving = [surname for surname in sorted(ratings) if roster[surname].status == "active"]
+    serving.sort(key=lambda surname: -ratings[surname].offense)
     for rank, branch in (("general", "army"), ("admiral", "navy")):
-        serving = [
-            s for s in sorted(ratings) if (roster[s].rank, roster[s].status) == (rank, "active")
-        ]
-        serving.sort(key=lambda surname: -ratings[surname].offense)
-        posts = dict.fromkeys(
-            a for a in origins + largest if survey.of_branch(survey.forces[a], branch)
-        )
-        for surname, area in zip(serving, posts, strict=False):
-            if ratings[surname].post != area:
+        fit = [area for area in largest if survey.of_branch(survey.forces[area], branch)]
+        commands = list(dict.fromkeys([area for area in origins if area in fit] + fit[:1]))
+        for surname in (surname for surname in serving if roster[surname].rank == rank):
+            post = ratings[surname].post
+            if commands:
+                area = commands.pop(0)
+            else:
+                area = plan.whim.pick(rear) if rear and post not in rear else post
+            if area != post:
                 plan.order(forms.Post(surname, area))
+
+
+def _is_quiet(plan: Plan, area: str) -> bool:
+    survey = plan.survey
+    neighbours = {survey.occupiers.get(link) for link in survey.board.links(area)}
+    return (
+        area in survey.bases and "army" in plan.idle[area] and neighbours.isdisjoint(survey.rivals)
+    )
 
 
 def send_agents(plan: Plan) -> None:

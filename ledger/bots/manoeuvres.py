@@ -15,7 +15,7 @@ def move(plan: Plan) -> None:
     for area, loads in sorted(plan.view.public.loads.items()):
         if plan.power in loads:
             plan.order(Unload(area), 1)
-    for area in _empty_land(plan):
+    for area in filter(plan.may_claim, _empty_land(plan)):
         _settle(plan, area)
     for sea in survey.fleets:
         if plan.idle[sea] == survey.forces[sea]:
@@ -37,7 +37,7 @@ def _clean_up(plan: Plan) -> None:
 
 
 def _empty_land(plan: Plan) -> list[str]:
-    """What can be had for the walking: first the land that this bot's neutron bombs have cleared."""
+    """What can be had for the walking: first the land that a neutron bomb has cleared."""
     survey, public = plan.survey, plan.view.public
     bombed = [
         area
@@ -45,12 +45,11 @@ def _empty_land(plan: Plan) -> list[str]:
         if not fallout.occupied
         and survey.board.is_land(area)
         and area not in public.nuked
-        and (plan.power == fallout.firer or (survey.is_own_land(area)))
+        and (plan.power == fallout.firer or survey.is_own_land(area))
         and plan.turn > fallout.turn
-        and not survey.is_spared(area)
     ]
     wanted = dict.fromkeys([*bombed, *sorted(survey.prizes, key=lambda a: -survey.prizes[a])])
-    return [area for area in wanted if area not in survey.occupiers and area not in plan.claimed]
+    return [area for area in wanted if area not in survey.occupiers]
 
 
 def _spare(plan: Plan, area: str) -> Counts:

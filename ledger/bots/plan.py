@@ -67,6 +67,9 @@ class Plan:
         self.stock |= {item: self.has(item) - count for item, count in needs.items()}
         return True
 
+    def may_claim(self, area: str) -> bool:
+        return area not in self.claimed and not self.survey.is_spared(area, self.claimed)
+
     def employ(self, area: str, units: Counts) -> None:
         self.idle[area] = minus(self.idle.get(area, {}), units)
 

@@ -33,26 +33,26 @@ def launch(plan: Plan) -> None:
     survey, silo = plan.survey, plan.rules.site_for("missile")
     held = [kind for kind in plan.rules.weapon_kinds("missile") if plan.has(kind)]
     silos = plan.view.owned(plan.power, silo) if silo else 2
-    if not held or not silos or not plan.whim.chance(0.6 * plan.temperament.war):
+    if not held or not silos or not plan.whim.chance(0.45 * plan.temperament.war):
         return
     kind = plan.whim.pick(held)
     neutron = plan.rules.weapons[kind].neutron
     targets = fair_targets(survey)
     if not neutron:  # A nuke leaves no mark at sea; on land it is for what nobody calls home.
-        on_land = clouds_to_spare(survey) > 0
+        on_land = clouds_to_spare(survey) > 0 and plan.whim.chance(0.4)
         homes = {a for a in targets if survey.board.areas[a].home in survey.rivals}
         targets = [
             a for a in targets if a not in homes and (on_land or not survey.board.is_land(a))
         ]
     in_orbit = sum(len(_satellites(plan, rival)) for rival in survey.rivals)
-    if neutron and in_orbit > 2 and not _satellites(plan, plan.power) and plan.whim.chance(0.5):
+    if neutron and in_orbit > 3 * len(_satellites(plan, plan.power)) + 1 and plan.whim.chance(0.4):
         target = SPACE
     elif targets and survey.firepower(survey.garrison(targets[0])) > 2:
         target = plan.whim.pick(targets[:2])
     else:
         return
-    shielded = target == SPACE or bool(_satellites(plan, survey.holder(target)))
-    count = min(plan.has(kind), silos, 1 + shielded)
+    guards = in_orbit if target == SPACE else len(_satellites(plan, survey.holder(target)))
+    count = min(plan.has(kind), silos, 1 + guards)
     plan.spend(items={kind: count})
     plan.claimed.append(target)
     plan.order(Launch((Volley(Lot(kind, count, up_to=True), target),)), 7)

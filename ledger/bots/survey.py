@@ -1,6 +1,6 @@
 """The board as one bot reads it: who holds what, what is worth taking, and the ways there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from ledger.game.accounts import NEUTRALS, Counts
@@ -44,11 +44,14 @@ class Survey:
                 return True
         return area in public.nuked
 
-    def is_spared(self, area: str) -> bool:
+    def is_spared(self, area: str, falling: Collection[str] = ()) -> bool:
+        """Whether it is one of a rival's last homes, once some other areas have fallen."""
         owner = self.board.areas[area].home
         if owner not in self.rivals or self.view.public.control.get(area) != owner:
             return False
-        return self.homes_left(owner) <= max(SPARED_HOMES, len(self.board.homes(owner)) // 2)
+        homes = self.board.homes(owner)
+        left = self.homes_left(owner) - sum(home in falling for home in homes)
+        return left <= max(SPARED_HOMES, len(homes) // 2)
 
     def would_fire_back(self, area: str) -> bool:
         """An attacked warlord or pirate fires his missiles at the attacker's homes."""

@@ -35,7 +35,7 @@ def attack(plan: Plan) -> None:
     battles = [battle for area in plan.idle for battle in _openings(plan, area)]
     for battle in sorted(battles, key=lambda battle: -plan.whim.roughly(battle.appeal)):
         fresh = not minus(battle.units, plan.idle[battle.origin])
-        if fresh and battle.target not in plan.claimed:
+        if fresh and plan.may_claim(battle.target):
             _fight(plan, battle)
     strikes.envirowar(plan)
 
@@ -54,8 +54,8 @@ def _openings(plan: Plan, origin: str) -> Iterator[_Battle]:
             appeal *= 0.5 + plan.temperament.war
         if troops:
             yield _Battle(origin, target, units, appeal + (0 if ashore else 4))
-        elif plan.whim.chance(0.3):
-            yield _Battle(origin, target, units, 1, raid=True)
+        elif plan.whim.chance(0.5):
+            yield _Battle(origin, target, units, 3, raid=True)
     at_ships = survey.having(units, "flies") if ashore else survey.of_branch(units, "navy")
     for sea in (origin, *survey.board.links(origin)) if at_ships else ():
         hostile = sea in survey.occupiers and not survey.board.is_land(sea)
@@ -108,7 +108,7 @@ def _fight(plan: Plan, battle: _Battle) -> None:
         return
     rolls, toll = _odds(plan, units, enemy)
     if battle.raid or rolls > _MOST_ROLLS:  # A siege: wear them down while it is safe.
-        rolls, toll = (1, toll / rolls * 1.5) if battle.raid else (2, toll / rolls * 3)
+        rolls, toll = (1, toll / rolls) if battle.raid else (2, toll / rolls * 3)
     oil = airlift_oil(plan.view, plan.power, units) if battle.by_air else 0
     if toll > 0.6 + 0.3 * plan.temperament.war or not plan.spend(items={"oil": oil}, sets=rolls):
         return

@@ -1,0 +1,31 @@
+"""Games on random terms, with odd orders. SUPREMACY_ODD_GAMES=500 plays more of them."""
+
+import os
+from random import Random
+
+import pytest
+
+from ledger.game.evolve import fold
+from ledger.orders import forms, parse_order, vocabulary
+from tests.games import Game
+from tests.odd_orders import UNSENT, odd_author, odd_lines
+from tests.properties.invariants import broken_invariants, viewers_misled
+from tests.properties.setups import random_terms
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SUPREMACY_ODD_GAMES", "6"))))
+def test_odd_orders_break_nothing(seed):
+    game = Game(**random_terms(seed)).play_on(odd_author(seed))
+    assert next(broken_invariants(game.events), None) is None
+    assert next(viewers_misled(game.events), None) is None
+    assert fold(game.events) == game.state
+
+
+def test_the_odd_orders_take_every_form():
+    state = Game().state
+    lines = odd_lines(state, "usa", Random(1), 4000)
+    orders = [parse_order(line, vocabulary(state)) for line in lines]
+    every_form = {*forms.Order.__subclasses__(), *forms.Mission.__subclasses__()}
+    every_form = {form for form in every_form if form.__module__ == forms.__name__}
+    assert {type(order) for order in orders} == every_form - {forms.Mission, *UNSENT}
+    assert {o.kind for o in orders if isinstance(o, forms.Standing)} == set(forms.DECISIONS)

@@ -1,0 +1,111 @@
+"""However a state or a table is arrived at, it is the same."""
+
+from functools import partial
+from random import Random
+
+import pytest
+from sqlalchemy import select
+
+from ledger import Ledger
+from ledger.dice import event_salt
+from ledger.game import events as ev
+from ledger.game.evolve import begin, evolve
+from projections import registry
+from tests.games import play
+from tests.properties import elsewhere
+from tests.properties.elsewhere import fingerprint, in_a_fresh_process
+from tests.properties.setups import SETUPS, sample_game
+
+
+def store_by_rounds(store, game):
+    """Append a game as the referee would have, with the tables catching up now and then."""
+    name, state, batch = game.events[0].name, begin(game.events[0]), []
+    store.add_game(name, *game.secrets)
+    for event in game.events:
+        evolve(state, event)
+        batch.append(event)
+        if isinstance(event, ev.RoundOpened) or event is game.events[-1]:
+            store.append(name, batch, partial(event_salt, game.secrets.dice), state)
+            batch = []
+            if isinstance(event, ev.RoundOpened) and not event.asked:
+                registry.catch_up(store, name)
+    registry.catch_up(store, name)
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return str(tmp_path_factory.mktemp("replay") / "store.db")
+
+
+@pytest.fixture(scope="module")
+def store(path):
+    with Ledger.open(path) as ledger:
+        for expansions in SETUPS:
+            with ledger.store.writing():
+                store_by_rounds(ledger.store, sample_game(expansions))
+        yield ledger.store
+
+
+def states_from_the_first_event(expansions):
+    """At events picked at random, and on both sides of a turn's end, where snapshots fall."""
+    game = sample_game(expansions)
+    turn_end = game.of_type(ev.TurnEnded)[0].seq
+    picked = {*Random(expansions).sample(range(1, len(game.events)), 6), len(game.events)}
+    picked.update(range(turn_end - 1, turn_end + 4))
+    state = begin(game.events[0])
+    for event in game.events:
+        evolve(state, event)
+        if event.seq in picked:
+            yield game.events[0].name, event.seq, state
+
+
+@pytest.mark.parametrize("expansions", SETUPS)
+def test_a_snapshot_leads_to_the_same_state_as_the_first_event(store, expansions):
+    for name, seq, state in states_from_the_first_event(expansions):
+        assert store.state(name, seq) == state
+    assert list(store.snapshots(name))
+    assert state == sample_game(expansions).state
+
+
+def test_a_fresh_process_reads_the_same_states(store, path):
+    expected = {
+        (name, seq): fingerprint(state)
+        for expansions in SETUPS
+        for name, seq, state in states_from_the_first_event(expansions)
+    }
+    assert in_a_fresh_process(elsewhere.read_states, path, list(expected)) == [*expected.values()]
+
+
+def test_a_fresh_process_plays_the_same_games():
+    assert in_a_fresh_process(elsewhere.replay_samples, SETUPS) == elsewhere.replay_samples(SETUPS)
+
+
+def test_a_seed_fixes_the_head_of_the_chain(tmp_path):
+    here, there, other = (str(tmp_path / name) for name in ("here.db", "there.db", "other.db"))
+    head = elsewhere.play_stored(here, 7, 3)
+    assert in_a_fresh_process(elsewhere.play_stored, there, 7, 3) == head
+    assert elsewhere.play_stored(other, 8, 3) != head
+    with Ledger.open(here) as ledger:
+        assert list(ledger.history("demo")) == play(7, turns=3).events
+
+
+def rows_of(store, name):
+    with store.reading() as connection:
+        return {
+            table.name: connection.execute(
+                select(table).where(table.c.game == name).order_by(*table.primary_key)
+            ).all()
+            for projection in registry.PROJECTIONS
+            for table in projection.tables
+        }
+
+
+@pytest.mark.parametrize("expansions", SETUPS)
+def test_rebuilt_projections_are_identical(store, expansions):
+    name = sample_game(expansions).events[0].name
+    rows, snapshots = rows_of(store, name), list(store.snapshots(name))
+    registry.rebuild(store, name)
+    assert any(rows.values())
+    assert rows_of(store, name) == rows
+    assert store.state(name) == sample_game(expansions).state
+    assert len(list(store.snapshots(name))) == len(snapshots)
