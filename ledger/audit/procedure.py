@@ -6,9 +6,13 @@ its seed. Then the next one opens, or the game's secret is revealed.
 
 from typing import Literal
 
+import msgspec
+
 from ledger.audit.findings import Fault, require
 from ledger.game import events as ev
+from ledger.game.shapes import flatten
 from ledger.game.state import State
+from ledger.positions.overrides import values_of
 from ledger.rules.table import only
 from ledger.rules.turn import ALL_STAGES
 
@@ -27,13 +31,18 @@ _ONLY_BY_RULING: Kinds = (
     ev.FortunaEntered,
     ev.PlayerReplaced,
 )
-_SECRET_EFFECTS: Kinds = (ev.HoldingsAdjusted, ev.OfficerRated, ev.OfficerPosted, ev.RatingChanged)
-_EFFECTS: Kinds = (
-    *_ONLY_BY_RULING,
-    *_SECRET_EFFECTS,
-    *(ev.HoldingsChanged, ev.ControlChanged, ev.LoadChanged, ev.GameEnded),
-    *(ev.OfficerKilled, ev.OfficerReturned, ev.OfficerCaptured, ev.PrisonerTransferred),
-)
+_EFFECTS: dict[str, Kinds] = {
+    "ruling.holdings": (
+        *(ev.HoldingsAdjusted, ev.HoldingsChanged),
+        *(ev.ControlChanged, ev.LoadChanged, ev.FalloutOccupied),
+    ),
+    "ruling.officers": (ev.OfficerRated, ev.OfficerKilled, ev.OfficerReturned),
+    "ruling.fortuna": (ev.FortunaEntered,),
+    "ruling.rules": (ev.RulesChanged,),
+    "ruling.players": (ev.PlayerReplaced,),
+    "ruling.ending": (ev.GameEnded,),
+}
+"""What each kind of ruling may do, so that one cannot shelter another."""
 _NEVER_IN_PLAY = frozenset(
     (
         *_POSTED,
@@ -48,7 +57,7 @@ _ALLOWED: dict[Phase, Kinds] = {
     "played": (ev.RoundOpened,),
     "reopening": (ev.RoundOpened,),
     "ending": (ev.StageClosed, ev.TurnEnded, ev.SecretRevealed),
-    "over": (ev.DisputeRaised,),
+    "over": (),
 }
 _MAY_TRANSFER: Kinds = (ev.PositionSet, ev.SecretsSet, ev.HoldingsChanged, ev.HoldingsAdjusted)
 
@@ -56,8 +65,10 @@ _MAY_TRANSFER: Kinds = (ev.PositionSet, ev.SecretsSet, ev.HoldingsChanged, ev.Ho
 class Procedure:
     def __init__(self) -> None:
         self.phase: Phase = "created"
-        self._ruling = 0
-        """The ruling whose effects are being recorded."""
+        self.corrections: list[tuple[ev.RulingMade | ev.Rewound, list[str]]] = []
+        """Each with the types of its effects."""
+        self._ruling: ev.RulingMade | None = None
+        """The one whose effects are being recorded."""
 
     def check(self, state: State, event: ev.Event) -> None:
         """Before the event is applied."""
@@ -69,18 +80,28 @@ class Procedure:
             if type(event) in _NEVER_IN_PLAY:
                 raise Fault("procedure", "It stands inside a round.", event, "an event of play")
             return
-        if self.phase == "waiting" and isinstance(event, _EFFECTS):
-            if not 0 < self._ruling <= event.cause:
-                problem = "It changes the game between rounds, and no public ruling calls for it."
-                raise Fault("procedure", problem, event, "a RulingMade before it, which it cites")
+        if self.phase == "waiting" and not isinstance(event, _POSTED):
+            self._check_effect(event)
         elif self.phase != "playing" and not isinstance(event, _ALLOWED[self.phase]):
             kinds = " or ".join(kind.__name__ for kind in _ALLOWED[self.phase])
-            expected = "a packet, press or a ruling" if self.phase == "waiting" else kinds
-            raise Fault("procedure", "It stands outside any round.", event, expected)
+            raise Fault("procedure", "It stands outside any round.", event, kinds)
         else:
-            self._ruling = event.seq if isinstance(event, ev.RulingMade) else 0
+            self._ruling = event if isinstance(event, ev.RulingMade) else None
         _check_audience(event)
         self._check_form(state, event)
+        if isinstance(event, ev.RulingMade | ev.Rewound):
+            self.corrections.append((event, []))
+
+    def _check_effect(self, event: ev.Event) -> None:
+        ruling = self._ruling
+        if (
+            not ruling
+            or event.cause < ruling.seq
+            or type(event) not in _EFFECTS.get(ruling.rule, ())
+        ):
+            problem = "It changes the game between rounds, and no public ruling calls for it."
+            raise Fault("procedure", problem, event, "a packet, press, or the effect of a ruling")
+        self.corrections[-1][1].append(event.type)
 
     def _check_form(self, state: State, event: ev.Event) -> None:
         if event.transfers and not isinstance(event, _MAY_TRANSFER):
@@ -135,6 +156,16 @@ class Procedure:
             raise Fault("procedure", problem, "no more events", "an open round, or the game's end")
 
 
+def check_announcement(state: State, event: ev.RulesChanged) -> None:
+    """Players read the list of changes, not the new rules in full."""
+    before, after = (flatten(values_of(rules)) for rules in (state.rules, event.rules))
+    for key in before | after:
+        if before.get(key) != after.get(key):
+            due = f"{key} = {msgspec.json.encode(after[key]).decode() if key in after else 'none'}"
+            if not any(change.startswith(f"{due} ") for change in event.changes):
+                raise Fault("rules", "It changes a rule without saying so.", event.changes, due)
+
+
 def _check_audience(event: ev.Event) -> None:
     """Outside play, an event's audience follows from its kind."""
     due: tuple[str, ...] | None = None
@@ -142,10 +173,8 @@ def _check_audience(event: ev.Event) -> None:
         due = only(event.power, event.to)
     elif isinstance(event, ev.HoldingsAdjusted):
         due = event.audience and only(event.owner)
-    elif isinstance(event, ev.DisputeRaised):
-        due = event.audience and only(event.power)
-    elif isinstance(event, (ev.PacketFiled, ev.AnswerFiled, ev.SecretsSet, *_SECRET_EFFECTS)):
-        due = only(getattr(event, "power"))  # noqa: B009
+    elif isinstance(event, ev.PacketFiled | ev.AnswerFiled | ev.SecretsSet | ev.OfficerRated):
+        due = only(event.power)
     if event.audience != due:
         found, expected = ("everyone" if a is None else a for a in (event.audience, due))
         raise Fault("audience", f"This {event.type} has the wrong audience.", found, expected)

@@ -9,12 +9,13 @@ from ledger import dice, rounds
 from ledger.audit import books, packets
 from ledger.audit.chance import RoundDice, opening_of
 from ledger.audit.findings import Fault, contrast, require
-from ledger.audit.procedure import Procedure
+from ledger.audit.procedure import Procedure, check_announcement
 from ledger.audit.survey import Survey
 from ledger.game import events as ev
 from ledger.game.evolve import begin, evolve
-from ledger.game.state import State
+from ledger.game.state import REFEREE, State
 from ledger.rules import REVISION
+from ledger.rules.endings import ending
 from ledger.rules.table import Diverged
 
 
@@ -47,7 +48,6 @@ class Replay:
         self.procedure = Procedure()
         self.tally: Counter[str] = Counter()
         self.unverified: list[tuple[int, str]] = []
-        self.corrections: list[ev.RulingMade | ev.Rewound] = []
         self._survey = survey
         self._saved: dict[int, Timeline] = {}
         self._before: ev.Event | None = created
@@ -103,6 +103,8 @@ class Replay:
     def _check_office(self, event: ev.Event) -> None:
         state = self.now.state
         match event:
+            case ev.PositionSet():
+                self.tally["position"] += 1
             case ev.RoundOpened():
                 self._check_opening(event)
             case ev.PacketFiled() | ev.AnswerFiled():
@@ -111,8 +113,10 @@ class Replay:
                 packets.check_commitment(state, event, self._before, self.view)
             case ev.RoundClosed():
                 self._check_closing(event)
-            case ev.RulingMade():
-                self.corrections.append(event)
+            case ev.RulesChanged():
+                check_announcement(state, event)
+            case ev.GameEnded() if self.view == REFEREE:
+                self._check_score(event)
             case ev.Rewound():
                 self._rewind(event)
             case ev.SecretRevealed() if not opening_of(self.created.secret_hash, event.secret):
@@ -153,13 +157,22 @@ class Replay:
             self._saved[event.seq - 1] = self.now.copy()
         self.tally["forced"] += event.forced
 
+    def _check_score(self, event: ev.GameEnded) -> None:
+        state = self.now.state
+        if event.ending == (due := ending(state, "ruling").ending):
+            return
+        if state.public.round.seq not in self._survey.foreign:
+            raise Fault("rules", "The final score is not the position's.", event.ending, due)
+        self.unverified.append((event.seq, "another revision scored this position differently"))
+
     def _rewind(self, event: ev.Rewound) -> None:
+        if event.to == event.seq - 1 and self.now.state.public.round.frozen:
+            return  # It reopens a round that was waiting to be run again, and voids nothing.
         if event.to not in self._saved:
             problem = "It goes back to a moment at which no round closed."
             raise Fault("procedure", problem, f"e{event.to}", "the event before a RoundClosed")
         is_last = self._survey.rewinds[event.to] == event.seq
         self.now = self._saved.pop(event.to) if is_last else self._saved[event.to].copy()
-        self.corrections.append(event)
 
     def _begin_play(self, closed: ev.RoundClosed) -> None:
         now, wait = self.now, self.now.state.public.round

@@ -47,7 +47,8 @@ def _proved(replay: Replay, witnesses: Witnesses) -> Iterator[str]:
         yield f"Each hidden die follows from the game's secret ({tally['hidden']:,})."
     accounts = "The books" if is_open else "The accounts in view"
     yield f"{accounts} balance, and none is overdrawn ({counted(tally['transfers'], 'transfer')})."
-    yield f"Between rounds, only a public ruling changed {'anything' if is_open else 'them'}."
+    events = "No event" if is_open else "No event in view"
+    yield f"{events} changes the game between rounds without a public ruling."
     if tally["adjudicated"]:
         played = f"{tally['adjudicated']:,} of {counted(tally['rounds'], 'round')}"
         yield f"Played again from the orders, {played} came out the same, card draws included."
@@ -78,13 +79,16 @@ def _notes(replay: Replay, witnesses: Witnesses) -> Iterator[str]:
         yield "This game's secrets come from a seed, so its dice and keys were knowable beforehand."
     if terms.parent:
         yield f"This game is a fork of {shown(terms.parent)}, whose position is taken as given."
+    elif replay.tally["position"]:
+        yield "This game starts from a position that the game master wrote, taken as given."
     if forced := replay.tally["forced"]:
         yield f"The game master forced {counted(forced, 'round')} to close early."
     if witnesses.ignored:
         yield f"Ignored {counted(witnesses.ignored, 'note')} that the game's key did not sign."
-    for event in replay.corrections:
+    for event, effects in replay.procedure.corrections:
         if isinstance(event, ev.Rewound):
             what = f"a rewind to e{event.to} ({event.mode})"
         else:
             what = f"a ruling ({shown(event.action)})"
-        yield f"e{event.seq} is {what}: {shown(event.reason)}"
+            what += f", recorded as {', '.join(dict.fromkeys(effects))}" if effects else ""
+        yield f"e{event.seq} is {what}. Reason: {shown(event.reason)}"
