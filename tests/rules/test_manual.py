@@ -32,7 +32,7 @@ def rule_names():
         if ".emit(" in source or "Lapse(" in source:
             words = (str(n.value) for n in ast.walk(ast.parse(source)) if type(n) is ast.Constant)
             names |= {word for word in words if re.fullmatch(r"[a-z]+\.[a-z-]+", word)}
-    return names
+    return names - {"expect.failed"}  # A key of a case file.
 
 
 RULES = rule_names()
