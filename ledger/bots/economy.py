@@ -59,11 +59,11 @@ def _bank(plan: Plan, due: int) -> None:
 
 
 def _economise(plan: Plan, due: int) -> None:
-    """Idle the companies whose yield would be wasted; deep in debt, thin the largest stack."""
+    """Short of cash, idle the companies whose yield would be wasted; in deep debt, disband."""
     companies, made = plan.rules.board.companies, output(plan)
     for name in filter(plan.view.can_produce, sorted(plan.view.private[plan.power].companies)):
         _, resource, count = companies[name]
-        if made[resource] - count >= plan.room(resource):
+        if plan.cash < 3 * _WORKING_CASH and made[resource] - count >= plan.room(resource):
             made[resource] -= count
             plan.order(Idle(name))
     if plan.cash < due and plan.view.debt(plan.power) > plan.rules.money.debt_limit // 3:

@@ -102,12 +102,15 @@ def _build_forces(plan: Plan) -> None:
         k for k, unit in rules.units.items() if unit.branch == "vehicle" and rules.in_play(k)
     ]
     room = _LARGEST_ARMY - plan.view.owned(plan.power, "army")
-    _raise(plan, "army", min(room, 6), fronts[0])
+    levy = 9 if plan.cash > 6 * _COMFORT else 6
+    _raise(plan, "army", min(room, levy), fronts[0])
     for kind in plan.whim.shuffled(vehicles)[: 1 + (plan.cash > 4 * _COMFORT)]:
         if plan.cash > _COMFORT:
             _raise(plan, kind, rules.units[kind].batch, fronts[0])
     if len(fronts) > 1 and plan.sets() > 2 and plan.cash > _COMFORT // 2:
-        _raise(plan, "army", min(room - 6, 3), fronts[1])
+        _raise(plan, "army", min(room - levy, levy - 3), fronts[1])
+    if room > _LARGEST_ARMY * 2 // 3:  # A small army makes building the more urgent.
+        plan.merit *= 1.5
 
 
 def _promise(plan: Plan, base: str) -> float:
