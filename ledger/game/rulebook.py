@@ -24,7 +24,7 @@ SOURCES = {
 _RESERVED = {
     *RESOURCES,
     *("bank", "cash", "debt", "tech", "cards", "company", "space", "all"),
-    *("warlord", "pirate", "referee", "public"),
+    *("warlord", "pirate", "referee", "public", "arsenal", "me", "nobody"),
 }
 _NAME = re.compile(r"[^\W\d_][\w .'-]{0,39}")
 
@@ -65,17 +65,22 @@ def amend(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
 
 def settings(rules: Ruleset) -> list[Setting]:
     """Every value in force, with its source."""
-    default = flatten(_plain(load_rules()))
-    sources = _defaults()[1]
-    now = flatten(_plain(rules))
-    del now["expansions"]
-    # A value set to false, 0 or nothing is not stored, so it shows as its type's empty value.
-    now |= {key: type(default[key])() for key in sources if key in default and key not in now}
+    default, sources = flatten(_in_full(load_rules())), _defaults()[1]
+    stored = flatten(_plain(rules)).keys() - {"expansions"}
     return [
         Setting(key, value, sources.get(key, "H") if default.get(key) == value else "GM")
-        for key, value in now.items()
-        if value or not key.startswith("board.")
+        for key, value in flatten(_in_full(rules)).items()
+        if key in stored or key in sources
     ]
+
+
+def _in_full(value: Any) -> Any:
+    """As `_plain`, but with the fields that are left out of storage because they are defaults."""
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {key: _in_full(inner) for key, inner in value.items()}
+    return [_in_full(inner) for inner in value] if isinstance(value, tuple) else value
 
 
 def _plain(rules: Ruleset) -> dict[str, Any]:
@@ -115,8 +120,9 @@ def _build(values: dict[str, Any], overrides: Mapping[str, Any]) -> Ruleset:
     merged = merge(values, changes)
     _check_new_names(values, merged)
     rules = _linked_both_ways(convert(merged, Ruleset))
-    for fault in (*_name_faults(rules), *_board_faults(rules), *_reference_faults(rules)):
-        raise LedgerError(fault)
+    for check in (_name_faults, _card_faults, _board_faults, _reference_faults, _unit_faults):
+        for fault in check(rules):
+            raise LedgerError(fault)
     return rules
 
 
@@ -165,6 +171,35 @@ def _name_faults(rules: Ruleset) -> Iterator[str]:
             taken.add(name.casefold())
 
 
+def _card_faults(rules: Ruleset) -> Iterator[str]:
+    for group, names in (("cards", rules.cards), ("search.cards", rules.search.cards)):
+        for name in names:
+            if not _NAME.fullmatch(name.replace("/", " ")):
+                yield f"{group}: '{name}' must be up to 40 letters, digits, spaces and hyphens."
+            if name.casefold() in _RESERVED or name in rules.board.companies:
+                yield f"{group}: the name '{name}' is taken."
+
+
+def _unit_faults(rules: Ruleset) -> Iterator[str]:
+    for kind in ("army", "navy"):
+        if rules.units[kind].branch != kind:
+            yield f"units.{kind}.branch: this must stay '{kind}'."
+        if rules.units[kind].expansion:
+            yield f"units.{kind}.expansion: every game has {rules.units[kind].plural}."
+    for kind, unit in rules.units.items():
+        if unit.branch == "navy" and unit.free_at_setup:
+            yield f"units.{kind}.free_at_setup: a free unit starts on land, so it cannot be a navy."
+        if unit.branch != "site" and (unit.launches or unit.bombed_on):
+            key = "launches" if unit.launches else "bombed_on"
+            yield f"units.{kind}.{key}: this is only for a unit whose branch is 'site'."
+    for kind, weapon in rules.weapons.items():
+        site = rules.units.get(weapon.site)
+        if site and site.branch != "site":
+            yield f"weapons.{kind}.site: '{weapon.site}' is not a site."
+        if site and site.expansion not in ("", weapon.expansion):
+            yield f"weapons.{kind}.site: {site.plural} belong to another expansion."
+
+
 def _board_faults(rules: Ruleset) -> Iterator[str]:
     for name, area in rules.board.areas.items():
         if area.home and area.home not in rules.powers:
@@ -186,12 +221,11 @@ def _reference_faults(rules: Ruleset) -> Iterator[str]:
         yield f"market.start = {rules.market.start}: no space of market.track has this price."
     if list(rules.market.track) != sorted(rules.market.track):
         yield "market.track: prices must rise from first to last."
+    if rules.start.supplies > rules.market.storage:
+        yield f"start.supplies = {rules.start.supplies}: market.storage has no room for so many."
     for kind, unit in rules.units.items():
         yield from unknown(f"units.{kind}.expansion", [unit.expansion], EXPANSIONS)
         yield from unknown(f"units.{kind}.carries", unit.carries, rules.units)
-    for kind in ("army", "navy"):
-        if rules.units[kind].branch != kind:
-            yield f"units.{kind}.branch: this must stay '{kind}'."
     for kind, weapon in rules.weapons.items():
         yield from unknown(f"weapons.{kind}.expansion", [weapon.expansion], EXPANSIONS)
         yield from unknown(f"weapons.{kind}.card", [weapon.card], rules.search.cards)

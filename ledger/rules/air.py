@@ -12,6 +12,7 @@ from ledger.rules.battle import counterattack, fight
 from ledger.rules.means import at_level, muster, need_stock, sets
 from ledger.rules.repairs import richest_company
 from ledger.rules.table import Lapse, Table
+from ledger.rules.territory import closure
 
 _RULE = "air.raids"
 
@@ -40,13 +41,16 @@ def bomb(table: Table, power: str, order: Bomb) -> None:
 
 
 def _planes(state: State, area: str, owner: str) -> Counts:
-    return {k: n for k, n in state.units(area, owner).items() if state.rules.units[k].fixed_wing}
+    free = cargo.unburdened(state, area, owner)
+    return {kind: count for kind, count in free.items() if state.rules.units[kind].fixed_wing}
 
 
 def _raid(table: Table, power: str, order: Bomb) -> str:
     """Fly a raid, and return whom it hit."""
     state, area = table.state, order.target
     need_adjacent_territories(state, order.origin, area)
+    if reason := closure(state, power, area):
+        raise Lapse(reason, "territory.closed")
     defender = state.holder(area)
     if defender == power:
         raise Lapse(f"you hold {area} yourself", _RULE)
@@ -54,7 +58,7 @@ def _raid(table: Table, power: str, order: Bomb) -> str:
         raise Lapse(f"planes guard {area}: win a dogfight first", _RULE)
     there = _planes(state, order.origin, power)
     if not there:
-        raise Lapse(f"you have no planes in {order.origin}", _RULE)
+        raise Lapse(f"you have no unloaded planes in {order.origin}", _RULE)
     planes = muster(state, order.units, there, f"in {order.origin}") if order.units else there
     aims = _assign_aims(state, order, defender, sum(planes.values()))
     need_stock(state, power, sets(1))

@@ -69,7 +69,8 @@ def plan(state: State, power: str, order: Attack, dogfight: bool = False) -> Ass
         fit(order.units, most, try_with)
     else:
         try_with(most)
-    _need_target(state, assault)
+    _need_reach(state, assault)
+    _need_gas_target(state, assault)
     _need_leader(state, assault)
     return assault
 
@@ -133,7 +134,8 @@ def _unloaded(state: State, area: str, owner: str) -> Counts:
 
 
 def fighters(state: State, assault: Assault) -> Counts:
-    there = _unloaded(state, assault.origin, assault.power)
+    flying = assault.mode in ("air strike", "dogfight")
+    there = (cargo.unburdened if flying else _unloaded)(state, assault.origin, assault.power)
     return {k: n for k, n in there.items() if _takes_part(state.rules.units[k], assault.mode)}
 
 
@@ -155,6 +157,7 @@ def regroup(state: State, assault: Assault) -> None:
         raise Lapse(reason, "territory.closed")
     named = assault.defender if state.rules.board.is_dark(assault.target) else ""
     assault.defender = defender_of(state, assault.power, assault.target, named)
+    _need_reach(state, assault)
     need_means(state, assault)
 
 
@@ -179,12 +182,16 @@ def has_land_forces(rules: Ruleset, units: Counts) -> bool:
     return any(rules.units[k].branch != "navy" and not rules.units[k].fixed_wing for k in units)
 
 
-def _need_target(state: State, assault: Assault) -> None:
-    rules, enemy, card = state.rules, defenders(state, assault), assault.order.card
+def _need_reach(state: State, assault: Assault) -> None:
+    enemy = defenders(state, assault)
     if assault.mode == "dogfight" and not enemy:
         raise Lapse(f"there are no enemy planes in {assault.target}", "air.dogfight")
-    if enemy and not reach(rules, assault.units, enemy):
+    if enemy and not reach(state.rules, assault.units, enemy):
         raise Lapse("these vehicles cannot fire on flyers or navies", "battle.ground-vehicles")
+
+
+def _need_gas_target(state: State, assault: Assault) -> None:
+    rules, enemy, card = state.rules, defenders(state, assault), assault.order.card
     if card and rules.cards[card].suit not in GAS_SUITS:
         raise Lapse("only biowar and chemwar cards are used in battle", "weapons.gas")
     only_planes = all(rules.units[kind].fixed_wing for kind in assault.units)

@@ -53,7 +53,8 @@ def fight(table: Table, assault: Assault, may_counter: bool = True) -> bool:
     if over:
         aftermath.reinforce_attacker(table, assault)
     if assault.defender and power in state.playing():
-        officers.repost_after_battle(table, power, assault.target)
+        if over or assault.mode != "airborne":  # An airborne general is tied to his troops.
+            officers.repost_after_battle(table, power, assault.target)
         if may_counter and not assault.counterattack:
             counterattack(table, assault.defender, assault.target, power, assault.origin)
     return over

@@ -1,7 +1,10 @@
 """Stage 6: building units, sites and weapons."""
 
+import sys
+
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, at, move, pay
+from ledger.game.board import RESOURCES
 from ledger.game.state import State
 from ledger.orders.forms import BuildUnits, BuildWeapons, Lots
 from ledger.rules.means import (
@@ -67,18 +70,28 @@ def build_units(table: Table, power: str, order: BuildUnits) -> None:
         need_stock(state, power, sets(supplies))
         return cost, supplies
 
-    units, _ = fit(order.units, _within_cash(state, power, order.units), plan)
+    units, _ = fit(order.units, _within_means(state, power, order.units), plan)
     record_units(table, power, area, units)
     occupy(table, power, area)
 
 
-def _within_cash(state: State, power: str, lots: Lots) -> Counts:
-    """The counts asked for, with `up to` cut to a bound that no purse can pass."""
+def _within_means(state: State, power: str, lots: Lots) -> Counts:
+    """The counts asked for, with `up to` cut to a bound, so that fitting them is quick."""
     counts = totals(lots)
     for lot in lots:
-        if lot.up_to and (price := state.rules.piece(lot.kind).price):
-            counts[lot.kind] -= max(0, lot.count - state.cash(power) // price - 2)
+        if lot.up_to:
+            counts[lot.kind] -= max(0, lot.count - _bound(state, power, lot.kind))
     return counts
+
+
+def _bound(state: State, power: str, kind: str) -> int:
+    """No fewer than could be built. Part of a batch or a set may have been paid for already."""
+    if kind in state.rules.weapons:
+        return state.room(power, kind) + 1
+    unit = state.rules.units[kind]
+    by_cash = unit.price and state.cash(power) // unit.price + unit.batch
+    by_sets = unit.per_set * (min(state.stock(power, resource) for resource in RESOURCES) + 1)
+    return min(filter(None, (by_cash, by_sets, unit.limit)), default=sys.maxsize)
 
 
 def _price(table: Table, power: str, units: Counts) -> tuple[int, int]:
@@ -127,7 +140,7 @@ def build_weapons(table: Table, power: str, order: BuildWeapons) -> None:
         need_launches(table, power, weapons)
         need_weapon_means(state, power, weapons)
 
-    weapons, _ = fit(order.weapons, _within_cash(state, power, order.weapons), plan)
+    weapons, _ = fit(order.weapons, _within_means(state, power, order.weapons), plan)
     record_weapons(table, power, weapons)
 
 

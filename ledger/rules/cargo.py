@@ -67,6 +67,11 @@ def load_of(state: State, area: str, owner: str) -> tuple[Counts, Counts]:
     return flyers, minus(load, flyers)
 
 
+def unburdened(state: State, area: str, owner: str) -> Counts:
+    """The units that are neither loaded flyers, which do no air missions, nor their cargo."""
+    return minus(state.units(area, owner), state.public.loads.get(area, {}).get(owner, {}))
+
+
 def settle(table: Table, area: str, owner: str) -> None:
     """After losses: cargo whose carriers are gone is lost with them."""
     state, rules = table.state, table.rules

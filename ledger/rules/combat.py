@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import islice
 
 from ledger.game.accounts import Counts, minus
 from ledger.game.events import Combatant
@@ -148,7 +149,7 @@ def casualties(
         killed[kind] = killed.get(kind, 0) + 1
         return True
 
-    for kind in list(Counter(victim.shields).elements())[:shields]:
+    for kind in islice(Counter(victim.shields).elements(), shields):
         if kind not in shooter.reach or not kill(kind):
             return killed
     while shooter.primary and kill(shooter.primary):

@@ -31,18 +31,19 @@ def check_winter(table: Table, firer: str) -> None:
         end_game(table, "nuclear winter")
     if firer in table.state.playing():
         eliminate(table, firer, "nuclear winter")
+    for power in _homeless(table.state):
+        eliminate(table, power, "nuked")
     end_game(table, "detente")
+
+
+def _homeless(state: State) -> list[str]:
+    control, homes = state.public.control, state.rules.board.homes
+    return [power for power in state.playing() if power not in map(control.get, homes(power))]
 
 
 def check_homes(table: Table, powers: list[str], how: Fall, conqueror: str = "") -> None:
     """Put out those of the powers that control no home territory any more."""
-    state = table.state
-    fallen = [
-        power
-        for power in state.playing()
-        if power in powers
-        and not any(state.public.control.get(home) == power for home in table.board.homes(power))
-    ]
+    fallen = [power for power in _homeless(table.state) if power in powers]
     for power in fallen:
         eliminate(table, power, how, conqueror)
     if fallen:

@@ -104,10 +104,12 @@ def _use_cards(
     table: Table, assault: Assault, attacker: Force, defender: Force, situation: str
 ) -> None:
     rules, area = table.rules, assault.target
-    if not rules.uses("unconventional") or not has_land_forces(rules, defender.units):
+    if not rules.uses("unconventional"):
         return
-    _show_card(table, attacker, area, assault.order.card)
-    if has_land_forces(rules, attacker.units):
+    on_land = has_land_forces(rules, defender.units)
+    if on_land and not all(rules.units[kind].fixed_wing for kind in attacker.units):
+        _show_card(table, attacker, area, assault.order.card)
+    if defender.owner in NEUTRALS or (on_land and has_land_forces(rules, attacker.units)):
         situation += f" It uses {attacker.card}." if attacker.card else ""
         _show_card(table, defender, area, _defending_card(table, defender.owner, area, situation))
     for user, victim in ((attacker, defender), (defender, attacker)):

@@ -77,7 +77,7 @@ def _record_purchase(table: Table, power: str, resource: str, count: int, price:
     table.emit(event, "market.price")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Offer:
     item: Item
     order: Sell | Buy
@@ -119,9 +119,8 @@ def _trim(table: Table, pool: list[_Offer]) -> bool:
     selling = isinstance(pool[0].order, Sell)
     # First what fails at the best price there could be, so that a bluff moves nothing.
     for price in (state.price(pool[0].order.lot.kind), None):
-        strictest_first = sorted(pool, key=lambda offer: _laxity(offer, selling))
         tested = price or _average_price(state, pool)
-        for offer in strictest_first:
+        for offer in pool if price else sorted(pool, key=lambda offer: _laxity(offer, selling)):
             power = offer.item.power
             earlier = sum(o.count for o in pool[: pool.index(offer)] if o.item.power == power)
             try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from ledger.game.accounts import Counts
+from ledger.game.accounts import Counts, common
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
 from ledger.game.state import State
@@ -90,15 +90,21 @@ def totals(lots: Lots) -> Counts:
 
 
 def fit(lots: Lots, most: Counts, plan: Callable[[Counts], T]) -> tuple[Counts, T]:
-    """The largest counts whose plan does not lapse. `up to` lots give way, the last first."""
-    counts = dict(most)
-    fixed = totals(tuple(lot for lot in lots if not lot.up_to))
-    while True:
+    """The largest counts whose plan does not lapse. `up to` lots fill in the order written."""
+
+    def works(counts: Counts) -> bool:
         try:
-            return counts, plan(counts)
+            plan(counts)
         except Lapse:
-            spare = [kind for kind in counts if counts[kind] > fixed.get(kind, 0)]
-            if not spare or sum(counts.values()) == 1:
-                raise
-            counts[spare[-1]] -= 1
-            counts = {kind: count for kind, count in counts.items() if count}
+            return False
+        return True
+
+    counts = dict(most)
+    if not works(counts):
+        counts = common(most, totals(tuple(lot for lot in lots if not lot.up_to)))
+        for kind in most:
+            tries = (counts | {kind: n} for n in range(most[kind], counts.get(kind, 0), -1))
+            counts = next(filter(works, tries), counts)
+    # With nothing possible, the smallest order gives the reason.
+    counts = counts or {next(iter(most)): 1}
+    return counts, plan(counts)

@@ -37,9 +37,6 @@ from ledger.rules.agenda import (
 )
 from ledger.rules.table import Lapse, Table
 
-STAGE_NAMES = ("Set-up", "Pay", "Produce", "Sell", "Attack", "Move", "Build", "Buy")
-
-
 _ACTIONS: dict[type[forms.Order], tuple[int, Action]] = {
     forms.Borrow: (1, upkeep.borrow),
     forms.Repay: (1, upkeep.repay),

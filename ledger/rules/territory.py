@@ -111,6 +111,13 @@ def _take_from_deck(table: Table, power: str, area: str) -> None:
         table.emit(event, "postal.neutral-companies")
 
 
+def _can_tow(state: State, power: str, area: str, disabled: Counts) -> Counts:
+    """A disabled vehicle is seized by an army, or by a vehicle of its own kind."""
+    if state.units(area, power, "army"):
+        return disabled
+    return {kind: count for kind, count in disabled.items() if kind in state.units(area, power)}
+
+
 def _seize_assets(table: Table, power: str, area: str) -> None:
     state = table.state
     items: Counts = {}
@@ -118,8 +125,9 @@ def _seize_assets(table: Table, power: str, area: str) -> None:
     for book, becomes in (("forces", "forces"), ("disabled", "disabled"), ("stranded", "forces")):
         for owner, pieces in sorted(getattr(state.public, book).get(area, {}).items()):
             if owner != power or book == "stranded":
-                items = plus(items, pieces)
-                transfers += move(pieces, at(area, owner, book), at(area, power, becomes))
+                taken = _can_tow(state, power, area, pieces) if book == "disabled" else pieces
+                items = plus(items, taken)
+                transfers += move(taken, at(area, owner, book), at(area, power, becomes))
     for item, count in sorted(state.public.arsenals.get(area, {}).items()):
         is_card = item in table.rules.cards
         kept = count if is_card else min(count, state.room(power, item))

@@ -14,7 +14,7 @@ from ledger.rules.building import need_pieces
 from ledger.rules.means import muster, need_card, need_cash, need_rival, need_stock
 from ledger.rules.movement import unload_for
 from ledger.rules.table import Lapse, Table, only
-from ledger.rules.territory import closure, largest_force, occupy
+from ledger.rules.territory import closure, largest_force, occupy, strongest_homes
 
 _RULE = "market.trades"
 
@@ -47,7 +47,8 @@ def settle_trades(table: Table, items: Sequence[Item], last_chance: bool) -> Non
     offers = [(item, item.order) for item in items if isinstance(item.order, Trade)]
     for item, order in offers:
         stage = stage_of(order)
-        if stage not in (None, table.stage) or has_begun(table, item):
+        waiting = item.power in table.state.playing() and not has_begun(table, item)
+        if stage not in (None, table.stage) or not waiting:
             continue
         try:
             reply, accepted = _reply_to(table, item, order, offers)
@@ -121,12 +122,10 @@ def _delivery(
     named = [thing for thing in (*order.give, *other.get) if thing.name == kind]
     origin = next((t.origin for t in named if t.origin), largest_force(state, power, kind))
     destination = next((t.destination for t in reversed(named) if t.destination), "")
-    destination = destination or largest_force(state, order.partner)
+    destination = destination or _default_destination(state, order.partner)
     there = state.units(origin, power) if origin else {}
     muster(state, (Lot(kind, count),), there, f"in {origin}" if origin else "deal")
-    if state.public.control.get(destination) != order.partner or closure(
-        state, order.partner, destination
-    ):
+    if not _can_receive(state, order.partner, destination):
         raise Lapse("the buyer does not hold a territory to deliver to", _RULE)
     try:
         need_pieces(state, order.partner, kind, count)
@@ -135,6 +134,16 @@ def _delivery(
             f"the buyer would have too many {state.rules.units[kind].plural}", _RULE
         ) from None
     return origin, destination
+
+
+def _can_receive(state: State, buyer: str, area: str) -> bool:
+    held = state.public.control.get(area) == buyer and not state.rivals_in(area, buyer)
+    return held and not closure(state, buyer, area)
+
+
+def _default_destination(state: State, buyer: str) -> str:
+    areas = (largest_force(state, buyer), *strongest_homes(state, buyer))
+    return next((area for area in areas if _can_receive(state, buyer, area)), "")
 
 
 def _exchange(table: Table, power: str, order: Trade, other: Trade) -> None:

@@ -9,6 +9,7 @@ from ledger.rules import cargo, market
 from ledger.rules.decks import deal
 from ledger.rules.endings import check_last_power, eliminate
 from ledger.rules.means import muster, need_cash, rounded_up
+from ledger.rules.movement import unload_for
 from ledger.rules.table import Lapse, Table
 
 
@@ -55,8 +56,9 @@ def disband(table: Table, power: str, order: Disband) -> None:
 
 
 def _remove(table: Table, power: str, area: str, units: Counts, unpaid: bool) -> None:
-    """Disabled vehicles go before active ones."""
+    """Disabled vehicles go before active ones, and flyers put their cargo down."""
     active = minus(units, table.state.balance(at(area, power, "disabled")))
+    unload_for(table, power, area, active)
     transfers = move(minus(units, active), at(area, power, "disabled"), BANK)
     transfers += move(active, at(area, power), BANK)
     table.emit(ev.UnitsDisbanded(power, area, units, unpaid, transfers=transfers), "money.salaries")
