@@ -34,7 +34,7 @@ def _is_due(office: Office, game: str, state: State, now: datetime) -> bool:
         return True
     if _mending(office, game, state).latest():
         return False
-    if wait.asked:  # The whole table is waiting in mid-turn.
+    if wait.asked or not office.settings.cooling_off:  # After a question, all wait in mid-turn.
         return True
     filed = datetime.fromisoformat(wait.filed_at) if wait.filed_at else None
     last = filter(None, (filed, _refusals(office, game, state).latest()))

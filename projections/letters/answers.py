@@ -21,7 +21,7 @@ from projections.why import why_blocks
 
 def story_of(report: Report) -> list[Part]:
     """A report less its template and its checkpoint, which mail carries in its own way."""
-    marks = [f"key {KEY_PLACEHOLDER}", f"place of {KEY_PLACEHOLDER}", report.checkpoint]
+    marks = [KEY_PLACEHOLDER, report.checkpoint]
     return [
         block
         for block in report.blocks

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.mail.club import Club
 from tests.mail.servers import DOVECOT, PASSWORD, running_post_office
 from tests.support import unavailable
 
@@ -18,3 +19,20 @@ def post_office(shared_post_office, monkeypatch):
     monkeypatch.setenv("SUPREMACY_MAIL_PASSWORD", PASSWORD)
     shared_post_office.empty()
     return shared_post_office
+
+
+@pytest.fixture
+def club(tmp_path):
+    yield from _running_club(tmp_path / "store.db", tmp_path)
+
+
+@pytest.fixture
+def club_on_each_database(database, tmp_path):
+    yield from _running_club(database, tmp_path)
+
+
+def _running_club(database, folder):
+    club = Club(database, folder)
+    with club.ledger:
+        club.start()
+        yield club
