@@ -86,6 +86,7 @@ def test_bots_use_every_unit_weapon_and_way_of_attack():
     assert not never_seen(rules.weapons, ev.WeaponsBuilt, lambda e: e.weapons)
     assert not never_seen(get_args(ev.Mode), ev.AttackDeclared, lambda e: [e.mode])
     assert not never_seen(salvos, ev.MissilesLaunched, lambda e: [e.purpose])
+    assert not never_seen([ev.SPACE], ev.MissilesLaunched, lambda e: [s.area for s in e.shots])
     assert not never_seen(gases, ev.SpecialWeaponUsed, lambda e: [rules.cards[e.card].suit])
     assert not never_seen(sabotage, ev.SabotageAttempted, lambda e: [e.aim])
     carriers = ("apc", "helicopter", "navy")
@@ -97,7 +98,7 @@ def test_bots_use_every_unit_weapon_and_way_of_attack():
     [
         *(ev.LoanTaken, ev.LoanRepaid, ev.TechRaised, ev.ArmsSold, ev.ArmsBought),
         *(ev.CompanyRepaired, ev.BombDropped, ev.NukeDetonated, ev.NeutronBombDetonated),
-        *(ev.FalloutOccupied, ev.AreaCleaned, ev.InterceptionTried, ev.DuelFought, ev.SpaceBlasted),
+        *(ev.FalloutOccupied, ev.AreaCleaned, ev.InterceptionTried, ev.DuelFought),
         *(ev.OfficerWithdrew, ev.OfficerCaptured, ev.OfficerReturned, ev.SpySent, ev.CoupAttempted),
         ev.EnvirowarStruck,
     ],

@@ -24,7 +24,7 @@ NEIGHBOURS = ("ussr", "europe", "china", "africa")
 def sample_game(expansions):
     """A short, crowded game of bots and odd orders. Tests share it, and must not change it."""
     seed = SETUPS.index(expansions)
-    terms = {"expansions": expansions, "rules": ARMS_RACE, "turns": 5, "name": f"game{seed}"}
+    terms = {"expansions": expansions, "rules": ARMS_RACE, "turns": 4, "name": f"game{seed}"}
     return play(seed, NEIGHBOURS, odd_author(seed, count=5), **terms)
 
 

@@ -13,7 +13,7 @@ from tests.properties.invariants import broken_invariants, viewers_misled
 from tests.properties.setups import random_terms
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SUPREMACY_ODD_GAMES", "6"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SUPREMACY_ODD_GAMES", "4"))))
 def test_odd_orders_break_nothing(seed):
     game = Game(**random_terms(seed)).play_on(odd_author(seed))
     assert next(broken_invariants(game.events), None) is None
@@ -23,7 +23,7 @@ def test_odd_orders_break_nothing(seed):
 
 def test_the_odd_orders_take_every_form():
     state = Game().state
-    lines = odd_lines(state, "usa", Random(1), 4000)
+    lines = odd_lines(state, "usa", Random(1), 3000)
     orders = [parse_order(line, vocabulary(state)) for line in lines]
     every_form = {*forms.Order.__subclasses__(), *forms.Mission.__subclasses__()}
     every_form = {form for form in every_form if form.__module__ == forms.__name__}

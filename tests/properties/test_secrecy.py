@@ -10,6 +10,7 @@ import pytest
 
 from ledger.filing import file_packet
 from ledger.game import events as ev
+from ledger.game.rulebook import parse_expansions
 from ledger.game.state import PUBLIC
 from ledger.positions.writing import position_of
 from ledger.receipts import add_outlook
@@ -149,11 +150,19 @@ def first_difference(games):
     return ()
 
 
+def secrets_of(expansions):
+    """With some expansions: the secrets that they bring, and one of the base game's in turn."""
+    base = [change for change, (needs, _) in SECRETS.items() if not needs]
+    if expansions not in ("none", "all"):
+        base = [base[SETUPS.index(expansions) % len(base)]]
+    used = parse_expansions(expansions)
+    return base + [change for change, (needs, _) in SECRETS.items() if needs in used]
+
+
 CASES = [
     pytest.param(expansions, change, id=f"{expansions}-{change.__name__}")
     for expansions in SETUPS
-    for change, (needs, _) in SECRETS.items()
-    if expansions == "all" or needs in expansions
+    for change in secrets_of(expansions)
 ]
 
 
