@@ -12,6 +12,8 @@ ANY = "*"
 Outline = Mapping[str, "Outline | None"]
 """Each allowed key with what it may hold: more keys, or None for a value."""
 
+_DEEPEST = 12
+_LARGEST = 10**12
 _POWER_KEYS = (
     *("cash", "debt", "tech", "researched", "companies", "damaged", "cards", "learned"),
     *("status", "detente", "hand_size", "storage", "standing", "intel", "dossiers"),
@@ -65,3 +67,20 @@ def check_keys(data: Any, allowed: Outline, path: str = "") -> None:
             raise LedgerError(f"{path}{key}: unknown key.{suggest(key, allowed)}")
         if (inner := allowed.get(key, allowed.get(ANY))) is not None:
             check_keys(value, inner, f"{path}{key}.")
+
+
+def check_values(value: Any, path: str = "", depth: int = 0) -> None:
+    """Whatever its key, a value must be fit to store and to print."""
+    if depth > _DEEPEST:
+        raise LedgerError(f"{path:.80}: this is nested too deeply.")
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            check_values(key, path)
+            check_values(inner, f"{path}.{key}".lstrip("."), depth + 1)
+    elif isinstance(value, list):
+        for inner in value:
+            check_values(inner, path, depth + 1)
+    elif isinstance(value, str) and not value.isprintable():
+        raise LedgerError(f"{path}: {value!a:.40} has characters that cannot be printed.")
+    elif isinstance(value, int) and abs(value) > _LARGEST:
+        raise LedgerError(f"{path}: this number is too large.")

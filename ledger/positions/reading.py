@@ -1,11 +1,11 @@
 """A written position as a state. What is not written down takes its default, or does not exist."""
 
-import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta, Struct, field
 
 from ledger.game.accounts import NEUTRALS, Counts, minus
@@ -27,7 +27,8 @@ from ledger.game.state import (
     State,
     Terms,
 )
-from ledger.positions.keys import check_keys, key_of, outline
+from ledger.orders.forms import DECISIONS
+from ledger.positions.keys import check_keys, check_values, key_of, outline
 from ledger.positions.soundness import check_soundness
 from ledger.rules.market import space_of
 
@@ -97,14 +98,17 @@ def read_file(path: str | Path) -> dict[str, Any]:
     if not text.lstrip().startswith("{"):
         return read_toml(path)
     try:
-        return dict(json.loads(text))
-    except (ValueError, RecursionError) as error:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError) as error:
         raise LedgerError(f"{path} is not valid JSON: {error}.") from None
 
 
 def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
     check_keys(data, outline(rules, terms.players) | dict.fromkeys(CASE_KEYS))
+    check_values({key: value for key, value in data.items() if key not in CASE_KEYS})
     sheet = convert(data, _Sheet)
+    need_known("taken", sheet.taken or (), rules.board.areas)
+    need_known("fortuna.discards", sheet.fortuna.discards, rules.fortuna.deck)
     public = Public(
         turn=sheet.turn,
         stage=sheet.stage,
@@ -120,6 +124,7 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
     )
     if len(entered := sheet.fortuna.entered) == 2:
         need_known("fortuna.entered", entered[:1], rules.fortuna.deck)
+        need_known("fortuna.entered", filter(None, entered[1:]), rules.board.territories)
         public.fortuna_entered = (entered[0], entered[1])
     state = State(0, terms, rules, public, {REFEREE: Private()})
     _place_clouds(state, sheet)
@@ -186,6 +191,8 @@ def _seat(state: State, power: str, data: Mapping[str, Any]) -> None:
     need_known(f"{path}.researched", sheet.researched, rules.weapons)
     need_known(f"{path}.companies", sheet.companies, rules.board.companies)
     need_known(f"{path}.damaged", sheet.damaged, sheet.companies)
+    need_known(f"{path}.unpaid", sheet.unpaid, rules.board.companies)
+    need_known(f"{path}.standing", (key.partition(" in ")[0] for key in sheet.standing), DECISIONS)
     need_known(f"{path}.cards", sheet.cards, rules.cards)
     secrets = [f"{other} {secret}" for other in state.terms.players for secret in SECRETS]
     need_known(f"{path}.learned", sheet.learned, secrets)

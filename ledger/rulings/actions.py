@@ -29,6 +29,8 @@ def rule(
     verb, *rest = (_split(words) if isinstance(words, str) else list(words)) or [""]
     if not rest and len(verb.split()) > 1:
         verb, *rest = _split(verb)
+    if not all(word.isprintable() for word in rest):
+        raise LedgerError("The ruling has characters that cannot be printed.")
     verb, verbs = verb.lower(), [*_READERS, "set", "replace"]
     if verb not in verbs:
         hint = suggest(verb, verbs) or f" Choose from {', '.join(verbs)}."

@@ -44,7 +44,8 @@ def chain_of(store: Store, game: str, seq: int, sight: str) -> Chain:
     voided_by = _voider(store, game, seq)
     lineage = _lineage(store, game, event, sight)
     history = _neighbours(store, game, lineage, sight, voided_by - 1 if voided_by else length)
-    related = {each.seq: each for each in (*lineage, *_episode(lineage, history))}
+    episode = (each for each in _episode(lineage, history) if not _is_unmade_choice(each))
+    related = {each.seq: each for each in (*lineage, *episode)}
     rules = store.state(game, seq).rules
     links = [_link(related[number], rules, seq) for number in sorted(related)]
     notes = [f"The rewind e{voided_by} has voided this event."] if voided_by else []
@@ -104,6 +105,10 @@ def _episode(lineage: list[ev.Event], history: list[ev.Event]) -> Iterator[ev.Ev
         if each.cause in family:
             family.add(each.seq)
             yield each
+
+
+def _is_unmade_choice(event: ev.Event) -> bool:
+    return isinstance(event, ev.Decided) and event.by == "default"
 
 
 def _chance_around(event: ev.Event, history: list[ev.Event]) -> Iterator[ev.Event]:
