@@ -5,6 +5,9 @@ from ledger.game.accounts import BANK, NEUTRALS, PRIVATE_BOOKS, is_open, locate
 from ledger.game.events import Event
 from ledger.game.state import State
 
+MOST_PIECES = 100_000
+"""The rules handle pieces one by one, so a forged heap of them would stall the audit."""
+
 
 def check_entries(state: State, event: Event) -> None:
     """Before the event is applied."""
@@ -31,6 +34,10 @@ def check_balances(state: State, event: Event) -> None:
         if source != BANK and (left := state.balance(source).get(item, 0)) < 0:
             found = f"{left} {item} left in {source}"
             raise Fault("books", "It takes more than an account holds.", found, "0 or more")
+        held = 0 if transfer.sink == BANK else state.balance(transfer.sink).get(item, 0)
+        if held > MOST_PIECES and item not in ("cash", "debt"):
+            found, most = f"{held} {item} in {transfer.sink}", f"at most {MOST_PIECES:,}"
+            raise Fault("books", "It heaps up more than any game has.", found, most)
 
 
 def _exists(state: State, account: str) -> bool:

@@ -213,6 +213,7 @@ def test_cheating_in_a_round_that_was_resumed_or_later_voided(corrected, caught)
     ("transfer", "audience", "check"),
     [
         (Transfer("oil", 99, "usa", BANK), None, "books"),
+        (Transfer("army", 2**40, BANK, "Alaska/usa"), None, "books"),
         (Transfer("oil", -1, BANK, "usa"), None, "books"),
         (Transfer("army", 1, BANK, "Atlantis/usa"), None, "books"),
         (Transfer("army", 1, BANK, "Alaska/usa"), ("usa",), "audience"),
