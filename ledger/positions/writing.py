@@ -98,7 +98,7 @@ def _power(state: State, power: str) -> dict[str, Any]:
         "intel": [private.learned[key] for key in sorted(private.learned)],
         "dossiers": private.dossiers,
         "standing": dict(sorted(private.standing.items())),
-        "detente": worth(state, power),
+        "detente": worth(state, power) if state.public.market else 0,  # No prices before set-up.
     }
 
 

@@ -139,3 +139,8 @@ def test_two_games_are_compared_by_what_both_show(winter, run):
     assert {change["path"][0] for change in printed["changes"]} == {"ending"}
     assert compare(winter, "winter", ["maybe"], at="start").changes == []
     assert "Did you mean maybe" in run("diff", "winter", "mabye", status=1).stderr
+
+
+def test_a_moment_before_the_market_opens_can_be_compared(winter):
+    changes = compare(winter, "winter", ["e1", "start"]).changes
+    assert {change.path: change.after for change in changes}["market", "oil"] == 500
