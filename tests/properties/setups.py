@@ -28,6 +28,17 @@ def sample_game(expansions):
     return play(seed, NEIGHBOURS, odd_author(seed, count=5), **terms)
 
 
+def _cut_throat(rules):
+    """One home each, ruinous interest and an early winter, so that powers do go out."""
+    lost = [home for power in rules.powers for home in rules.board.homes(power)[1:]]
+    return ARMS_RACE | {
+        "start": {"cash": 9000, "supplies": 12, "armies": 3},
+        "money": {"interest_percent": 60},
+        "strategic": {"winter_clouds": 4},
+        "board": {"areas": {home: {"home": ""} for home in lost}},
+    }
+
+
 def random_terms(seed):
     """The arguments of a `Game`, with every choice that a game master has made at random."""
     random, rules = Random(seed), load_rules()
@@ -40,7 +51,8 @@ def random_terms(seed):
             list(rules.powers), random.randint(2, 3 if dice == "table" else 8)
         ),
         "expansions": random.choice([["all"], some]),
-        "rules": random.choice([{}, ARMS_RACE, ARMS_RACE]) | {"options": options},
+        "rules": random.choice([{}, ARMS_RACE, ARMS_RACE, _cut_throat(rules)])
+        | {"options": options},
         "pace": random.choice(["turn", "turn", "turn", "stage"]),
         "dice": dice,
         "turns": 3 if dice == "table" else 8,
