@@ -76,8 +76,11 @@ class Oddities:
         kinds = [self.likely(there, self.kinds) for _ in range(self.pick([1, 1, 2, 3]))]
         return tuple(self.lot([kind]) for kind in dict.fromkeys(kinds))
 
+    def of_role(self, role):
+        return [kind for kind in self.weapons if role in ("", self.rules.weapons[kind].role)]
+
     def weapon(self, role=""):
-        kinds = [k for k in self.weapons if role in ("", self.rules.weapons[k].role)]
+        kinds = self.of_role(role)
         return self.likely([kind for kind in kinds if self.view.stock(self.power, kind)], kinds)
 
     def card(self, *suits):
@@ -111,10 +114,11 @@ class Oddities:
 
     def arms(self):
         things = [
-            f.Thing("weapon", self.weapon(), self.pick([1, 1, 2])),
             f.Thing("unit", self.pick(self.vehicles or self.kinds)),
             f.Thing("unit", self.pick(self.kinds), self.count()),
         ]
+        if self.weapons:
+            things.append(f.Thing("weapon", self.weapon(), self.pick([1, 1, 2])))
         if self.rules.uses("unconventional"):
             things.append(f.Thing("card", self.card(*GAS_SUITS, "antidote", "envirowar", "spy")))
         return self.pick(things)
@@ -215,6 +219,7 @@ class Oddities:
         limit = self.rarely(self.money, None)
         special = self.rules.uses("unconventional")
         officer = (self.officer(self.power),) if special else ()
+        missiles = [self.weapon("missile")] if self.of_role("missile") else []
         values = {
             "target": [c(names=(self.kind(),))],
             "commander": [c(names=officer)] if special else [],
@@ -228,9 +233,9 @@ class Oddities:
             "reinforce": [sent],
             "repost": [c(names=officer, areas=(self.camp(),))] if special else [],
             "counterattack": [c(areas=self.front())],
-            "retaliate": [c(lots=(self.lot([self.weapon("missile")]),), areas=aimed)],
+            "retaliate": [c(lots=(self.lot([missile]),), areas=aimed) for missile in missiles],
             "first strike": [c(amount=self.count(), areas=aimed)],
-            "intercept": [c(names=(self.weapon("missile"),))],
+            "intercept": [c(names=(missile,)) for missile in missiles],
             "champion": [c(names=(self.rival(),), areas=aimed)],
             "double agent": [c(names=(self.pick(SECRETS),))],
             "earthquake": [c("pay", limit)],
@@ -305,7 +310,9 @@ class Oddities:
             }
             if self.rules.uses("warlords"):
                 makers[f.Coup] = (1, lambda: o.mission(f.Coup, "saboteur", o.front()[0]))
-        return makers
+        needs = {f.Launch: "missile", f.Duel: "satellite", f.BuildWeapons: "", f.Research: ""}
+        unsayable = [form for form, role in needs.items() if not self.of_role(role)]
+        return {form: maker for form, maker in makers.items() if form not in unsayable}
 
     def order(self):
         weights, makers = zip(*self.makers().values(), strict=True)

@@ -29,3 +29,9 @@ def test_the_odd_orders_take_every_form():
     every_form = {form for form in every_form if form.__module__ == forms.__name__}
     assert {type(order) for order in orders} == every_form - {forms.Mission, *UNSENT}
     assert {o.kind for o in orders if isinstance(o, forms.Standing)} == set(forms.DECISIONS)
+
+
+def test_odd_orders_suit_a_game_with_no_weapon_in_play():
+    shelved = {kind: {"expansion": "neutron"} for kind in ("nuke", "l-star")}
+    game = Game(expansions="warlords", rules={"weapons": shelved}, turns=2)
+    assert game.play_on(odd_author(1, count=60)).state.public.ending.how == "detente"
