@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from ledger import Ledger, checkpoints, dice, seats
 from ledger.exports import export_game, format
+from ledger.founding import draw_up
 from ledger.game import events as ev
+from ledger.keys import Secrets
 from ledger.rulings import rewind, rule
 from ledger.store import chain, codec
 
@@ -32,7 +34,8 @@ POSITION = {
 
 def start(ledger, **options):
     players = {"usa": "ann@example.org", "ussr": "bo@example.org"}
-    return ledger.create_game(GAME, players, position=POSITION, **options)
+    charter = draw_up(GAME, players, now=ledger.clock(), position=POSITION, **options)
+    ledger.found(charter, Secrets.from_seed(1))  # The same dice on every run, yet not `seeded`.
 
 
 def file(ledger, power, text):
@@ -73,7 +76,7 @@ def play_with_corrections(ledger):
         "dismiss",
     ):
         rule(ledger, GAME, words, "A slip of mine.")
-    play_turn(ledger, f"{ATTACK} times 2", "standing defend ask\nturn 4\nborrow 1000")
+    play_turn(ledger, f"{ATTACK}\n{ATTACK}", "standing defend ask\nturn 4\nborrow 1000")
     answer(ledger, "pay")
     rewind(ledger, GAME, f"e{ledger.store.find(GAME, 'RoundOpened')[-2]}", "Once more.")
     ledger.advance(GAME)
