@@ -2,7 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: test lint
+.PHONY: demo test lint bench
+
+demo: $(VENV)/.run
+	$(BIN)/supremacy demo --out demo
+	@echo
+	@echo "The supremacy command is in $(BIN); 'pipx install .' puts it on your PATH."
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto
@@ -12,6 +17,14 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks
+
+# diplomacy is AGPL. It is only the benchmark's yardstick, and no dependency of the project.
+$(VENV)/.bench: $(VENV)/.run
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check diplomacy
+	touch $@
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger.game.errors import LedgerError
-from projections.commands import disputes, evidence, pictures, play, post, statistics, story
+from projections.commands import disputes, evidence, pictures, play, post, statistics, story, upkeep
 from projections.commands.options import db_option
 
 
@@ -43,7 +43,7 @@ def main() -> None:
     """
 
 
-for _topic in (play, story, evidence, disputes, post, statistics, pictures):
+for _topic in (play, story, evidence, disputes, post, statistics, pictures, upkeep):
     for _command in _topic.COMMANDS:
         main.add_command(_command)
 

@@ -71,5 +71,6 @@ def preview(view: State, power: str) -> Preview:
     doomed = [
         e for e in table.events if isinstance(e, ev.OrderLapsed) and e.rule != "market.no-deal"
     ]
-    unpaid = [e for e in table.events if isinstance(e, ev.UnitsDisbanded) and e.unpaid]
+    disbanded = [event for event in table.events if isinstance(event, ev.UnitsDisbanded)]
+    unpaid = [event for event in disbanded if event.unpaid and event.power == power]
     return Preview(rows, doomed, state.private[power].standing, unpaid)

@@ -62,7 +62,7 @@ def add_outlook(receipt: Receipt, state: State, filed: ev.PacketFiled | None) ->
     receipt.preview, receipt.standing = outlook.stages, outlook.standing
     for lapse in sorted(outlook.doomed, key=lambda lapse: lapse.line):
         receipt.warnings.append(Remark(lapse.line, f"`{lapse.text}` looks doomed: {lapse.reason}."))
-    for loss in (loss for loss in outlook.lost_units if loss.power == power):
+    for loss in outlook.lost_units:
         units = state.rules.counts(loss.units)
         receipt.warnings.append(Remark(0, f"{units} in {loss.area} would go unpaid, and be lost."))
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from ledger.game.rulebook import SOURCES, Setting
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
+from ledger.mail.outbox import Queued
 from ledger.preview import ASSUMES
 from ledger.receipts import Offer, Receipt, Remark
 from ledger.status import Status
@@ -103,6 +104,11 @@ def status_blocks(status: Status, rules: Ruleset) -> list[Block]:
     if status.turn:
         title += f", {'stopped in' if question else 'before'} {stage}"
     return [Grid(title, ["", ""], [[label, text] for label, text in lines.items() if text])]
+
+
+def outbox_grid(unsent: Sequence[Queued]) -> Grid:
+    rows = [[mail.recipient, mail.subject, str(mail.attempts), mail.error] for mail in unsent]
+    return Grid("Mail that waits to be sent", ["To", "Subject", "Tries", "Last error"], rows, "llr")
 
 
 def advance_blocks(before: Status, after: Status, rules: Ruleset) -> list[Block]:

@@ -8,8 +8,8 @@ from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import Ending, State
 from ledger.rules.valuation import worth
 from projections.grids import Block, Grid
+from projections.spelling import proper
 
-_SPELLINGS = {"apc": "APC", "l-star": "L-star", "k-sat": "K-sat"}
 _ENDINGS = {
     "detente": "The game ended in Détente",
     "conquest": "The game ended with the last power standing",
@@ -21,16 +21,12 @@ _ENDINGS = {
 def heading(rules: Ruleset, kind: str) -> str:
     """A kind's plural, as a column is headed."""
     name = rules.piece(kind).plural if kind in rules.units or kind in rules.weapons else kind
-    return name.replace(kind, _SPELLINGS[kind]) if kind in _SPELLINGS else name.capitalize()
+    return proper(name)[0].upper() + proper(name)[1:]
 
 
 def _listed(rules: Ruleset, items: Counts) -> str:
     kinds = [*rules.units, *rules.weapons]
-    counted = [
-        rules.count(kind, items[kind]).replace(kind, _SPELLINGS.get(kind, kind))
-        for kind in kinds
-        if kind in items
-    ]
+    counted = [proper(rules.count(kind, items[kind])) for kind in kinds if kind in items]
     return ", ".join(counted + sorted(name for name in items if name not in kinds))
 
 
@@ -180,7 +176,7 @@ def holdings_grid(view: State, power: str) -> Grid:
     lines = {
         "Companies": companies,
         "Cards": sorted(Counter(private.hand).elements()),
-        "Researched": [_SPELLINGS.get(kind, kind) for kind in view.public.seats[power].researched],
+        "Researched": [proper(kind) for kind in view.public.seats[power].researched],
         "Tech level": [str(view.tech(power))] if view.tech(power) else [],
         "Prisoners": prisoners,
     }

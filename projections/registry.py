@@ -5,8 +5,9 @@ from projections import runner
 from projections.board import BOARD
 from projections.detente import DETENTE
 from projections.officers import OFFICERS
+from projections.statistics.projection import STATISTICS
 
-PROJECTIONS: list[runner.Projection] = [BOARD, OFFICERS, DETENTE]
+PROJECTIONS: list[runner.Projection] = [BOARD, OFFICERS, DETENTE, STATISTICS]
 
 
 def catch_up(store: Store, game: str) -> None:

@@ -17,7 +17,8 @@ from projections import position_grids as position
 from projections.grids import MAIL_WIDTH, Block, Grid
 from projections.log import Entry, abridged, entries_of
 from projections.sentences import areas_in, powers_in
-from projections.sentences.words import Words, counted, moment, printable, proper, stopped
+from projections.sentences.words import Words, counted, moment, printable, stopped
+from projections.spelling import proper
 
 KEY_PLACEHOLDER = "YOUR-KEY"
 """It stands for the key in the template. No key looks like it, so the template files nothing."""

@@ -10,6 +10,8 @@ from projections.grids import Block, Grid
 from projections.position_grids import result, standings_grid
 from projections.registry import catch_up
 
+_FILES = {".jsonl": "The export", ".png": "The last map", ".html": "The replay page, for a browser"}
+
 
 class Showcase(Struct, frozen=True):
     game: str
@@ -22,7 +24,22 @@ class Showcase(Struct, frozen=True):
 def showcase(archive: Archive, game: str, folder: Path | None) -> Showcase:
     catch_up(archive.store, game)
     status = archive.status(game)
-    return Showcase(game, status.turn, status.events, status.ending, [])
+    files = _write_keepsakes(archive, game, folder) if folder else []
+    return Showcase(game, status.turn, status.events, status.ending, files)
+
+
+def _write_keepsakes(archive: Archive, game: str, folder: Path) -> list[str]:
+    from ledger.exports import export_game
+    from projections.maps import render_png
+    from projections.replay import write_replay
+    from projections.scenes import scene_at
+
+    folder.mkdir(parents=True, exist_ok=True)
+    export, picture, page = (folder / f"{game}.{suffix}" for suffix in ("jsonl", "png", "html"))
+    export_game(archive, game, export, replace=True)
+    picture.write_bytes(render_png(scene_at(archive, game)))
+    write_replay(archive, game, page)
+    return [str(path) for path in (export, picture, page)]
 
 
 def showcase_blocks(archive: Archive, shown: Showcase) -> list[Block]:
@@ -41,10 +58,12 @@ def showcase_blocks(archive: Archive, shown: Showcase) -> list[Block]:
         [f"supremacy stats {game}", "luck, trade and turning points"],
         [f"supremacy audit {game}", "check every hash, die and verdict"],
     ]
+    if not shown.files:
+        ideas.append([f"supremacy replay {game} -o {game}.html", "the whole game as a web page"])
     played = f"{game}: {shown.turns} turns and {shown.events:,} events, in {archive.store.name}."
     return [
         f"{played}\n{result(shown.ending, state.rules)}" if shown.ending else played,
         standings_grid(state),
         Grid("Try next", ["", ""], ideas),
-        "\n".join(f"Wrote {path}" for path in shown.files),
+        "\n".join(f"{_FILES[Path(path).suffix]}: {path}" for path in shown.files),
     ]

@@ -159,6 +159,13 @@ def _dispute_raised(state: State, event: ev.DisputeRaised) -> None:
 
 
 @applies
+def _ruling_made(state: State, event: ev.RulingMade) -> None:
+    now = state.public.round
+    if event.answers and REFEREE in now.holding:
+        now.holding.remove(REFEREE)
+
+
+@applies
 def _deadline_moved(state: State, event: ev.DeadlineMoved) -> None:
     state.public.round.deadline, state.public.round.paused = event.deadline, event.paused
 

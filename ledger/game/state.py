@@ -231,6 +231,9 @@ class State(Struct):
         return max(0, storage - self.stock(power, item))
 
     def price(self, resource: str) -> int:
+        """0 until the set-up has opened the market."""
+        if resource not in self.public.market:
+            return 0
         track = self.rules.market.track
         return track[min(self.public.market[resource], len(track) - 1)]
 

@@ -190,11 +190,17 @@ def status(game: str, as_json: bool) -> None:
     Example:
       supremacy status winter
     """
-    from projections.office_text import status_blocks
+    from msgspec.structs import asdict
+
+    from ledger.mail.outbox import queued
+    from projections.office_text import outbox_grid, status_blocks
 
     archive = open_archive()
-    found = archive.status(game)
-    print_json(found) if as_json else print_blocks(status_blocks(found, archive.state(game).rules))
+    found, unsent = archive.status(game), queued(archive.store, game)
+    if as_json:
+        print_json(asdict(found) | {"unsent_mail": unsent})
+    else:
+        print_blocks([*status_blocks(found, archive.state(game).rules), outbox_grid(unsent)])
 
 
 @click.command()
@@ -357,70 +363,6 @@ def list_rules(
     print_json([s._asdict() for s in found]) if as_json else print_blocks(rules_blocks(found))
 
 
-@click.group()
-@db_option
-def db() -> None:
-    """Look after the store."""
-
-
-@db.command()
-@json_option
-@db_option
-def upgrade(as_json: bool) -> None:
-    """Create the store, or bring an older one up to this release, after a backup.
-
-    \b
-    Example:
-      supremacy db upgrade --db postgresql://referee@localhost/club
-    """
-    store = open_ledger(create=True).store
-    backup = store.upgrade.backup if store.upgrade else None
-    if as_json:
-        print_json({"revision": store.revision, "backup": str(backup) if backup else None})
-    else:
-        kept = f" The old one is kept as {backup}." if backup else ""
-        click.echo(f"{store.name} is at schema {store.revision}.{kept}")
-
-
-@db.command()
-@json_option
-@db_option
-def rebuild(as_json: bool) -> None:
-    """Make every snapshot and projection again from the events.
-
-    \b
-    Example:
-      supremacy db rebuild
-    """
-    from projections import registry
-    from projections.progress import progress_bar
-
-    store = open_archive().store
-    names = store.games()
-    with progress_bar("Rebuilding") as progress:
-        for done, game in enumerate(names):
-            progress(done, len(names))
-            registry.rebuild(store, game)
-    print_json({"rebuilt": names}) if as_json else click.echo(
-        f"Rebuilt: {', '.join(names) or 'no games'}."
-    )
-
-
-@db.command()
-@click.argument("file")
-@json_option
-@db_option
-def backup(file: str, as_json: bool) -> None:
-    """Copy the store to a new SQLite file, safely while it is in use. The copy holds all secrets.
-
-    \b
-    Example:
-      supremacy db backup club-monday.db
-    """
-    open_archive().store.backup(file)
-    print_json({"backup": file}) if as_json else click.echo(f"Copied to {file}. Open it with --db.")
-
-
 COMMANDS: list[click.Command] = [
     demo,
     new,
@@ -432,5 +374,4 @@ COMMANDS: list[click.Command] = [
     officers,
     detente,
     list_rules,
-    db,
 ]

@@ -3,7 +3,8 @@
 from ledger.game import events as ev
 from ledger.game.accounts import Counts
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, listed, proper, sentence
+from projections.sentences.words import Words, counted, listed, sentence
+from projections.spelling import proper
 
 
 @sentence.register

@@ -2,7 +2,8 @@
 
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer, locate
-from projections.sentences.words import Words, counted, listed, moment, proper, sentence, stopped
+from projections.sentences.words import Words, counted, listed, moment, sentence, stopped
+from projections.spelling import proper
 
 
 def _short(digest: str) -> str:

@@ -5,14 +5,8 @@ from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Ending
 from projections.sentences.office import movements
 from projections.sentences.subjects import ESCAPE
-from projections.sentences.words import (
-    Words,
-    listed,
-    proper,
-    rolled,
-    sentence,
-    stopped,
-)
+from projections.sentences.words import Words, listed, rolled, sentence, stopped
+from projections.spelling import proper
 
 _SOURCES = {"hidden": " in secret", "table": " at the table"}
 _FALLS = {
@@ -95,9 +89,11 @@ def _dice_rolled(e: ev.DiceRolled, w: Words) -> str:
 
 @sentence.register
 def _card_drawn(e: ev.CardDrawn, w: Words) -> str:
+    where = " at the table" if e.source == "table" else ""
     if e.deck in ("territory", "company"):
-        return f"{w.name(e.drawer)} picks a {e.deck} at random: {e.card}."
-    return f"{w.name(e.drawer)} draws from the {e.deck.capitalize()} deck: {proper(e.card)}."
+        return f"{w.name(e.drawer)} picks a {e.deck}{where or ' at random'}: {e.card}."
+    deck = f"the {e.deck.capitalize()} deck"
+    return f"{w.name(e.drawer)} draws from {deck}{where}: {proper(e.card)}."
 
 
 @sentence.register

@@ -4,7 +4,8 @@ from collections import Counter
 
 from ledger.game import events as ev
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, listed, one, proper, rolled, sentence
+from projections.sentences.words import Words, counted, listed, one, rolled, sentence
+from projections.spelling import proper
 
 _SALVOS = {
     "attack": "launches",

@@ -1,6 +1,5 @@
 """The phrases that sentences are made of."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -10,9 +9,8 @@ from ledger.game.accounts import NEUTRALS
 from ledger.game.events import Event
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import REFEREE, Intel
+from projections.spelling import proper
 
-_PROPER = {"apc": "APC", "l-star": "L-star", "k-sat": "K-sat"}
-_IMPROPER = re.compile(rf"\b({'|'.join(_PROPER)})(?=s?\b)")
 _SECRETS = {
     "tech": "tech level",
     "services": "special services cards",
@@ -92,11 +90,6 @@ def printable(text: str) -> str:
         if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
     )
     return "".join(kept)
-
-
-def proper(text: str) -> str:
-    """The order language's `apc`, `l-star` and `k-sat`, as prose spells them."""
-    return _IMPROPER.sub(lambda found: _PROPER[found[1]], text)
 
 
 def one(kind: str) -> str:

@@ -49,6 +49,14 @@ def test_a_wait_or_a_dispute_holds_the_round_to_its_deadline(club, line):
     assert club.status.turn == 3
 
 
+def test_a_ruling_that_answers_a_dispute_lifts_its_hold(club):
+    club.all_pass()
+    club.send("usa", "dispute e3: That is not so")
+    assert club.status.holding == ["referee"]
+    rulings.rule(club.ledger, "winter", ["dismiss"], "It is so", ["e3"])
+    assert club.status.holding == []
+
+
 def test_a_refused_correction_starts_the_cooling_off_again(club):
     club.all_pass()
     club.wait(minutes=50)

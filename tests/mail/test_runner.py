@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 import cli
+from cli import main
 from ledger.application import Ledger
 from ledger.mail import outbox, sending, timing
 from ledger.mail.office import Office
@@ -61,6 +62,9 @@ def test_a_refused_recipient_stays_queued_and_blocks_nobody(online, post_office)
     (waiting,) = outbox.queued(store, "WINTER")
     assert (waiting.recipient, waiting.attempts) == (BOB, 1)
     assert "Mailbox full" in waiting.error
+    assert (
+        "Mailbox full" in CliRunner().invoke(main, ["status", "winter", "--db", store.name]).stdout
+    )
     post_office.refusals.clear()
     assert run_once(club.office).sent == 1
     assert [len(post_office.inbox(address)) for address in PLAYERS.values()] == [1, 1, 1]
