@@ -1,0 +1,1 @@
+"""The speed targets, each measured beside its yardstick. docs/performance.md gives the method."""

@@ -1,0 +1,94 @@
+"""Reading a whole game, replaying it, and finding its state at one moment."""
+
+import operator
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial, reduce
+from random import Random
+
+import msgspec
+
+from benchmarks.games import NAME, Game
+from benchmarks.report import Row
+from benchmarks.timing import cpu_seconds, medians
+from ledger.archive import Archive
+from ledger.game.events import EVENT_TYPES, Event
+from ledger.game.evolve import fold
+
+REPEATS = 15
+MOMENTS = 100
+
+_BY_TYPE = {tag: msgspec.json.Decoder(kind).decode for tag, kind in EVENT_TYPES.items()}
+_ANY_TYPE = msgspec.json.Decoder(reduce(operator.or_, EVENT_TYPES.values())).decode
+
+
+def whole_game(game: Game) -> list[Row]:
+    with Archive.open(game.path) as archive, closing(sqlite3.connect(game.path)) as connection:
+        trials = (
+            partial(_read, archive),
+            lambda: fold(archive.history(NAME)),
+            partial(_raw_by_type, connection),
+            partial(_raw_as_union, connection),
+        )
+        read, replay, *raw = medians(REPEATS, *(partial(cpu_seconds, work) for work in trials))
+    size, against = f"{game.turns} turns", "raw sqlite3"
+    return [
+        Row(f"Reading through the store, {size}", read, against, min(raw), "ms", at_most=2.5),
+        Row(f"Full replay, {size}", replay, against, min(raw), "ms", at_most=4),
+    ]
+
+
+def _read(archive: Archive) -> None:
+    for event in archive.history(NAME):
+        _evolve_nothing(None, event)
+
+
+def _evolve_nothing(state: None, event: Event) -> None:
+    """Costs what the call to `evolve` does, and no more."""
+
+
+def _raw_by_type(connection: sqlite3.Connection) -> None:
+    query = "SELECT type, data FROM events WHERE game = ? ORDER BY seq"
+    for tag, data in connection.execute(query, (NAME,)):
+        _BY_TYPE[tag](data)
+
+
+def _raw_as_union(connection: sqlite3.Connection) -> None:
+    query = "SELECT data FROM events WHERE game = ? ORDER BY seq"
+    for (data,) in connection.execute(query, (NAME,)):
+        _ANY_TYPE(data)
+
+
+def moments(long: Game, short: Game) -> list[Row]:
+    forms = {"an event": _some_event, "a stage's end": _some_stage}
+    rows = []
+    with Archive.open(long.path) as large, Archive.open(short.path) as small:
+        for name, choose in forms.items():
+            trials = _lookups(large, long, choose), _lookups(small, short, choose)
+            ours, theirs = medians(5, *trials)
+            what = f"The state at {name}, long game"
+            rows.append(Row(what, ours, "short game", theirs, "ms", at_most=1.5))
+    return rows
+
+
+def _some_event(game: Game, chance: Random) -> str:
+    return f"e{chance.randint(1, game.events)}"
+
+
+def _some_stage(game: Game, chance: Random) -> str:
+    return f"{chance.randint(1, game.turns)}.{chance.randint(1, 7)}"
+
+
+def _lookups(
+    archive: Archive, game: Game, choose: Callable[[Game, Random], str]
+) -> Callable[[], float]:
+    """A trial that gives the mean time for one moment."""
+    chance = Random(0)
+    chosen = [choose(game, chance) for _ in range(MOMENTS)]
+    return lambda: cpu_seconds(partial(_look_up, archive, chosen)) / MOMENTS
+
+
+def _look_up(archive: Archive, chosen: Sequence[str]) -> None:
+    for moment in chosen:
+        archive.state(NAME, moment)
