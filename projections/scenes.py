@@ -1,14 +1,16 @@
 """A moment of a game as a scene for the map. Only public facts go into it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ledger.archive import Archive
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
 from ledger.moments import When
 from projections.board import CONDITIONS, cloud_over
-from projections.maps import Area, Arrow, Power, Scene, Stack
+from projections.maps import Area, Arrow, Power, Scene, Stack, render_png, render_svg
 from projections.position_grids import moment
+from projections.saving import save, suffix_of
 
 
 def scene_at(archive: Archive, game: str, at: When = None, viewer: str = REFEREE) -> Scene:
@@ -21,6 +23,15 @@ def scene_at(archive: Archive, game: str, at: When = None, viewer: str = REFEREE
         game, view.seq, "public", after=opened[0] if opened else view.seq
     )
     return scene_of(game, view, [arrow for event in events for arrow in arrows_of(view, event)])
+
+
+def write_map(
+    archive: Archive, game: str, path: str | Path, at: When = None, viewer: str = REFEREE
+) -> None:
+    """An SVG or a PNG, as the file's name ends."""
+    is_png = suffix_of(path, ".svg", ".png") == ".png"
+    scene = scene_at(archive, game, at, viewer)
+    save(path, render_png(scene) if is_png else render_svg(scene).encode("utf-8"))
 
 
 def arrows_of(view: State, event: ev.Event) -> Iterator[Arrow]:
@@ -40,14 +51,17 @@ def arrows_of(view: State, event: ev.Event) -> Iterator[Arrow]:
                     yield Arrow("missile", event.power, (origin, area))
 
 
-def scene_of(game: str, view: State, arrows: list[Arrow]) -> Scene:
-    rules, public = view.rules, view.public
-    stacks = [
+def stacks_in(view: State, area: str) -> list[Stack]:
+    return [
         Stack(area, owner, dict(pieces), condition)
         for book, condition in CONDITIONS.items()
-        for area, here in sorted(getattr(public, book).items())
-        for owner, pieces in sorted(here.items())
+        for owner, pieces in sorted(getattr(view.public, book).get(area, {}).items())
     ]
+
+
+def scene_of(game: str, view: State, arrows: list[Arrow]) -> Scene:
+    rules, public = view.rules, view.public
+    stacks = [stack for area in rules.board.areas for stack in stacks_in(view, area)]
     placed = {kind for stack in stacks for kind in stack.counts}
     caption = moment(view)
     return Scene(

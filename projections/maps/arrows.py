@@ -14,6 +14,7 @@ _POINTED = "M3 0L-13 8l3-8-3-8z"
 _BROAD = "M4 0L-16 12l3-12-3-12z"
 _BURST = "M9 0L3 2l3 6-6-3-4 6-1-7-7 0 5-4-5-4 7 0 1-7 4 6 6-3-3 6z"
 _SHORTEST = 38
+_LANE_WIDTH = 15
 
 
 class Style(Struct, frozen=True):
@@ -34,7 +35,9 @@ STYLES: dict[ArrowKind, Style] = {
 }
 
 
-def route_arrow(kind: ArrowKind, colour: str, route: Sequence[str], layout: Layout) -> str:
+def route_arrow(
+    kind: ArrowKind, colour: str, route: Sequence[str], layout: Layout, lane: int = 0
+) -> str:
     """An arrow that leaves by one side of the world comes back by the other."""
     places = [layout.places[name] for name, _ in groupby(route)]
     if len(places) < 2:
@@ -42,6 +45,7 @@ def route_arrow(kind: ArrowKind, colour: str, route: Sequence[str], layout: Layo
     stops = _unwrapped(places, layout)
     points = _curve([stop.centre for stop in stops], STYLES[kind].bend, layout.height)
     points = _trimmed(_trimmed(points[::-1], stops[-1])[::-1], stops[0])
+    points = _shifted(points, lane * _LANE_WIDTH)
     laps = sorted({x // layout.width for x, _ in points}) if layout.wraps else [0]
     return "".join(
         arrow(kind, colour, [(x - lap * layout.width, y) for x, y in points]) for lap in laps
@@ -68,6 +72,13 @@ def arrow(kind: ArrowKind, colour: str, points: Sequence[Point]) -> str:
     )
     pen = element("g", drawn, fill="none", stroke_linecap="round", stroke_dasharray=style.dashes)
     return pen + head
+
+
+def _shifted(points: list[Point], gap: float) -> list[Point]:
+    """The line, moved to the side that it bows towards."""
+    (x, y), (end_x, end_y) = points[0], points[-1]
+    share = gap / (dist(points[0], points[-1]) or 1)
+    return [(px + (end_y - y) * share, py - (end_x - x) * share) for px, py in points]
 
 
 def _unwrapped(places: Sequence[Place], layout: Layout) -> list[Box]:

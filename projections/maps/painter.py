@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.game.errors import LedgerError, suggest
 from projections.maps import backdrop, symbols
 from projections.maps.arrows import route_arrow
 from projections.maps.diagram import diagram_layout
-from projections.maps.layout import Layout, pair
+from projections.maps.layout import Box, Layout, pair
 from projections.maps.legend import MARGIN, legend
 from projections.maps.livery import cloud_definitions, liveries, monograms
 from projections.maps.pieces import cloud_strip, counters, lettered, stack_strip, tag_definition
@@ -58,8 +60,8 @@ class Painter:
     Among the pieces, each `[data-owner]` holds a `[data-kind][data-count]` for each kind of unit.
     Only terrain shapes take pointer events, so the target of a click names its area. Ids start with
     `map-`, so a document can hold one base. The map proper is the box from 0, 0 to `layout.width`,
-    `layout.height`, with the heading above and the legend below: a narrow page can crop to it with
-    a `viewBox`, and find an area to zoom on in `layout.places`.
+    `layout.height`, with the heading above and the legend below. A page that pans and zooms takes
+    `bare()` and `key()` in place of `base()`, and finds each area in `layout.places`.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -74,38 +76,26 @@ class Painter:
 
     def base(self, fragments: Sequence[Fragment] = ()) -> str:
         """The whole SVG document, with these fragments in its layers and no others."""
-
-        def layer(name: Layer) -> str:
-            content = "".join(each.svg for each in fragments if each.layer == name)
-            return element("g", content, data_layer=name)
-
-        areas, layout = self._areas, self.layout
+        layout = self.layout
         key, key_height = legend(layout, self._liveries, self._monograms)
-        width, height = layout.width, HEADING_HEIGHT + layout.height + key_height
-        above_terrain = [
-            layer("ground"),
-            backdrop.markings(areas, layout),
-            layer("arrows"),
-            backdrop.labels(areas, layout, self._liveries),
-            lettered(layer("pieces")),
-            element("rect", y=-HEADING_HEIGHT, width=width, height=HEADING_HEIGHT),
-            layer("heading"),
-            element("rect", y=layout.height, width=width, height=key_height, fill=PAPER),
+        frame = [
+            element("rect", y=-HEADING_HEIGHT, width=layout.width, height=HEADING_HEIGHT),
+            _layer("heading", fragments),
+            element("rect", y=layout.height, width=layout.width, height=key_height, fill=PAPER),
             moved(key, 0, layout.height),
         ]
-        return element(
-            "svg",
-            self._definitions()
-            + backdrop.terrain(areas, layout)
-            + element("g", "\n".join(above_terrain), pointer_events="none"),
-            xmlns="http://www.w3.org/2000/svg",
-            viewBox=f"0 {-HEADING_HEIGHT} {width} {height}",
-            role="img",
-            aria_label="Map of the board",
-            font_family=FONT_FAMILY,
-            fill=INK,
-            stroke_linejoin="round",
-        )
+        box = Box(0, -HEADING_HEIGHT, layout.width, HEADING_HEIGHT + layout.height + key_height)
+        return _document(self._board(fragments, frame), box, "Map of the board")
+
+    def bare(self, fragments: Sequence[Fragment] = ()) -> str:
+        """As `base`, with no heading and no legend."""
+        box = Box(0, 0, self.layout.width, self.layout.height)
+        return _document(self._board(fragments, []), box, "Map of the board")
+
+    def key(self, width: int) -> str:
+        """The legend alone, for a page that also holds `bare`."""
+        key, height = legend(replace(self.layout, width=width), self._liveries, self._monograms)
+        return _document(key, Box(0, 0, width, height), "Key to the map")
 
     def overlay(self, scene: Scene) -> list[Fragment]:
         """All that the scene adds to the base."""
@@ -118,7 +108,7 @@ class Painter:
             self.heading(scene.title, scene.caption),
             *(self.ground(a, control.get(a), clouds.get(a)) for a in sorted({*control, *clouds})),
             *(self.pieces(a, stacks[a], clouds.get(a)) for a in sorted({*stacks, *clouds})),
-            *(self.arrow(arrow) for arrow in dict.fromkeys(scene.arrows)),
+            *self.arrows(scene.arrows),
         ]
 
     def heading(self, title: str, caption: str) -> Fragment:
@@ -164,14 +154,36 @@ class Painter:
             self._drawn[key] = Fragment("pieces", element("g", drawn, data_area=area))
         return self._drawn[key]
 
-    def arrow(self, arrow: Arrow) -> Fragment:
-        if arrow not in self._drawn:
+    def arrows(self, arrows: Iterable[Arrow]) -> list[Fragment]:
+        """Those between the same two areas run side by side. A later one moves no earlier one."""
+        lanes: dict[frozenset[str], count[int]] = defaultdict(count)
+        return [
+            self.arrow(arrow, next(lanes[frozenset(arrow.route[:1] + arrow.route[-1:])]))
+            for arrow in dict.fromkeys(arrows)
+        ]
+
+    def arrow(self, arrow: Arrow, lane: int = 0) -> Fragment:
+        key = arrow, lane
+        if key not in self._drawn:
             for area in arrow.route:
                 _named("area", area, self._numbers)
             colour = _named("power", arrow.owner, self._liveries).colour
-            drawn = route_arrow(arrow.kind, colour, arrow.route, self.layout)
-            self._drawn[arrow] = Fragment("arrows", element("g", drawn, data_arrow=arrow.kind))
-        return self._drawn[arrow]
+            drawn = route_arrow(arrow.kind, colour, arrow.route, self.layout, lane)
+            self._drawn[key] = Fragment("arrows", element("g", drawn, data_arrow=arrow.kind))
+        return self._drawn[key]
+
+    def _board(self, fragments: Sequence[Fragment], frame: Sequence[str]) -> str:
+        areas, layout = self._areas, self.layout
+        above_terrain = [
+            _layer("ground", fragments),
+            backdrop.markings(areas, layout),
+            _layer("arrows", fragments),
+            backdrop.labels(areas, layout, self._liveries),
+            lettered(_layer("pieces", fragments)),
+            *frame,
+        ]
+        inert = element("g", "\n".join(above_terrain), pointer_events="none")
+        return self._definitions() + backdrop.terrain(areas, layout) + inert
 
     def _definitions(self) -> str:
         patterns = "".join(
@@ -179,6 +191,25 @@ class Painter:
         )
         shapes = backdrop.definitions(self._areas, self.layout)
         return element("defs", shapes + patterns + cloud_definitions() + symbols.definitions())
+
+
+def _layer(name: Layer, fragments: Sequence[Fragment]) -> str:
+    content = "".join(each.svg for each in fragments if each.layer == name)
+    return element("g", content, data_layer=name)
+
+
+def _document(content: str, box: Box, label: str) -> str:
+    return element(
+        "svg",
+        content,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"{box.x} {box.y} {box.width} {box.height}",
+        role="img",
+        aria_label=label,
+        font_family=FONT_FAMILY,
+        fill=INK,
+        stroke_linejoin="round",
+    )
 
 
 def _layout(areas: Sequence[Area]) -> Layout:

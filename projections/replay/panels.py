@@ -1,0 +1,80 @@
+"""What the page's panels say of one power, or one area, in one view."""
+
+from msgspec import Struct
+
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import money
+from ledger.game.state import State
+from ledger.rules.valuation import Asset, assets
+from projections.board import cloud_over
+from projections.grids import Grid
+from projections.position_grids import heading
+from projections.sentences.words import Words
+
+_CLOUDS = {"nuke": "Nuclear", "neutron": "Neutron fallout"}
+_BOOKS = {"forces": "", "disabled": ", disabled", "stranded": ", stranded", "loads": ", loaded"}
+_PLURALS = {"company": "companies", "card": "cards", "territory": "territories"}
+
+
+class Standing(Struct, frozen=True):
+    playing: bool
+    territories: int
+    units: int
+    stocks: dict[str, int]
+    worth: int | None
+    """None where it is a secret."""
+
+
+def standing(view: State, power: str) -> Standing:
+    items = [*RESOURCES, *filter(view.rules.in_play, view.rules.weapons)]
+    return Standing(
+        playing=view.public.seats[power].playing,
+        territories=len(view.territories(power)),
+        units=sum(sum(view.units(area, power).values()) for area in view.areas_of(power)),
+        stocks={heading(view.rules, item): view.stock(power, item) for item in items},
+        worth=sum(a.value for a in assets(view, power)) if power in view.private else None,
+    )
+
+
+def valuation(view: State, power: str) -> Grid:
+    def row(asset: Asset) -> list[str]:
+        name = heading(view.rules, _PLURALS.get(asset.item, asset.item))
+        sums = "" if asset.item in ("cash", "debt") else f"{asset.count} at {money(asset.each)}"
+        return [name, sums, money(asset.value)]
+
+    return Grid("", ["Asset", "Held", "Value"], list(map(row, assets(view, power))), "lrr")
+
+
+def roster(view: State, power: str) -> Grid:
+    """Names and fates are public. Ratings and posts are not."""
+    ratings = view.private[power].officers if power in view.private else {}
+    rows = []
+    for surname, officer in view.public.officers.items():
+        if officer.power == power:
+            known = ratings.get(surname)
+            facts = [str(known.offense), str(known.defense), known.post] if known else ["?"] * 3
+            if officer.status != "active":
+                captor = officer.captor and f"prisoner of {view.rules.name(officer.captor)}"
+                facts[-1] = captor or officer.status
+            rows.append([f"{officer.rank.capitalize()} {officer.name}", *facts])
+    return Grid("", ["Officer", "Off.", "Def.", "Post"], rows, "lrr")
+
+
+def area_facts(view: State, area: str) -> list[tuple[str, str]]:
+    words, public = Words(view.rules), view.public
+    facts = [("Control", words.name(public.control.get(area, "")))]
+    for book, condition in _BOOKS.items():
+        for owner, pieces in sorted(getattr(public, book).get(area, {}).items()):
+            who = words.name(owner).removeprefix("the ")
+            facts.append((who[:1].upper() + who[1:] + condition, words.things(pieces)))
+    facts.append(("Arsenal", words.things(public.arsenals.get(area, {}))))
+    facts.append(("Cloud", _CLOUDS.get(cloud_over(view, area), "")))
+    return [(label, fact) for label, fact in facts if fact]
+
+
+def area_kind(view: State, area: str) -> str:
+    place = view.rules.board.areas[area]
+    if place.terrain != "land":
+        return f"{place.terrain.capitalize()} sea"
+    is_home = place.home in view.public.seats
+    return f"Home territory of {view.rules.name(place.home)}" if is_home else "Territory"

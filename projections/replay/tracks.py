@@ -1,0 +1,123 @@
+"""How each part of the page changes through a game.
+
+A track is one small part, such as an area's counters or a power's officers, as the list of the
+events that change it and what it then shows. The page finds any moment by a binary search of each
+track, and redraws only those that differ, so a long game steps as fast as a short one.
+"""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Raw, Struct
+
+from ledger.game.events import Event, RulesChanged
+from ledger.game.evolve import evolve
+from ledger.game.state import State
+from projections.board import cloud_over
+from projections.maps import Arrow, Painter
+from projections.position_grids import holdings_grid, result
+from projections.replay import panels
+from projections.scenes import arrows_of, stacks_in
+
+
+class Track(Struct):
+    seqs: list[int] = []
+    values: list[int] = []
+    """Places in the list of values that all tracks share."""
+
+
+class Recorder:
+    """Folds a viewer's live events into their view, and notes what each changes."""
+
+    def __init__(self, view: State, painter: Painter) -> None:
+        self.view = view
+        self.arrows: list[Arrow] = []
+        self.tracks: dict[str, Track] = {}
+        self._painter = painter
+        self._numbers: dict[bytes, int] = {}
+        self._seen: dict[object, bytes] = {}
+        self._arrows_turn = 0
+
+    @property
+    def values(self) -> list[Raw]:
+        return list(map(Raw, self._numbers))
+
+    def record(self, events: Iterable[Event]) -> None:
+        for event in events:
+            evolve(self.view, event)
+            if isinstance(event, RulesChanged):
+                self._seen.clear()
+            self._arrows(event)
+            self._market()
+            self._powers(board_changed=self._board())
+
+    def _note(self, name: str, value: object) -> None:
+        number = self._numbers.setdefault(msgspec.json.encode(value), len(self._numbers))
+        track = self.tracks.setdefault(name, Track())
+        if track.values[-1:] != [number]:
+            track.seqs.append(self.view.seq)
+            track.values.append(number)
+
+    def _changed(self, key: object, *facts: object) -> bool:
+        """Most events change little, and comparing is far cheaper than drawing."""
+        before, self._seen[key] = self._seen.get(key), msgspec.msgpack.encode(facts)
+        return before != self._seen[key]
+
+    def _arrows(self, event: Event) -> None:
+        """A turn's arrows stay until the next turn's first stage opens."""
+        public = self.view.public
+        if public.stage and public.turn != self._arrows_turn:
+            for number in range(len(self.arrows)):
+                self._note(f"arrows/{number}", "")
+            self.arrows, self._arrows_turn = [], public.turn
+        if fresh := list(arrows_of(self.view, event)):
+            self.arrows += fresh
+            for number, fragment in enumerate(self._painter.arrows(self.arrows)):
+                self._note(f"arrows/{number}", fragment.svg)
+
+    def _market(self) -> None:
+        view, public = self.view, self.view.public
+        if self._changed("market", public.market, public.ending):
+            self._note("market", {name.capitalize(): view.price(name) for name in public.market})
+            self._note("result", result(public.ending, view.rules) if public.ending else "")
+
+    def _board(self) -> bool:
+        view, public = self.view, self.view.public
+        stacks = public.forces, public.disabled, public.stranded, public.loads
+        books = (*stacks, public.arsenals, public.control, public.fallout)
+        if not self._changed("board", books, public.nuked):
+            return False
+        for area in view.rules.board.areas:
+            if self._changed(("area", area), [b.get(area) for b in books], area in public.nuked):
+                owner, cloud = public.control.get(area), cloud_over(view, area) or None
+                pieces = self._painter.pieces(area, stacks_in(view, area), cloud)
+                self._note(f"ground/{area}", self._painter.ground(area, owner, cloud).svg)
+                self._note(f"pieces/{area}", pieces.svg)
+                self._note(f"area/{area}", panels.area_facts(view, area))
+        return True
+
+    def _powers(self, board_changed: bool) -> None:
+        view, public = self.view, self.view.public
+        fates_changed = self._changed("officers", public.officers)
+        # Whether a company can produce depends on these.
+        mines_changed = self._changed(
+            "mines", public.damage, public.fallout, public.resumes,
+            public.resumes and (public.turn, public.stage, public.stage_seq),
+        )  # fmt: skip
+        for power, seat in public.seats.items():
+            own = view.private.get(power)
+            held = own and (own.vault, own.companies, own.hand, seat.researched)
+            if self._changed(("roster", power), own and own.officers) or fates_changed:
+                self._note(f"roster/{power}", panels.roster(view, power))
+            if own and (self._changed(("held", power), held) or fates_changed or mines_changed):
+                self._note(f"holdings/{power}", holdings_grid(view, power).rows)
+            wealth = held, public.stocks[power], public.market, seat.playing
+            if self._changed(("wealth", power), wealth) | (board_changed and self._moved(power)):
+                self._note(f"standing/{power}", panels.standing(view, power))
+                if own:
+                    self._note(f"valuation/{power}", panels.valuation(view, power))
+
+    def _moved(self, power: str) -> bool:
+        books = self.view.public.forces, self.view.public.disabled
+        pieces = [[here[power] for here in book.values() if power in here] for book in books]
+        return self._changed(("pieces", power), pieces, self.view.territories(power))
