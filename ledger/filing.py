@@ -120,10 +120,13 @@ def _untimely(state: State, power: str, reading: Reading) -> Iterator[Remark]:
                 yield Remark(line.number, fault)
         elif power == REFEREE:
             yield Remark(line.number, "The referee files only answers.")
+        elif isinstance(line.order, Press) and line.turn > (now := max(1, public.turn)):
+            yield Remark(line.number, f"Press goes out at once: file it for turn {now}.")
     if sum(isinstance(line.order, Answer) for line in reading.lines) > 1:
         yield Remark(0, "One question is open at a time, so a packet holds one answer.")
     if public.round.asked and public.turn in reading.turns:
-        yield Remark(0, f"A question has stopped turn {public.turn}, which takes only its answer.")
+        stopped = f"turn {public.turn}" if public.turn else "the set-up"
+        yield Remark(0, f"A question has stopped {stopped}, which takes only its answer.")
     if limit and max(reading.turns, default=0) > limit:
         yield Remark(0, f"The game ends with turn {limit}, so no orders are taken for later ones.")
 

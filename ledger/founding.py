@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 from ledger.deadlines import next_deadline
 from ledger.game.errors import LedgerError
-from ledger.game.rulebook import Overrides, amend, load_rules
+from ledger.game.rulebook import Overrides, load_rules, read_overrides
 from ledger.game.ruleset import Ruleset
-from ledger.game.shapes import convert
+from ledger.game.shapes import convert, merge
 from ledger.game.state import State, Terms
 from ledger.mail.syntax import checked_address
 from ledger.positions.reading import read_file, state_of
@@ -57,11 +57,10 @@ def draw_up(
     written = read_file(position) if isinstance(position, str | Path) else position
     given = written or {}
     if expansions is None:
-        expansions = convert(given.get("expansions", ["all"]), list[str], "expansions")
-    ruleset = load_rules(expansions, rules)
-    if own_rules := given.get("rules"):
-        changes = {"preset": own_rules} if isinstance(own_rules, str) else own_rules
-        ruleset = amend(ruleset, convert(changes, dict[str, Any], "rules"))
+        expansions = given.get("expansions", "all")
+        if not isinstance(expansions, str):
+            expansions = convert(expansions, list[str], "expansions")
+    ruleset = _rules_of(expansions, given.get("rules"), rules)
     names = list(players) or convert(given.get("players", []), list[str], "players")
     powers = seat_powers(names, ruleset)
     if not 1 <= turns <= 10_000:
@@ -74,10 +73,19 @@ def draw_up(
         power: players.get(name) if isinstance(players, Mapping) else None
         for power, name in zip(powers, names, strict=True)
     }
-    addresses = {p: checked_address(a) if a and a != BOT else None for p, a in seats.items()}
-    bots = tuple(power for power in powers if seats[power] == BOT)
+    bots = tuple(power for power in powers if (seats[power] or "").lower() == BOT)
+    addresses = {p: checked_address(a) if a and p not in bots else None for p, a in seats.items()}
     start = None if written is None else _starting_state(written, ruleset, terms)
     return Charter(name, terms, ruleset, addresses, bots, start)
+
+
+def _rules_of(expansions: str | Iterable[str], of_position: object, asked: Overrides) -> Ruleset:
+    """What the game master asks for now overrides the rules that a position carries."""
+    if not of_position:
+        return load_rules(expansions, asked)
+    carried = {"preset": of_position} if isinstance(of_position, str) else of_position
+    carried = convert(carried, dict[str, Any], "rules")
+    return load_rules(expansions, merge(carried, read_overrides(asked)))
 
 
 def _starting_state(written: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:

@@ -33,7 +33,17 @@ def seq_at(store: Store, game: str, when: When, *, opening: bool = False) -> int
         return found[0]
     last = store.event(game, length)
     what = f"Stage {stage} of turn {turn}" if stage else f"Turn {turn}"
-    raise NotFound(f"{what} has not been played to its end: {game} is at turn {last.turn}.")
+    short = "has not begun" if opening else "has not been played to its end"
+    raise NotFound(f"{what} {short}: {game} is at turn {last.turn}.")
+
+
+def seq_so_far(store: Store, game: str, when: When) -> int:
+    """As `seq_at`, but a turn or stage that is still being played runs to the latest event."""
+    try:
+        return seq_at(store, game, when)
+    except NotFound:
+        seq_at(store, game, when, opening=True)
+        return store.head(game)[0]
 
 
 def _start(store: Store, game: str) -> int:

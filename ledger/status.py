@@ -1,5 +1,7 @@
 """Whom a game waits for, for what, and until when."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from ledger.game.state import Ending, Question, State
@@ -21,9 +23,17 @@ class Status(Struct, frozen=True, kw_only=True):
     """Who has asked for the round to run to its deadline. `referee` stands for a dispute."""
     absent: list[str]
     question: Question | None
+    asked: str = ""
+    """Whom a question waits for. That is public, though the question is not."""
     deadline: str
     paused: bool
     ending: Ending | None
+    rerun: bool = False
+    """The round was rewound to be run again, and takes no packets."""
+
+
+def spell_deadline(deadline: str) -> str:
+    return f"{datetime.fromisoformat(deadline):%a %d %b %Y %H:%M} UTC"
 
 
 def status_of(game: str, state: State) -> Status:
@@ -43,7 +53,9 @@ def status_of(game: str, state: State) -> Status:
         holding=[] if over else list(wait.holding),
         absent=[power for power in state.playing() if state.is_absent(power)],
         question=asked.question if asked else None,
+        asked="" if over else wait.asked,
         deadline="" if over else wait.deadline,
         paused=wait.paused and not over,
         ending=public.ending,
+        rerun=wait.frozen and not over,
     )

@@ -2,17 +2,21 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from typing import TextIO
 
 from msgspec import Struct
 from rich import box
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
 MAIL_WIDTH = 76
 _PIPE_WIDTH = 120
+_GAP = 2
+_LONGEST_WORD = 40
 _RULE_UNDER_HEADINGS = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -64,13 +68,31 @@ def _draw(console: Console, grid: Grid) -> None:
         padding=(0, 1, 0, 0),
         header_style="cyan",
     )
-    for column, heading in enumerate(grid.headings):
-        right = grid.is_right_aligned(column)
-        table.add_column(Text(heading), justify="right" if right else "left", overflow="fold")
+    widths = _widths(grid, console.width)
+    for column, (heading, width) in enumerate(zip(grid.headings, widths, strict=True)):
+        justify: JustifyMethod = "right" if grid.is_right_aligned(column) else "left"
+        table.add_column(Text(heading), justify=justify, overflow="fold", width=width)
+    table.width = sum(widths) + _GAP * (len(widths) - 1)
     for row in grid.rows:
         table.add_row(*map(Text, row))
     if grid.title:
         console.print(Text(grid.title, style="bold"))
-    console.print(table)
+    console.print(table, crop=False)
     if grid.note:
         console.print(Text(grid.note, style="dim"))
+
+
+def _widths(grid: Grid, room: int) -> list[int]:
+    """The widest columns wrap first. Rather than split a figure or a key, a table overflows."""
+    columns = list(zip_longest(grid.headings, *grid.rows, fillvalue=""))
+    widths = [_longest(cells, str.splitlines) for cells in columns]
+    least = [min(_longest(cells, str.split), _LONGEST_WORD) for cells in columns]
+    excess = sum(widths) + _GAP * (len(widths) - 1) - room
+    while excess > 0 and (loose := [n for n, width in enumerate(widths) if width > least[n]]):
+        widths[max(loose, key=widths.__getitem__)] -= 1
+        excess -= 1
+    return widths
+
+
+def _longest(cells: Iterable[str], split: Callable[[str], list[str]]) -> int:
+    return max((cell_len(part) for cell in cells for part in split(cell)), default=0)

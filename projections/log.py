@@ -15,7 +15,7 @@ from ledger.game.accounts import BANK
 from ledger.game.errors import NotFound, suggest
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE
-from ledger.moments import When, find_player, seq_at
+from ledger.moments import When, find_player, seq_at, seq_so_far
 from ledger.store.voids import is_void
 from projections.sentences import areas_in, describe, is_routine, powers_in
 from projections.sentences.subjects import ORDER_OF_PLAY
@@ -71,7 +71,7 @@ def select(archive: Archive, game: str, selection: Selection) -> Iterator[Entry]
         game = store.find_game(game)
         since = selection.since
         first = 1 if since is None else seq_at(store, game, since, opening=True)
-        last = seq_at(store, game, selection.upto)
+        last = seq_so_far(store, game, selection.upto)
         if first > last:
             raise NotFound(f"--from {since} comes after --to {selection.upto}.")
         state, voids = store.state(game, first), store.voids(game)

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 from ledger.game.rulebook import SOURCES, Setting
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
+from ledger.game.state import REFEREE
 from ledger.mail.outbox import Queued
 from ledger.preview import ASSUMES
 from ledger.receipts import Offer, Receipt, Remark
-from ledger.status import Status
+from ledger.status import Status, spell_deadline
 from projections.grids import Block, Grid
 from projections.position_grids import result
 
@@ -71,11 +71,12 @@ def _names(powers: Iterable[str], rules: Ruleset) -> str:
 def _deadline(status: Status) -> str:
     if status.paused:
         return "paused"
-    return (
-        f"{datetime.fromisoformat(status.deadline):%a %d %b %Y %H:%M} UTC"
-        if status.deadline
-        else ""
-    )
+    return spell_deadline(status.deadline) if status.deadline else ""
+
+
+def _is_ready(status: Status) -> bool:
+    held = status.waiting_for or status.holding or status.paused
+    return status.rerun or bool(status.filed and not held)
 
 
 def status_blocks(status: Status, rules: Ruleset) -> list[Block]:
@@ -85,7 +86,7 @@ def status_blocks(status: Status, rules: Ruleset) -> list[Block]:
     place = f"turn {status.turn} of {status.turn_limit}" if status.turn else "the set-up"
     holders = ["a dispute" if who == "referee" else rules.name(who) for who in status.holding]
     question = status.question
-    what = "an answer" if question else "orders"
+    what = "an answer" if status.asked else "orders"
     lines = {
         "Waiting for": f"{what} from {_names(status.waiting_for, rules)}"
         if status.waiting_for
@@ -100,9 +101,17 @@ def status_blocks(status: Status, rules: Ruleset) -> list[Block]:
         lines["Question"] = question.prompt
         lines["Reply with"] = f"answer e{question.seq} VALUE"
         lines["Values"] = "; ".join(few)
+        if question.kind == "dice":
+            lines["Values"] = "each die from 1 to 6, with spaces between"
+        if question.power == REFEREE:
+            lines["File with"] = f"supremacy orders {status.game} - --power referee"
+    if status.rerun:
+        lines["Rewound"] = "to be run again with the same packets and dice; it takes no new ones"
+    if _is_ready(status):
+        lines["Next"] = f"supremacy advance {status.game}"
     title = f"{status.game}: {place}"
     if status.turn:
-        title += f", {'stopped in' if question else 'before'} {stage}"
+        title += f", {'stopped in' if status.asked else 'before'} {stage}"
     return [Grid(title, ["", ""], [[label, text] for label, text in lines.items() if text])]
 
 
@@ -116,11 +125,18 @@ def advance_blocks(before: Status, after: Status, rules: Ruleset) -> list[Block]
     return [f"Resolved the round. Read it with: {story}", *status_blocks(after, rules)]
 
 
-def games_blocks(games: Sequence[Status]) -> list[Block]:
+def games_blocks(games: Sequence[Status], store: str) -> list[Block]:
     def progress(status: Status) -> str:
         if status.ending:
             return f"over ({status.ending.how}): {', '.join(status.ending.winners) or 'no winner'}"
-        return f"waits for {', '.join(status.waiting_for)}" if status.waiting_for else "all are in"
+        if status.rerun:
+            return "rewound, to be run again"
+        if status.waiting_for:
+            return f"waits for {', '.join(status.waiting_for)}"
+        if status.holding:
+            holders = ("a dispute" if who == REFEREE else who for who in status.holding)
+            return f"held by {', '.join(holders)}"
+        return "all are in" if status.filed else "nobody has filed"
 
     rows = [
         [
@@ -134,7 +150,8 @@ def games_blocks(games: Sequence[Status]) -> list[Block]:
         for s in games
     ]
     headings = ["Game", "Powers", "Turn", "Events", "State", "Deadline"]
-    return [Grid("", headings, rows, "lrrr") if rows else "No games yet. Try `supremacy demo`."]
+    empty = f"No games yet in {store}. Try `supremacy demo`."
+    return [Grid("", headings, rows, "lrrr") if rows else empty]
 
 
 def keys_blocks(status: Status, keys: dict[str, str], rules: Ruleset) -> list[Block]:

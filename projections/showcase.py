@@ -1,14 +1,17 @@
 """What `supremacy demo` leaves behind, and what it suggests next."""
 
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from msgspec import Struct
 
 from ledger.archive import Archive
+from ledger.game.errors import LedgerError
 from ledger.game.state import Ending
 from projections.grids import Block, Grid
 from projections.position_grids import result, standings_grid
 from projections.registry import catch_up
+from projections.sentences.words import counted
 
 _FILES = {".jsonl": "The export", ".png": "The last map", ".html": "The replay page, for a browser"}
 
@@ -19,6 +22,15 @@ class Showcase(Struct, frozen=True):
     events: int
     ending: Ending | None
     files: list[str]
+
+
+def prepare_folder(folder: Path) -> None:
+    """Find out before the game is played that its files cannot be written."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise LedgerError(f"Cannot write in {folder}: {error.strerror}.") from None
 
 
 def showcase(archive: Archive, game: str, folder: Path | None) -> Showcase:
@@ -34,7 +46,6 @@ def _write_keepsakes(archive: Archive, game: str, folder: Path) -> list[str]:
     from projections.replay import write_replay
     from projections.scenes import scene_at
 
-    folder.mkdir(parents=True, exist_ok=True)
     export, picture, page = (folder / f"{game}.{suffix}" for suffix in ("jsonl", "png", "html"))
     export_game(archive, game, export, replace=True)
     picture.write_bytes(render_png(scene_at(archive, game)))
@@ -60,7 +71,8 @@ def showcase_blocks(archive: Archive, shown: Showcase) -> list[Block]:
     ]
     if not shown.files:
         ideas.append([f"supremacy replay {game} -o {game}.html", "the whole game as a web page"])
-    played = f"{game}: {shown.turns} turns and {shown.events:,} events, in {archive.store.name}."
+    length = f"{counted(shown.turns, 'turn')} and {shown.events:,} events"
+    played = f"{game}: {length}, in {archive.store.name}."
     return [
         f"{played}\n{result(shown.ending, state.rules)}" if shown.ending else played,
         standings_grid(state),

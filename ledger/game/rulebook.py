@@ -52,11 +52,18 @@ def load_rules(expansions: str | Iterable[str] = "all", overrides: Overrides = N
     values = _defaults()[0] | {"expansions": parse_expansions(expansions)}
     if not isinstance(overrides, str | Path):
         return _build(values, overrides or {})
-    changes = read_toml(DATA / "postal.toml" if overrides == "postal" else overrides)
+    changes = read_overrides(overrides)
     try:
         return _build(values, changes)
     except LedgerError as error:
         raise LedgerError(f"{overrides}: {error}") from None
+
+
+def read_overrides(overrides: Overrides) -> Mapping[str, Any]:
+    if not isinstance(overrides, str | Path):
+        return overrides or {}
+    is_preset = isinstance(overrides, str) and overrides.lower() == "postal"
+    return read_toml(DATA / "postal.toml" if is_preset else overrides)
 
 
 def amend(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
@@ -110,7 +117,7 @@ def _build(values: dict[str, Any], overrides: Mapping[str, Any]) -> Ruleset:
     if "expansions" in changes:
         raise LedgerError("expansions: these are chosen when the game is created, with --with.")
     if (preset := changes.pop("preset", None)) is not None:
-        if preset != "postal":
+        if str(preset).lower() != "postal":
             raise LedgerError(f"preset = {preset!r}: the only preset is 'postal'.")
         values = merge(values, read_toml(DATA / "postal.toml"))
     if isinstance(board := changes.get("board"), Mapping) and "replace" in board:

@@ -11,6 +11,15 @@ from ledger.game.errors import LedgerError, suggest
 
 T = TypeVar("T")
 
+_KINDS = {
+    "int": "a whole number",
+    "float": "a number with a point",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list in brackets",
+    "object": "a table of keys",
+}
+
 
 def convert(data: object, shape: type[T], where: str = "") -> T:
     try:
@@ -25,11 +34,27 @@ def _first_fault(data: object, shape: Any, path: str) -> str | None:
         msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
         inner = _fault_within(data, shape, path) if isinstance(data, Mapping) else None
-        cause = re.sub(r" - at `.*", "", str(error)).replace("`", "")
-        cause = cause.replace("Object missing required field", "Needs the key")
         shown = "" if isinstance(data, Mapping) else f" = {data!r:.60}"
-        return inner or f"{path or 'The file'}{shown}: {cause[0].lower()}{cause[1:]}."
+        cause = _in_plain_words(str(error), shape)
+        return inner or (f"{path}{shown}: {cause}." if path else f"The file {cause}.")
     return None
+
+
+def _in_plain_words(message: str, shape: Any) -> str:
+    """msgspec's complaint, for a reader who does not know Python's types."""
+    cause, _, within = message.partition(" - at ")
+    if cause.startswith("Invalid enum value") and not within:
+        info = inspect.type_info(shape)
+        if isinstance(info, inspect.LiteralType):
+            return f"expected one of {', '.join(map(repr, info.values))}"
+    if wanted := re.fullmatch(r"Expected `([a-z| ]+)`(?:, got `\w+`)?(.*)", cause):
+        kinds = [_KINDS.get(kind, kind) for kind in wanted[1].split(" | ") if kind != "null"]
+        bound = wanted[2].replace(" >= ", " of at least ").replace(" <= ", " of at most ")
+        bound = bound.replace("of length of", "with a length of")
+        each = "each item to be " if within.startswith("`$[") else ""
+        return f"expected {each}{' or '.join(kinds)}{bound}"
+    cause = cause.replace("Object missing required field", "Needs the key").replace("`", "")
+    return cause[0].lower() + cause[1:]
 
 
 def _fault_within(data: Mapping[str, object], shape: Any, path: str) -> str | None:
@@ -44,6 +69,8 @@ def _fault_within(data: Mapping[str, object], shape: Any, path: str) -> str | No
     for key, value in data.items():
         here = f"{path}.{key}" if path else key
         if key not in fields:
+            if isinstance(info, inspect.StructType) and not info.forbid_unknown_fields:
+                continue  # Another shape reads this key.
             return f"{here}: unknown key.{suggest(key, fields)}"
         if fault := _first_fault(value, fields[key], here):
             return fault

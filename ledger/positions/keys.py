@@ -13,6 +13,7 @@ Outline = Mapping[str, "Outline | None"]
 """Each allowed key with what it may hold: more keys, or None for a value."""
 
 _DEEPEST = 12
+_FEW = 10
 _LARGEST = 10**12
 _POWER_KEYS = (
     *("cash", "debt", "tech", "researched", "companies", "damaged", "cards", "learned"),
@@ -64,7 +65,8 @@ def check_keys(data: Any, allowed: Outline, path: str = "") -> None:
         raise LedgerError(f"{path.rstrip('.')}: expected a table of keys, not {data!r:.40}.")
     for key, value in data.items():
         if key not in allowed and ANY not in allowed:
-            raise LedgerError(f"{path}{key}: unknown key.{suggest(key, allowed)}")
+            few = f" Choose from {', '.join(allowed)}." if len(allowed) <= _FEW else ""
+            raise LedgerError(f"{path}{key}: unknown key.{suggest(key, allowed) or few}")
         if (inner := allowed.get(key, allowed.get(ANY))) is not None:
             check_keys(value, inner, f"{path}{key}.")
 

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from ledger.game.accounts import NEUTRALS, Counts, minus
 from ledger.game.board import RESOURCES
 from ledger.game.errors import LedgerError, suggest
-from ledger.game.files import read_text, read_toml
+from ledger.game.files import parse_toml, read_text
 from ledger.game.ruleset import SECRETS, Count, Money, Ruleset
 from ledger.game.shapes import convert
 from ledger.game.state import (
@@ -95,8 +95,10 @@ class _Sheet(Struct):
 def read_file(path: str | Path) -> dict[str, Any]:
     """A position or a case: TOML, or the JSON that `show --json` prints."""
     text = read_text(path)
-    if not text.lstrip().startswith("{"):
-        return read_toml(path)
+    if not text.strip():
+        raise LedgerError(f"{path} is empty.")
+    if not text.lstrip().startswith("{") and Path(path).suffix.lower() != ".json":
+        return parse_toml(text, path)
     try:
         return msgspec.json.decode(text, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
@@ -136,14 +138,33 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
         if items := {**Counter(cards), **_stock(rules, held, f"neutrals.{area}", {})}:
             public.arsenals[area] = items
     _assign_control(state, sheet)
+    _check_expansions(state)
     check_soundness(state)
     return state
+
+
+def _check_expansions(state: State) -> None:
+    """A piece that is not in play most likely means that `expansions` was forgotten."""
+    rules, public = state.rules, state.public
+    holdings = {f"powers.{power}": stock for power, stock in public.stocks.items()}
+    for book in ("forces", "disabled", "stranded"):
+        for area, here in getattr(public, book).items():
+            holdings |= {f"{book}.{area}.{owner}": pieces for owner, pieces in here.items()}
+    for path, held in holdings.items():
+        for kind in held:
+            if (kind in rules.units or kind in rules.weapons) and not rules.in_play(kind):
+                piece = rules.piece(kind)
+                raise LedgerError(
+                    f"{path}: {piece.plural} need the expansion '{piece.expansion}'."
+                    " Add it to `expansions`."
+                )
 
 
 def need_known(key: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            raise LedgerError(f"{key}: '{name}' is not known here.{suggest(name, known)}")
+            few = f" Choose from {', '.join(known)}." if 0 < len(known) <= 9 else ""
+            raise LedgerError(f"{key}: '{name}' is not known here.{suggest(name, known) or few}")
 
 
 def _space(rules: Ruleset, sheet: _Sheet, resource: str) -> int:

@@ -54,7 +54,9 @@ class Bench(Recorder):
         """A stopped stage is played again from its start, on the position that it began with."""
         public = self.state.public
         if public.round.asked:
-            back = f", or first run `supremacy rewind {self.game} --to {public.turn}`"
+            by_stage = self.state.terms.pace == "stage" and public.stage >= 3
+            start = f"{public.turn}.{public.stage}" if by_stage else public.turn
+            back = f", or first run `supremacy rewind {self.game} --to {start}`"
             raise LedgerError(
                 "A question has stopped the game in mid-stage, where this cannot be changed. "
                 f"Rule once the stage is over{back if public.turn else ''}."

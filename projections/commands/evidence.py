@@ -33,6 +33,8 @@ def export_command(game: str, output: str, force: bool, viewer: str, as_json: bo
     """
     from ledger.exports import export_game
 
+    if output in ("-", ""):
+        raise click.UsageError("An export goes to a file: give -o a name, such as winter.jsonl.")
     header = export_game(open_archive(), game, output, viewer, replace=force)
     if header.secrets:
         held = "the dice secret, the private key, the addresses and every power's secrets"

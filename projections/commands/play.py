@@ -8,6 +8,7 @@ import click
 from projections.commands.options import (
     as_option,
     at_option,
+    database,
     db_option,
     json_option,
     open_archive,
@@ -61,9 +62,11 @@ def demo(
     """
     from ledger.demo import demo_charter, play_demo
     from projections.progress import progress_bar
-    from projections.showcase import showcase, showcase_blocks
+    from projections.showcase import prepare_folder, showcase, showcase_blocks
 
     charter = demo_charter(game, players, turns, expansions, rules)
+    if out:
+        prepare_folder(out)
     ledger = open_ledger(create=True)
     with progress_bar("Playing") as progress:
         play_demo(ledger, charter, seed, progress)
@@ -172,11 +175,11 @@ def games(as_json: bool) -> None:
     from ledger.game.errors import NotFound
     from projections.office_text import games_blocks
 
-    found = []
+    found, store = [], database()
     with suppress(NotFound):  # No store yet is no games yet.
         archive = open_archive()
-        found = [archive.status(game) for game in archive.games()]
-    print_json(found) if as_json else print_blocks(games_blocks(found))
+        found, store = [archive.status(game) for game in archive.games()], archive.store.name
+    print_json(found) if as_json else print_blocks(games_blocks(found, store))
 
 
 @click.command()
@@ -358,6 +361,8 @@ def list_rules(
 
     if game and (rules or expansions != "all"):
         raise click.UsageError("A game has its own rules: leave out --rules and --with.")
+    if at and not game:
+        raise click.UsageError("--at needs a game: supremacy rules GAME --at WHEN.")
     ruleset = open_archive().state(game, at).rules if game else load_rules(expansions, rules)
     found = in_force(ruleset, find)
     print_json([s._asdict() for s in found]) if as_json else print_blocks(rules_blocks(found))
