@@ -13,9 +13,10 @@ from ledger.mail.announcing import announce
 from ledger.mail.desk import Desk, refusal
 from ledger.mail.letters import Letter, Reader
 from ledger.mail.office import Office, explain
-from ledger.mail.packets import HEADER_FORM, Header, Packet, find_packet
+from ledger.mail.packets import HEADER_FORM, Packet, find_packet
 from ledger.mail.reading import Incoming
 from ledger.moments import find_player
+from ledger.orders import Header
 from ledger.receipts import Receipt
 
 HOUR = timedelta(hours=1)
@@ -23,7 +24,7 @@ HINTS_AN_HOUR = 3
 
 _NO_PACKET = (
     f"The message holds no orders. Write {HEADER_FORM}, then one order a line (or `pass`), "
-    "then `end`, above any quoted mail."
+    "then `end`, above any quoted mail. An attachment is read only if it is plain text."
 )
 _NOT_KEYED = (
     "The game, the power or the key in the packet's first line is wrong. "
@@ -54,7 +55,7 @@ def _named_game(office: Office, header: Header) -> str | None:
 
 def _author(office: Office, game: str, header: Header) -> str | None:
     keys = seats.keys(office.store, game)
-    if not any(same_key(header.key or "", key) for key in keys.values()):
+    if not any(same_key(header.key, key) for key in keys.values()):
         return None
     try:
         power = find_player(office.store.state(game, 1), header.power)
@@ -62,7 +63,7 @@ def _author(office: Office, game: str, header: Header) -> str | None:
         raise
     except LedgerError:
         return None
-    return power if same_key(header.key or "", keys[power]) else None
+    return power if same_key(header.key, keys[power]) else None
 
 
 def _take(office: Office, desk: Desk, message: Incoming, packet: Packet) -> Receipt:

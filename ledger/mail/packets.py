@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ledger.mail.quoting import is_quoted, start_of_earlier_mail, unquote
-from ledger.mail.reading import Body
+from ledger.mail.reading import MAY_RUN_ON, Body
+from ledger.orders.header import Header, parse_header
 
 MAX_PACKET_LINES = 500
 MAX_PACKET_CHARS = 50_000
@@ -20,13 +21,9 @@ LETTER_CLOSING = "Sent by the Supremacy referee."
 PLACEHOLDER = "# replace this line"
 
 _MOST_HEADERS = 50
+_NEARBY_LINES = 20
 _HEADER_LINES = 5
-_HEADER = re.compile(
-    r"orders?:? (?P<game>[^\s,]+),?(?P<power>(?: (?!turn\b|key\b)[^\s,#]+){0,3})(?P<rest>.*)", re.I
-)
 _OPENING = re.compile(r"orders?:?( |$)", re.I)
-_TURN = re.compile(r" turn:? ?([0-9]{1,6})\b", re.I)
-_KEY = re.compile(r" key:? \W?(\w[\w-]*)[^\w\s]?", re.I)
 _END = re.compile(r"[*_`]*end[.*_`]*(\s*#.*)?", re.I)
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _OPEN_CONDITION = re.compile(r"\bif\b[^:]{0,80}$", re.I)
@@ -50,20 +47,14 @@ _EARLIER = (
     "The only packet lies in what looks like earlier mail, so it may be an old one. "
     "To file it, put it at the top of your message."
 )
+_IN_LETTER = (
+    "The template was filled in inside the quoted letter, where new orders cannot be told from "
+    "old ones. Copy it, from `orders` to `end`, to the very top of your reply."
+)
 _TOO_LONG = (
     f"The packet is longer than the limit of {MAX_PACKET_LINES} lines "
     f"or {MAX_PACKET_CHARS:,} characters."
 )
-
-
-@dataclass(frozen=True)
-class Header:
-    """What the header says. None of it has been checked against a game."""
-
-    game: str
-    power: str
-    turn: int | None
-    key: str | None = field(repr=False)  # In lower case.
 
 
 @dataclass(frozen=True)
@@ -85,8 +76,9 @@ def find_packet(bodies: Iterable[Body]) -> Packet | None:
     for body in sorted(bodies, key=lambda body: body.kind == "html"):
         lines = body.text.split("\n")
         cut = start_of_earlier_mail(lines)
+        doubtful += _filled_in_letter(lines)
         lines = _without_own_letter(lines)
-        found = list(_packets(lines[:cut], exact=body.kind != "text"))
+        found = list(_packets(_unquote_frames(lines[:cut]), exact=body.kind != "text"))
         earlier = [_refused(p.header, _EARLIER) for p in _packets(lines[cut:]) if p.header.key]
         if body.kind != "html":
             quoted_in_plain += [p.header for p in _packets([unquote(line) for line in lines])]
@@ -94,24 +86,78 @@ def find_packet(bodies: Iterable[Body]) -> Packet | None:
             # Clients mark quotations in HTML in many ways; the plain version is the better guide.
             doubtful += [_refused(p.header, _EARLIER) for p in found if p.header in quoted_in_plain]
             found = [p for p in found if p.header not in quoted_in_plain]
-        fresh += [(body, packet) for packet in found]
-        doubtful += [*_filled_in_quotation(lines[:cut]), *earlier]
+        else:
+            fresh = [(b, p) for b, p in fresh if not any(_is_mangled(b, p, own) for own in found)]
+        new = Body("\n".join(_new_lines(lines[:cut])), body.kind)
+        fresh += [(new, packet) for packet in found]
+        doubtful += [*_mixed_with_quotation(lines[:cut]), *earlier]
     if any(packet.header.key for _, packet in fresh):
         # "Orders for USA turn 3" above the real header is prose.
         fresh = [(body, p) for body, p in fresh if p.header.key or p.problem != _NO_END]
     return _only_reading(fresh) if fresh else next(iter(doubtful), None)
 
 
-def _without_own_letter(lines: list[str]) -> list[str]:
-    """Blank out a repeated letter of ours, unless the player has written a packet inside it."""
+def _is_mangled(body: Body, packet: Packet, from_html: Packet) -> bool:
+    """Whether a client has only run together or broken the lines that its HTML keeps apart."""
+    if from_html.problem or not packet.problem or body.kind == "attachment":
+        return False
+    key, plain = from_html.header.key, "".join(body.text.split()).casefold()
+    written = "".join(" ".join([key, *from_html.lines, "end"]).split()).casefold()
+    return plain.count(key) == 1 and written in plain
+
+
+def _own_letter(lines: list[str]) -> slice:
+    """Where the lines repeat a letter of ours."""
     marks = [" ".join(line[:100].split()) for line in lines]
     if LETTER_OPENING not in marks:
-        return lines
+        return slice(0)
     start = marks.index(LETTER_OPENING)
     stop = marks.index(LETTER_CLOSING, start) + 1 if LETTER_CLOSING in marks[start:] else len(lines)
-    if any(packet.header.key for packet in _packets(lines[start:stop])):
-        return lines
-    return [*lines[:start], *[""] * (stop - start), *lines[stop:]]
+    return slice(start, stop)
+
+
+def _without_own_letter(lines: list[str]) -> list[str]:
+    """Blank out a repeated letter of ours, unless the player has written a packet inside it."""
+    letter, kept = _own_letter(lines), list(lines)
+    if not any(packet.header.key for packet in _packets(lines[letter])):
+        kept[letter] = [""] * len(lines[letter])
+    return kept
+
+
+def _filled_in_letter(lines: list[str]) -> list[Packet]:
+    """Refusals for a template filled in where it stood: nothing shows when that was done."""
+    bare = [unquote(line) for line in lines]
+    return [
+        _refused(p.header, _IN_LETTER) for p in _packets(bare[_own_letter(bare)]) if p.header.key
+    ]
+
+
+def _quoted_frames(lines: list[str]) -> Iterator[tuple[Header, range, range]]:
+    """Each quoted header with new lines before its `end`: its own lines, and those under it."""
+    bare = [unquote(line) for line in lines]
+    for start, first, stop, opened in _sections(bare):
+        if not (opened.header.key and is_quoted(lines[start])):
+            continue
+        span = range(first, min(stop, first + MAX_PACKET_LINES))
+        end = next((index for index in span if _END.fullmatch(bare[index].strip())), None)
+        under = range(first, first if end is None else end + 1)
+        if any(bare[index] and not is_quoted(lines[index]) for index in under):
+            yield opened.header, range(start, first), under
+
+
+def _unquote_frames(lines: list[str]) -> list[str]:
+    """Orders typed into the quoted template are plainly new, if no order there is quoted."""
+    freed = list(lines)
+    for _, header, under in _quoted_frames(lines):
+        quoted = [index for index in under[:-1] if is_quoted(lines[index])]
+        if all(" ".join(unquote(lines[index]).split()) in ("", PLACEHOLDER) for index in quoted):
+            for index in (*header, *quoted, under[-1]):
+                freed[index] = unquote(lines[index])
+    return freed
+
+
+def _mixed_with_quotation(lines: list[str]) -> list[Packet]:
+    return [_refused(header, _QUOTED) for header, _, _ in _quoted_frames(lines)]
 
 
 def _is_blank_template(packet: Packet) -> bool:
@@ -146,17 +192,26 @@ def _refused(header: Header, problem: str) -> Packet:
     return Packet(header, problem=problem)
 
 
-def _packets(lines: list[str], exact: bool = False) -> Iterator[Packet]:
+def _sections(lines: list[str]) -> Iterator[tuple[int, int, int, Packet]]:
+    """As `_headers`, and the line where the next header starts."""
     headers = list(islice(_headers(lines), _MOST_HEADERS))
     stops = [start for start, _, _ in headers[1:]] + [len(lines)]
     for (start, first, opened), stop in zip(headers, stops, strict=False):
+        yield start, first, stop, opened
+
+
+def _packets(lines: list[str], exact: bool = False) -> Iterator[Packet]:
+    for start, first, stop, opened in _sections(lines):
         packet = _close(opened, lines[first:stop])
         if _is_blank_template(packet):
             continue
         if packet.header.key or packet.header.turn is not None or not packet.problem:
-            near = (*lines[max(0, start - 20) : start], *packet.outside)
-            outside = tuple(line for line in near if line.strip() and not is_quoted(line))
+            outside = (*_new_lines(lines[:start])[-_NEARBY_LINES:], *packet.outside)
             yield replace(packet, exact=exact, outside=outside)
+
+
+def _new_lines(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip() and not is_quoted(line)]
 
 
 def _close(opened: Packet, lines: list[str]) -> Packet:
@@ -166,26 +221,15 @@ def _close(opened: Packet, lines: list[str]) -> Packet:
     ends = [index for index, line in enumerate(lines) if _END.fullmatch(line.strip())]
     if len(ends) != 1:
         return _refused(opened.header, _SECOND_END if ends else _NO_END)
-    inside = [line.rstrip() for line in lines[: ends[0]]]
+    inside = [line if line.endswith(MAY_RUN_ON) else line.rstrip() for line in lines[: ends[0]]]
     if sum(map(bool, inside)) > MAX_PACKET_LINES or len("\n".join(inside)) > MAX_PACKET_CHARS:
         return _refused(opened.header, _TOO_LONG)
     for before, line in zip(["", *inside], inside, strict=False):
         # `if oil price` may be wrapped just before `>= 500:`.
         if is_quoted(line) and not _OPEN_CONDITION.search(before):
             return _refused(opened.header, _QUOTED)
-    return Packet(opened.header, tuple(inside), outside=tuple(lines[ends[0] + 1 :][:20]))
-
-
-def _filled_in_quotation(lines: list[str]) -> Iterator[Packet]:
-    """Refusals for templates that were filled in where they stood, inside the quotation."""
-    bare = [unquote(line) for line in lines]
-    for start, first, opened in islice(_headers(bare), _MOST_HEADERS):
-        span = range(first, min(len(lines), first + MAX_PACKET_LINES))
-        end = next((index for index in span if _END.fullmatch(bare[index].strip())), None)
-        if end is None or not is_quoted(lines[start]):
-            continue
-        if any(line.strip() and not is_quoted(line) for line in lines[first : end + 1]):
-            yield _refused(opened.header, _QUOTED)
+    after = _new_lines(lines[ends[0] + 1 :])[:_NEARBY_LINES]
+    return Packet(opened.header, tuple(inside), outside=tuple(after))
 
 
 def _headers(lines: list[str]) -> Iterator[tuple[int, int, Packet]]:
@@ -204,7 +248,7 @@ def _wrapped_header(lines: list[str]) -> tuple[int, Packet] | None:
         if taken > 1 and (not line or _OPENING.match(line)):
             break
         text += line if taken == 1 or text.endswith("-") else f" {line}"
-        opened = _parse_header(text)
+        opened = _open_packet(text)
         if opened and opened.header.key and not text.endswith("-"):
             return (taken, opened) if taken == 1 or not opened.problem else best or (taken, opened)
         if opened and (best is None or (best[1].header.turn is None and opened.header.turn)):
@@ -212,19 +256,10 @@ def _wrapped_header(lines: list[str]) -> tuple[int, Packet] | None:
     return best
 
 
-def _parse_header(text: str) -> Packet | None:
-    match = _HEADER.fullmatch(text)
-    if not match:
+def _open_packet(text: str) -> Packet | None:
+    header, unread = parse_header(text) or (None, "")
+    if header is None:
         return None
-    rest = match["rest"].partition("#")[0].replace(",", " ")
-    turn, key = _TURN.search(rest), _KEY.search(rest)
-    header = Header(
-        match["game"],
-        match["power"].strip(),
-        int(turn[1]) if turn else None,
-        key[1].lower() if key else None,
-    )
-    unread = _KEY.sub("", _TURN.sub("", rest, count=1), count=1).strip(" .:")
     if header.power and unread.lower() in ("", "key"):
         return Packet(header)
     if header.key and (header.turn is not None or header.key.count("-") >= 2):

@@ -14,6 +14,10 @@ _WROTE = re.compile(
     r".*:$",
     re.I,
 )
+_DATE = re.compile(r"\d[:/.]\d|(?<!\d)20\d\d(?!\d)")
+_TIME = re.compile(r"\d[:.]\d\d")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_FREE_TEXT = re.compile(r"#|(press|dispute) ", re.I)
 
 
 def is_quoted(line: str) -> bool:
@@ -36,16 +40,29 @@ def start_of_earlier_mail(lines: list[str]) -> int:
 
 
 def _introduces_mail(before: str, line: str, after: list[str]) -> bool:
-    if is_quoted(line) or not after or is_quoted(after[0]):
+    if is_quoted(line) or not after or is_quoted(after[0]) or _FREE_TEXT.match(line):
         return False
     if _DIVIDER.match(line):
         return True
-    if _WROTE.search(line):
-        # A client's attribution has a date or an address, perhaps wrapped onto the line before.
-        return bool(re.search(r"@|\d[:/.]\d|\b20\d\d\b", f"{before} {line}"))
+    if _is_attribution(before, line):
+        return True
     if not _LABEL.match(line):
         return False
     labels = [other for other in after if _LABEL.match(other)]
     if _FROM.match(line):
         return len(labels) >= 1
     return len(labels) == 3 and "@" in "".join([line, *labels])  # The same, in any language.
+
+
+def _is_attribution(before: str, line: str) -> bool:
+    """`On DATE, NAME wrote:` in any language. Its start may be wrapped onto the line before."""
+    whole = f"{before} {line}"
+    if _WROTE.search(line):
+        return "@" in whole or bool(_DATE.search(whole))
+    if not line.endswith((":", "\uff1a")):
+        return False
+    return (
+        bool(_DATE.search(whole))
+        if "@" in whole
+        else bool(_TIME.search(line) and _YEAR.search(line))
+    )

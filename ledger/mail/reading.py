@@ -26,11 +26,15 @@ MAX_LINES = 100_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_PARTS = 50
 MAX_NESTING = 10
+MAY_RUN_ON = "\x1f"  # It counts as white space, so it spoils no word.
 HEAD_BYTES = 64_000  # Enough of any message to tell who sent it.
 
 Automatic = Literal["bounce", "automatic reply", "list"]
 
 _HEADER_CHARS = 2_000
+_TEXT_TYPES = ("text/plain", "text/html", "text/markdown", "text/x-markdown")
+_TEXT_SUFFIXES = ("txt", "text", "md", "orders")
+_FLOWED_MARGIN = 70  # Clients wrap flowed text at 72 columns or more.
 _CHARSET_ALIASES = {
     "iso-8859-1": "cp1252",
     "iso-8859-8-i": "iso-8859-8",
@@ -184,12 +188,18 @@ def _text_parts(part: Message, depth: int) -> Iterator[Message]:
         for child in part.get_payload():
             if isinstance(child, Message):
                 yield from _text_parts(child, depth + 1)
-    elif part.get_content_type() in ("text/plain", "text/html") or (
-        # Clients label a file that they do not know as binary.
-        part.get_content_type() == "application/octet-stream"
-        and part.get_filename("").lower().endswith((".txt", ".text", ".md", ".orders"))
-    ):
+    elif part.get_content_type() in _TEXT_TYPES or _is_unlabelled_text(part):
         yield part
+
+
+def _is_unlabelled_text(part: Message) -> bool:
+    """Clients label a file that they do not know as binary."""
+    if part.get_content_type() != "application/octet-stream":
+        return False
+    _, dot, suffix = part.get_filename("").lower().rpartition(".")
+    if dot:
+        return suffix in _TEXT_SUFFIXES
+    return _payload(part).lstrip(codecs.BOM_UTF8 + b" \r\n").lower().startswith(b"order")
 
 
 def _payload(part: Message) -> bytes:
@@ -222,14 +232,26 @@ def _decode(data: bytes, charset: str | None) -> str:
 
 
 def _unflow(text: str, delete_space: bool) -> str:
-    """Undo RFC 3676: a line that ends in a space runs on into the next of its quote depth."""
+    """Undo RFC 3676: a line that ends in a space runs on into the next of its quote depth.
+
+    Some clients leave a space that the writer typed at the end of a line. So a break far from
+    the margin is kept, with `MAY_RUN_ON` before it, for the order language to settle.
+    """
     paragraphs: list[tuple[int, list[str]]] = []
-    runs_on = False
+    runs_on, width = False, 0
     for line in text.split("\n"):
         words = line.lstrip(">")
         depth, words = len(line) - len(words), words.removeprefix(" ")
         if not runs_on or depth != paragraphs[-1][0] or words == "-- ":
             paragraphs.append((depth, []))
+        elif not delete_space and not depth and _had_room(width, words):
+            paragraphs[-1][1].append(MAY_RUN_ON)
+            paragraphs.append((depth, []))
+        width = len(line)
         runs_on = words.endswith(" ") and words != "-- "
         paragraphs[-1][1].append(words[:-1] if runs_on and delete_space else words)
     return "\n".join(("> " if depth else "") + "".join(words) for depth, words in paragraphs)
+
+
+def _had_room(width: int, following: str) -> bool:
+    return bool(following.strip()) and width + len(following.split()[0]) < _FLOWED_MARGIN

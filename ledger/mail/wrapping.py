@@ -8,7 +8,9 @@ from functools import cache, reduce
 from msgspec import Struct
 
 from ledger.game.errors import LedgerError
-from ledger.mail.packets import Packet
+from ledger.mail.packets import PLACEHOLDER, Packet
+from ledger.mail.reading import MAY_RUN_ON
+from ledger.orders.header import looks_like_order
 
 # Clients wrap at 72 to 78 columns as a rule. A line that stops short of the first figure was
 # ended by its writer; between the first two, only if what follows makes sense by itself.
@@ -45,12 +47,7 @@ def rejoin(packet: Packet, reads: Callable[[str], bool]) -> Rejoined:
     """
     if packet.problem:
         raise AmbiguousPacket(packet.problem)
-    for line in map(str.strip, packet.outside):
-        if len(line) < 1000 and not line.startswith("#") and reads(line):
-            raise AmbiguousPacket(
-                f"`{line}` reads as an order, but lies outside the packet. "
-                "Move it between the `orders` line and `end`, or remove it."
-            )
+    _refuse_strays(packet.outside, reads)
     mender = _Mender(packet, cache(reads))
     lines, warnings = [], []
     start = 0
@@ -65,7 +62,39 @@ def rejoin(packet: Packet, reads: Callable[[str], bool]) -> Rejoined:
             more = _join(packet.lines[order_stop:stop])
             warnings.append(f"`{more}` was read as more of the text on the line before it.")
         start = stop
+    for line in lines:
+        warnings += _check_comment(line, reads)
     return Rejoined(tuple(lines), tuple(warnings))
+
+
+def _refuse_strays(outside: Sequence[str], reads: Callable[[str], bool]) -> None:
+    signed = False
+    for line in map(str.strip, outside):
+        signed = signed or line == "--"  # Below this, only a whole order is taken for one.
+        if len(line) >= 1000 or line.startswith("#"):
+            continue
+        whole = reads(line)
+        if whole or (not signed and looks_like_order(line)):
+            raise AmbiguousPacket(
+                f"`{line}` looks like an order, but lies outside the packet. "
+                "Move it between the `orders` line and `end`, or remove it."
+                + " If it is part of your signature, put a line `--` above it."
+                * (not whole)
+            )
+
+
+def _check_comment(line: str, reads: Callable[[str], bool]) -> list[str]:
+    """An order typed over only part of the template's middle line is lost in a comment."""
+    if not line.startswith("#"):
+        return []
+    if line.startswith(PLACEHOLDER) and (typed := line.removeprefix(PLACEHOLDER).strip(" .")):
+        raise AmbiguousPacket(
+            f"`{typed}` follows `{PLACEHOLDER}`, which makes it a comment. Delete those words."
+        )
+    text = line.lstrip("# ")
+    if looks_like_order(text) and reads(text):
+        return [f"`{line}` is a comment, not an order. To order it, remove the `#`."]
+    return []
 
 
 class _Mender:
@@ -128,6 +157,8 @@ class _Mender:
 
     def _may_be_wrap(self, index: int, margin: int) -> bool:
         """Whether the line before `index` had no room for the next word."""
+        if self._lines[index - 1].endswith(MAY_RUN_ON):
+            return True
         if self._exact or self._longest > _WIDEST_MARGIN:
             return False
         needed = len(self._lines[index - 1]) + 1 + len(self._lines[index].split()[0])
@@ -135,8 +166,8 @@ class _Mender:
 
     def _two_readings(self, index: int) -> AmbiguousPacket:
         return AmbiguousPacket(
-            f"`{self._lines[index].strip()}` may be an order, or the rest of the long line before "
-            "it. If it is an order, put a blank line above it. If not, split the long line into "
+            f"`{self._lines[index].strip()}` may be an order, or the rest of the line before "
+            "it. If it is an order, put a blank line above it. If not, split that line into "
             "short ones, each with its own `#` or `press to`, or attach the packet as a text file."
         )
 

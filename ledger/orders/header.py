@@ -15,10 +15,10 @@ from ledger.orders.words import (
 _FORM = "'orders GAME POWER turn N key KEY'"
 _OPENING = re.compile(r"orders?\s", re.I)
 _HEADER = re.compile(
-    r"orders? (?P<game>[^ ,]+),? (?!turn\b|key\b)(?P<power>[^ ,]+(?: (?!turn\b|key\b)[^ ,]+){0,2})"
-    r"(?:,? turn (?P<turn>[0-9]{1,4}))?(?:,? key:? (?P<key>.+?))?(?:,? turn (?P<late>[0-9]{1,4}))?",
-    re.I,
+    r"orders?:? (?P<game>[^\s,]+),?(?P<power>(?: (?!turn\b|key\b)[^\s,#]+){0,3})(?P<rest>.*)", re.I
 )
+_TURN = re.compile(r" turn:? ?([0-9]{1,6})\b", re.I)
+_KEY = re.compile(r" key:? \W?(\w[\w-]*)[^\w\s]?", re.I)
 # A greeting or a signature may begin with a verb too, so each needs something of its form.
 _ORDER_LIKE = re.compile(
     r"""(if\ .*:\ )?(at\ stage\ \w+\ ([:,]\ )?)?(
@@ -45,6 +45,28 @@ class Header:
     power: str
     turn: int | None = None
     key: str = field(default="", repr=False)
+    """In lower case."""
+
+
+def parse_header(code: str) -> tuple[Header, str] | None:
+    """As much of a header as a single-spaced line holds, and the words that are left over."""
+    match = _HEADER.fullmatch(code)
+    if not match:
+        return None
+    rest = match["rest"].partition("#")[0].replace(",", " ")
+    turn, key = _TURN.search(rest), _KEY.search(rest)
+    header = Header(
+        match["game"],
+        match["power"].strip().rstrip(".:"),
+        int(turn[1]) if turn else None,
+        key[1].lower() if key else "",
+    )
+    return header, _KEY.sub("", _TURN.sub("", rest, count=1), count=1).strip(" .:")
+
+
+def looks_like_order(line: str) -> bool:
+    """Whether a line outside a packet was probably meant as an order, even a mistyped one."""
+    return bool(_ORDER_LIKE.match(" ".join(split_words(code_of(line[:300])))))
 
 
 def split_header(text: str) -> tuple[Header | None, str]:
@@ -83,8 +105,8 @@ def _header_line(codes: list[str]) -> int | None:
 
 
 def _is_surely_header(code: str) -> bool:
-    written = _HEADER.fullmatch(code.rstrip(".:"))
-    return "key" in split_words(code) or bool(written and written["turn"])
+    header, unread = parse_header(code) or (None, "")
+    return "key" in split_words(code) or bool(header and header.turn is not None and not unread)
 
 
 def _same_game(code: str, other: str) -> bool:
@@ -92,15 +114,13 @@ def _same_game(code: str, other: str) -> bool:
 
 
 def _read_header(code: str, number: int) -> Header:
-    written = _HEADER.fullmatch(code.rstrip(".:"))
-    if not written or KEY_SHAPE.search(written["power"]) or (written["turn"] and written["late"]):
+    header, unread = parse_header(code) or (None, "")
+    if not header or unread or not header.power or KEY_SHAPE.search(header.power):
         raise OrderError(f"Line {number} cannot be read as a packet's first line. Write {_FORM}.")
-    turn = written["turn"] or written["late"]
-    key = (written["key"] or "").strip("'\"")
-    return Header(written["game"], written["power"], int(turn) if turn else None, key)
+    return header
 
 
 def _refuse_orders(codes: list[str], outside: range, advice: str) -> None:
     for index in outside:
-        if _ORDER_LIKE.match(" ".join(split_words(codes[index][:300]))):
+        if looks_like_order(codes[index]):
             raise OrderError(f"Line {index + 1} looks like an order, but {advice}, or remove it.")

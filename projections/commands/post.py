@@ -94,9 +94,13 @@ def mail_run(once: bool, every: int, settings_file: str | None, as_json: bool) -
       supremacy mail run --every 300 --settings club.toml
     """
     from ledger.mail.runner import run_forever, run_once
+    from projections.registry import catch_up
 
     office = _open_office(settings_file)
     for tally in [run_once(office)] if once else run_forever(office, every):
+        for game in office.games():
+            with office.apart(game):
+                catch_up(office.store, game)
         _print_run(tally, as_json)
     raise SystemExit(1 if office.tally.faults else 0)
 

@@ -68,7 +68,8 @@ def guide(view: State, power: str) -> list[Part]:
         "Each packet gets a receipt that shows how it was read. If one line cannot be read, "
         "nothing is filed. A new packet replaces your earlier one, so send it whole. The round is "
         "played at the deadline, or soon after everyone has filed; add the line `wait` to keep it "
-        "open. If you send nothing, your standing orders and the defaults play for you.",
+        "open. If you send nothing, your standing orders and the defaults play for you. "
+        "Put press last in a packet: if your mail program wraps it, no order can get caught in it.",
         Grid(
             "Other lines for a packet",
             ["", ""],

@@ -21,6 +21,7 @@ from projections.letters.lessons import deadline_sentence, guide, template
 from projections.office_text import receipt_blocks, status_blocks
 from projections.reports import round_report
 from projections.sentences import describe
+from projections.sentences.words import listed
 
 _KEEP = "Keep the attached checkpoint. With it you can prove that the history was not rewritten."
 
@@ -32,8 +33,8 @@ class LetterWriter:
     def welcome(self, to: Reader, *, again: bool) -> Letter:
         view = self._view(to)
         name = view.rules.name(to.power)
-        rivals = [view.rules.name(power) for power in view.terms.players if power != to.power]
-        opening = f"You play {name} in {to.game}, a game of Supremacy, against {', '.join(rivals)}."
+        rivals = listed([view.rules.name(p) for p in view.terms.players if p != to.power])
+        opening = f"You play {name} in {to.game}, a game of Supremacy, against {rivals}."
         opening += f" Your key is {to.key}."
         if again:
             opening += " Earlier keys for this seat no longer work."
@@ -175,6 +176,8 @@ class LetterWriter:
             parts += [Grid("Your packet, as it arrived", ["Line", ""], rows, "r")]
             if not deadline_passed(view, self._archive.clock()):
                 parts += template(to, view)
+        elif receipt.filed and any(order.startswith("answer") for order in receipt.orders):
+            parts.append("Play goes on now. Your report follows when the round is over.")
         elif receipt.commitment:
             parts.append(
                 f"Until the round is played, you can replace it. {deadline_sentence(view)}"

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger.mail.packets import Header, find_packet
+from ledger.mail.packets import LETTER_CLOSING, LETTER_OPENING, PLACEHOLDER, find_packet
 from ledger.mail.reading import read_message
 from ledger.mail.wrapping import AmbiguousPacket, rejoin
+from ledger.orders import Header
 
 SAMPLES = Path(__file__).parent / "samples"
 KEY = "tulip-harbor-lantern"
@@ -19,6 +20,9 @@ HEAD = f"orders winter usa turn 1 key {KEY}"
 HEADER = Header("winter", "usa", 1, KEY)
 NEW, OLD = f"{HEAD}\nborrow 2000\nend\n", f"{HEAD}\nborrow 5000\nend\n"
 QUOTED = textwrap.indent(OLD, "> ")
+LETTER = f"{LETTER_OPENING}\nOrders to start from\n\n{HEAD}\n{PLACEHOLDER}\nend\n{LETTER_CLOSING}\n"
+QUOTED_LETTER = textwrap.indent(LETTER, "> ")
+FLOWED = "text/plain; format=flowed"
 MOVE = "move 1 army from Eastern USA to Western Canada via Midwest USA, Western USA"
 ATTACK = "attack Western Canada from Alaska with 3 armies, 1 apc using mustard gas occupy all"
 PRESS = "press to all: Let it be known to every power on this earth that we shall"
@@ -96,8 +100,8 @@ def test_samples(path):
         (HEAD.replace("usa", "South America"), Header("winter", "South America", 1, KEY)),
         (HEAD.replace("usa", "South\nAmerica"), Header("winter", "South America", 1, KEY)),
         (f"orders winter usa key {KEY}", Header("winter", "usa", None, KEY)),
-        ("orders winter usa turn 1", Header("winter", "usa", 1, None)),
-        ("orders winter usa", Header("winter", "usa", None, None)),
+        ("orders winter usa turn 1", Header("winter", "usa", 1)),
+        ("orders winter usa", Header("winter", "usa")),
     ],
 )
 def test_headers(text, header):
@@ -132,6 +136,17 @@ def test_headers(text, header):
         multipart(NEW.replace("borrow", "  1. *borrow*"), html=as_html(NEW)),
         multipart(NEW, attached=NEW.encode("utf-16")),
         multipart(f"Attached.\n{QUOTED}", attached=NEW.encode()),
+        multipart("Attached.", attached=NEW.encode()).replace(b"Turn1.TXT", b"turn1"),
+        mail(NEW, "text/markdown"),
+        mail(f"> {HEAD}\n\n{NEW}"),
+        mail(f"> {HEAD}\nborrow 2000\n> end"),
+        mail(f"> {HEAD}\n>\n\nborrow 2000\nend"),
+        mail(QUOTED_LETTER.replace(f"> {PLACEHOLDER}", "borrow 2000")),
+        mail(f"<blockquote>{HEAD}</blockquote>borrow 2000<blockquote>end", "text/html"),
+        mail(NEW.replace("\n", " \n"), FLOWED),
+        mail(f"{NEW}-- \nBuild a better world"),
+        multipart(NEW.replace("\n", "") + f"\n\n{LETTER}", html=as_html(NEW + LETTER)),
+        multipart(NEW.replace("\n", " "), html=as_html(NEW)),
     ],
     ids=lambda raw: "",
 )
@@ -143,6 +158,14 @@ def test_what_clients_do(raw):
     ("raw", "says"),
     [
         (mail(NEW + OLD), "two different packets"),
+        (mail(f"{NEW}> {HEAD}\nborrow 5000\n> end"), "two different packets"),
+        (mail(QUOTED_LETTER.replace(PLACEHOLDER, "borrow 2000")), "inside the quoted letter"),
+        (framed(f"{PLACEHOLDER}borrow 2000\nsell 2 oil"), "makes it a comment"),
+        (mail(f"{NEW}sell 2 oyl"), "outside the packet"),
+        (mail("sell 2 oil" + "\n" * 30 + NEW), "outside the packet"),
+        (mail(f"{HEAD}\nborrow 2000 # cash \nsell 2 oil\nend", FLOWED), "may be an order"),
+        (mail(f"{HEAD}\npress to all: hi \nsell 2 oil\nend", FLOWED), "may be an order"),
+        (multipart(OLD.replace("\n", " "), html=as_html(NEW)), "a line of its own"),
         (mail(f"Hello\n{NEW}sell 2 oil\nAnn"), "`sell 2 oil` .* outside the packet"),
         (mail(f"sell 2 oil\n{NEW}"), "outside the packet"),
         (mail(NEW.replace("2000", "2.5bn") + NEW.replace("2000", "25bn")), "two different"),
@@ -152,7 +175,7 @@ def test_what_clients_do(raw):
         (mail(f"{HEAD}\nborrow 2000\n{QUOTED}"), "no `end`"),
         (framed(f"{PRESS} to the\nend\nborrow 2000"), "two `end` lines"),
         (framed("> borrow 5000\nborrow 2000"), "mixes quoted"),
-        (mail(f"> {HEAD}\nborrow 2000\n> end"), "mixes quoted"),
+        (mail(f"> {HEAD}\n> borrow 5000\nborrow 2000\n> end"), "mixes quoted"),
         (mail(f"Thanks\n\nFrom: Ann\nSent: today\n\n{OLD}"), "earlier mail"),
         (multipart(f"Thanks\n{QUOTED}", html=as_html(OLD)), "earlier mail"),
         (multipart(NEW, attached=OLD.encode()), "differs from the attached"),
@@ -173,6 +196,37 @@ def test_two_readings_are_refused_with_the_header_in_view(raw, says):
     assert packet(raw).header == HEADER
     with pytest.raises(AmbiguousPacket, match=says):
         orders(raw)
+
+
+@pytest.mark.parametrize(
+    "attribution",
+    [
+        "2026年11月2日(月) 12:00 Ann <ann@example.org>:",
+        '在 2026-11-02 12:00:00\uff0c"Ann" 写道\uff1a',
+        "ma 2. marrask. 2026 klo 12.00 Ann <ann@example.org>\nkirjoitti:",
+        "2 Kas 2026 Pzt, 12:00 tarihinde Ann <ann@example.org> şunu yazdi:",
+    ],
+)
+def test_unmarked_earlier_mail_in_any_language(attribution):
+    assert orders(mail(f"{NEW}\n{attribution}\n{OLD}")) == ["borrow 2000"]
+    assert "earlier mail" in packet(mail(f"Thanks\n\n{attribution}\n{OLD}")).problem
+
+
+def test_press_is_no_attribution():
+    line = "press to all: at 10:30 you wrote this:"
+    assert orders(framed(line)) == [line]
+
+
+def test_flowed_press_runs_on_at_the_margin_and_short_of_it():
+    for opening in ("press to all: we shall", PRESS):
+        text = f"{HEAD}\n{opening} \nnever yield\nend"
+        assert orders(mail(text, FLOWED)) == [f"{opening} never yield"]
+    assert orders(mail(f"{HEAD}\n{PRESS} \nsell 2 oil\nend", FLOWED)) == [f"{PRESS} sell 2 oil"]
+
+
+def test_an_order_behind_the_templates_hash_gets_a_warning():
+    (warning,) = rejoin(packet(framed("# borrow 2000\nsell 2 oil\n# a note")), reads).warnings
+    assert "`# borrow 2000` is a comment" in warning
 
 
 def test_prose_and_attached_mail_hold_no_packet():

@@ -256,3 +256,17 @@ def test_a_players_mailed_export_passes_the_audit(club, tmp_path):
     (tmp_path / "usa.jsonl").write_bytes(files_of(club.reply_to("usa"))["winter-usa.jsonl"])
     audit = audit_file(tmp_path / "usa.jsonl")
     assert (club.status.turn, audit.view, audit.verdict) == (3, "usa", "passed")
+
+
+def test_others_hear_that_an_answer_is_awaited_but_not_the_question(club):
+    club.send("usa", "attack Western Canada from Alaska")
+    club.send("ussr", "standing defend ask")
+    club.wait(hours=72)
+    club.run()
+    club.send("china", "status")
+    told = words_of(club.reply_to("china"))
+    assert "stopped in Stage 4" in told
+    assert "Waiting for an answer from USSR" in told
+    assert "Western Canada" not in told
+    club.send("ussr", f"answer e{club.status.question.seq} resist")
+    assert "Play goes on now" in words_of(club.reply_to("ussr"))

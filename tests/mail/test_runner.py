@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
+from sqlalchemy import select
 
 import cli
 from cli import main
@@ -21,6 +22,8 @@ from ledger.mail.office import Office
 from ledger.mail.runner import run_once
 from ledger.mail.settings import load_settings
 from projections.letters import LetterWriter
+from projections.registry import PROJECTIONS
+from projections.tables import checkpoints
 from tests.mail.club import BORDER, PLAYERS, SketchingWriter, files_of, text_of, words_of, written
 from tests.mail.servers import HOST
 
@@ -245,6 +248,19 @@ def test_the_game_masters_commands(tmp_path, monkeypatch):
     piped = run("mail receive --pipe", input=b"\xff junk")
     assert (piped.exit_code, piped.output) == (0, "")
     assert len(list(Path("outbox").glob("*.eml"))) == 5
+
+
+def test_a_run_brings_the_sql_tables_up_to_date(club, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("projections.letters.LetterWriter", SketchingWriter)
+    club.all_pass()
+    monkeypatch.setattr("ledger.mail.timing._is_due", lambda *_: True)
+    store = club.ledger.store
+    result = CliRunner().invoke(cli.main, ["mail", "run", "--once", "--db", store.name])
+    assert "Resolved a round" in result.stdout
+    with store.reading() as connection:
+        reached = dict(connection.execute(select(checkpoints.c["projection", "seq"])).all())
+    assert reached == {projection.name: store.head("winter")[0] for projection in PROJECTIONS}
 
 
 def test_without_once_the_runner_loops(club, tmp_path, monkeypatch):
