@@ -1,5 +1,8 @@
 """Every projection that has tables."""
 
+from contextlib import suppress
+
+from ledger.game.errors import StoreError
 from ledger.store.store import Store
 from projections import runner
 from projections.board import BOARD
@@ -12,7 +15,9 @@ PROJECTIONS: list[runner.Projection] = [BOARD, OFFICERS, DETENTE, STATISTICS]
 
 def catch_up(store: Store, game: str) -> None:
     """Bring a game's tables up to date, for those who read them with SQL."""
-    runner.catch_up(store, store.find_game(game), PROJECTIONS)
+    # The command before this is already stored, so must not seem to fail. The next one catches up.
+    with suppress(StoreError):
+        runner.catch_up(store, store.find_game(game), PROJECTIONS)
 
 
 def rebuild(store: Store, game: str) -> None:

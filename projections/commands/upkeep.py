@@ -3,6 +3,7 @@
 import click
 
 from projections.commands.options import (
+    database,
     db_option,
     json_option,
     open_archive,
@@ -73,6 +74,26 @@ def backup(file: str, as_json: bool) -> None:
     """
     open_archive().store.backup(file)
     print_json({"backup": file}) if as_json else click.echo(f"Copied to {file}. Open it with --db.")
+
+
+@db.command()
+@click.argument("file")
+@json_option
+@db_option
+def restore(file: str, as_json: bool) -> None:
+    """Fill a store that has no games from a backup, on SQLite or PostgreSQL.
+
+    \b
+    Example:
+      supremacy db restore club-monday.db --db postgresql:///club
+    """
+    from ledger.store.store import Store
+
+    names = Store.restore(file, database())
+    if as_json:
+        print_json({"restored": names})
+    else:
+        click.echo(f"Restored: {', '.join(names) or 'no games'}.")
 
 
 COMMANDS: list[click.Command] = [db]

@@ -24,7 +24,11 @@ def examples(count):
     return settings(max_examples=count, deadline=None, suppress_health_check=list(HealthCheck))
 
 
-FORMS = {*forms.Order.__subclasses__(), *forms.Mission.__subclasses__()} - {forms.Mission}
+FORMS = {
+    form
+    for form in vars(forms).values()
+    if isinstance(form, type) and issubclass(form, forms.Order)
+} - {forms.Order, forms.Mission}
 
 
 @pytest.mark.parametrize("form", sorted(FORMS, key=str))
