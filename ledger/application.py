@@ -5,9 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
-from sqlalchemy import insert, select
-
 from ledger import bots, rounds, seats
 from ledger.archive import Archive
 from ledger.dice import derive, event_salt
@@ -21,8 +18,8 @@ from ledger.keys import Secrets, same_key
 from ledger.moments import find_player
 from ledger.orders import Header, OrderError, split_header
 from ledger.receipts import Receipt, Remark, add_outlook
-from ledger.status import Status, status_of
-from ledger.store import tables
+from ledger.repeats import Request
+from ledger.status import Status, spell_deadline, status_of
 
 
 class Ledger(Archive):
@@ -98,12 +95,13 @@ class Ledger(Archive):
     ) -> Receipt:
         """File a packet, or only check it. Without `power` it needs a header with the key.
 
-        A `request_id` that has been seen before changes nothing, and gets its first receipt.
+        Sent again with its `request_id`, it changes nothing, and gets its first receipt.
         """
         game = self.store.find_game(game)
+        request = Request(self.store, game, request_id, "orders", (power or "").casefold(), text)
         with self.store.reading() if check else self.store.writing(game):
-            if not check and (earlier := self._recall(game, request_id)):
-                return msgspec.json.decode(earlier, type=Receipt)
+            if not check and (earlier := request.earlier_result(Receipt)):
+                return earlier
             state = self.store.state(game)
             try:
                 header, body = split_header(text)
@@ -128,15 +126,16 @@ class Ledger(Archive):
                 receipt.commitment = receipt.salt = ""
             receipt.checkpoint = self.checkpoint(game)
             if receipt.filed:
-                self._remember(game, request_id, msgspec.json.encode(receipt))
+                request.remember(receipt)
             return receipt
 
     def advance(self, game: str, *, force: bool = False, request_id: str = "") -> Status:
         """Resolve the open round, if all have filed or its deadline has passed, or by force."""
         game = self.store.find_game(game)
+        request = Request(self.store, game, request_id, "advance")
         with self.store.writing(game):
-            if earlier := self._recall(game, request_id):
-                return msgspec.json.decode(earlier, type=Status)
+            if earlier := request.earlier_result(Status):
+                return earlier
             state, now = self.store.state(game), self.clock()
             if state.public.ending:
                 raise LedgerError(f"{game} is over.")
@@ -147,7 +146,7 @@ class Ledger(Archive):
             played = rounds.resolve(state, secret, now, partial(self._since, game), forced=not due)
             self.commit(game, played.state, played.events)
             status = status_of(game, played.state)
-            self._remember(game, request_id, msgspec.json.encode(status))
+            request.remember(status)
             return status
 
     def _since(self, game: str, seq: int) -> tuple[State, list[Event]]:
@@ -184,21 +183,6 @@ class Ledger(Archive):
         events = (self.store.event(game, n) for n in self.store.find(game, "PressSent", turn=turn))
         return {(e.to, e.text) for e in events if isinstance(e, PressSent) and e.power == power}
 
-    def _recall(self, game: str, request_id: str) -> bytes | None:
-        commands = tables.commands
-        query = select(commands.c.result).where(
-            commands.c.game == game, commands.c.key == request_id
-        )
-        with self.store.reading() as connection:
-            return connection.scalar(query) if request_id else None
-
-    def _remember(self, game: str, request_id: str, result: bytes) -> None:
-        if request_id:
-            with self.store.writing(game) as connection:
-                connection.execute(
-                    insert(tables.commands).values(game=game, key=request_id, result=result)
-                )
-
 
 def _why_not_due(game: str, state: State) -> str:
     wait = state.public.round
@@ -212,5 +196,5 @@ def _why_not_due(game: str, state: State) -> str:
         reason = f"is held at the request of {', '.join(map(state.rules.name, wait.holding))}"
     else:
         reason = "has no orders from any player"
-    until = f" until {wait.deadline}" if wait.deadline and not wait.paused else ""
+    until = f" until {spell_deadline(wait.deadline)}" if wait.deadline and not wait.paused else ""
     return f"{game} {reason}{until}. Use --force to resolve the round now."

@@ -14,6 +14,10 @@ from ledger.game.errors import StoreError
 
 LOCK_WAIT_SECONDS = 30
 BUSY = "another command has held it for too long. Try again when that one has finished"
+_LOST = (
+    "the connection was lost. A change was stored whole or not at all:"
+    " when the database is back, see which with `supremacy status`"
+)
 
 
 @dataclass
@@ -52,7 +56,9 @@ class Database(ABC):
 
     def failure(self, error: BaseException) -> StoreError:
         cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-        return StoreError(f"Cannot use the store {self.name}: {self.explain(cause)}.")
+        lost = isinstance(error, DBAPIError) and error.connection_invalidated
+        reason = _LOST if lost else self.explain(cause)
+        return StoreError(f"Cannot use the store {self.name}: {reason}.")
 
     @contextmanager
     def _transaction(self, *, writes: bool) -> Iterator[Connection]:

@@ -7,16 +7,27 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import URL, Connection, MetaData, create_engine, event, func, select
+from sqlalchemy import URL, Connection, create_engine, event, func, select
 
 from ledger.game.errors import StoreError
 from ledger.store import database, schema
+from ledger.store.copying import copy_rows
 from ledger.store.files import new_backup, unused_name
 from ledger.store.sqlite import SQLite
-from ledger.store.tables import VERSION_TABLE, games
+from ledger.store.tables import games
 
 _SCHEMA_LOCK = int.from_bytes(b"supremac")
-_COPY_BATCH = 500
+# Without these, a peer that vanishes with no goodbye is waited for, with its locks, for hours.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
+}
+_SERVERS_PATIENCE = (
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+)
 _CAUSES = {
     "25006": "the database is read-only",
     "40P01": "two commands were waiting for each other. Try again",
@@ -32,9 +43,7 @@ class Postgres(database.Database):
         self._url = url._replace(password=None).difference_update_query(["password"])
         try:
             engine = create_engine(
-                url.set(
-                    drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query}
-                ),
+                url.set(drivername="postgresql+psycopg", query={**_PATIENCE, **url.query}),
                 isolation_level="READ COMMITTED",  # After waiting for a lock, see what was written.
                 pool_pre_ping=True,
                 max_overflow=-1,
@@ -44,7 +53,7 @@ class Postgres(database.Database):
             raise StoreError(
                 "PostgreSQL needs the psycopg driver. Install supremacy-ledger[postgres]."
             ) from None
-        event.listen(engine, "connect", _limit_lock_waits)
+        event.listen(engine, "connect", _limit_waits)
         super().__init__(engine, str(self._url.set(query={})))
 
     def prepare(self, *, new: bool) -> None:
@@ -84,7 +93,7 @@ class Postgres(database.Database):
         with closing(SQLite(path, create=False)) as copy, copy.writing() as sink:
             schema.migrate(sink, schema.head_revision())
             with self.reading() as source:
-                _copy_rows(source, sink)
+                copy_rows(source, sink)
 
     def keep_before_upgrade(self, revision: str) -> Path:
         stem = f"{quote(self._url.database or 'supremacy', safe='')}.{revision}"
@@ -111,19 +120,7 @@ class Postgres(database.Database):
         return (self._first_line(done.stderr) or "it was stopped") if done.returncode else None
 
 
-def _limit_lock_waits(driver: Any, _pool_entry: object) -> None:
-    driver.execute(f"SET lock_timeout = {int(database.LOCK_WAIT_SECONDS * 1000)}")
+def _limit_waits(driver: Any, _pool_entry: object) -> None:
+    milliseconds = int(database.LOCK_WAIT_SECONDS * 1000)
+    driver.execute(f"SET lock_timeout = {milliseconds}; {_SERVERS_PATIENCE}")
     driver.commit()
-
-
-def _copy_rows(source: Connection, sink: Connection) -> None:
-    # Reflected, because the store does not import the modules that define the other tables.
-    found = MetaData()
-    found.reflect(sink)
-    for table in found.sorted_tables:
-        if table.name == VERSION_TABLE:
-            continue
-        sink.execute(table.delete())  # A migration may have put rows in it.
-        with source.execute(select(table).execution_options(yield_per=_COPY_BATCH)) as rows:
-            for batch in rows.partitions():
-                sink.execute(table.insert(), [row._asdict() for row in batch])

@@ -1,6 +1,8 @@
 """A store in one SQLite file."""
 
+import os
 import sqlite3
+import stat
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -29,6 +31,7 @@ _CAUSES = {
 class SQLite(database.Database):
     def __init__(self, path: Path, *, create: bool) -> None:
         _check_file(path, create=create)
+        _unlock_companions(path)
         self._path = path.absolute()
         engine = create_engine(
             "sqlite://",
@@ -117,6 +120,15 @@ class SQLite(database.Database):
 def _code(error: BaseException) -> int:
     """SQLite's primary result code, without the extended part."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _unlock_companions(path: Path) -> None:
+    """Reading a read-only store leaves read-only files beside it, which would stop all writing."""
+    for ending in ("-wal", "-shm"):
+        with suppress(OSError):
+            companion = Path(f"{path.resolve()}{ending}")
+            if os.access(path, os.W_OK) and not os.access(companion, os.W_OK):
+                companion.chmod(stat.S_IMODE(path.stat().st_mode))
 
 
 def _check_file(path: Path, *, create: bool) -> None:

@@ -15,6 +15,7 @@ from ledger.game.state import REFEREE, State
 from ledger.store import schema, tables
 from ledger.store.application import Games, voids
 from ledger.store.chain import Record
+from ledger.store.copying import copy_rows
 from ledger.store.database import Database
 from ledger.store.files import new_backup
 from ledger.store.mapper import Entry, Snapshot, read_page
@@ -72,6 +73,21 @@ class Store:
         """Copy one moment of the whole store to a new SQLite file. Writers need not stop."""
         with new_backup(Path(path)) as draft:
             self._database.copy_to(draft)
+
+    @classmethod
+    def restore(cls, backup: str | Path, target: str | Path) -> list[str]:
+        """Fill a store that has no games from a backup, whole or not at all. Returns the games."""
+        with (
+            cls.open(backup, create=False) as source,
+            cls.open(target, create=True) as store,
+            store.writing() as sink,
+        ):
+            store._database.lock_schema(sink)
+            if store.games():
+                raise StoreError(f"{store.name} already has games. Restore into a new store.")
+            with source.reading() as original:
+                copy_rows(original, sink)
+            return store.games()
 
     def reading(self) -> AbstractContextManager[Connection]:
         """All reads inside see one moment. `writing` may not start inside it."""
