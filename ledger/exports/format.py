@@ -102,9 +102,10 @@ class Export:
         for number in count(2):
             if not (line := self._next_line(number)):
                 return
-            if number - 1 > self.header.events:
+            if number - 1 <= self.header.events:
+                yield _read_link(number, line)
+            elif line.strip():  # A blank line that an editor added is no sign of cheating.
                 raise BadLine(number, f"is more than the header's {self.header.events} events")
-            yield _read_link(number, line)
 
     def _next_line(self, number: int) -> bytes:
         line = self._file.readline(MAX_LINE + 1)
@@ -128,6 +129,8 @@ def open_export(path: str | Path) -> Iterator[Export]:
 def _read_header(line: bytes) -> Header:
     if line.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise BadLine(1, "is compressed. Unpack the file first")
+    if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadLine(1, "is in UTF-16. Use the file as it was sent, or save it as UTF-8")
     if FORMAT.encode() not in line or (found := _decode(1, line, _VERSIONED)).format != FORMAT:
         raise BadLine(1, "is not a header that `supremacy export` writes")
     if found.version != VERSION:

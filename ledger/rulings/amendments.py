@@ -9,8 +9,7 @@ import msgspec
 
 from ledger.game import events as ev
 from ledger.game.errors import LedgerError
-from ledger.game.files import read_toml
-from ledger.game.rulebook import amend
+from ledger.game.rulebook import amend, read_overrides
 from ledger.game.ruleset import Ruleset
 from ledger.game.shapes import flatten, merge
 from ledger.game.state import State
@@ -53,7 +52,7 @@ def _differences(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
 
 def _read_changes(words: Sequence[str]) -> dict[str, Any]:
     if len(words) == 1 and "=" not in words[0]:
-        return read_toml(words[0])
+        return dict(read_overrides(words[0]))
     settings = re.sub(r"\n?=\n?", "=", "\n".join(words)).split("\n")
     changes: dict[str, Any] = {}
     for setting in settings:

@@ -72,6 +72,8 @@ def backup(file: str, as_json: bool) -> None:
     Example:
       supremacy db backup club-monday.db
     """
+    if file in ("-", ""):
+        raise click.UsageError("A backup goes to a file: give it a name, such as monday.db.")
     open_archive().store.backup(file)
     print_json({"backup": file}) if as_json else click.echo(f"Copied to {file}. Open it with --db.")
 

@@ -82,6 +82,26 @@ def test_bot_and_postal_are_taken_in_any_case(run):
     assert run.json("rules", "g") == run.json("rules", "--rules", "postal")
 
 
+def test_a_ruling_takes_the_postal_preset(run, keys):
+    run("rule", "g", "set", "postal", "--reason", "Agreed")
+    assert run.json("rules", "g") == run.json("rules", "--rules", "postal", "--with", "none")
+
+
+def test_an_export_that_an_editor_saved_is_not_called_forged(run, keys):
+    run("export", "g", "-o", "g.jsonl")
+    text = Path("g.jsonl").read_text(encoding="utf-8")
+    assert "PASSED" in run("audit", saved("blank.jsonl", text + "\n \n")).stdout
+    assert "FAILED" in run("audit", saved("more.jsonl", text + "\n{}\n"), status=1).stdout
+    Path("wide.jsonl").write_text(text, encoding="utf-16")
+    assert "UTF-16" in run("audit", "wide.jsonl", status=1).stderr
+
+
+def test_a_round_that_is_not_due_gives_its_deadline_as_status_does(run):
+    run("new", "g", *DUEL, "--deadline", "72h")
+    deadline = run("status", "g").stdout.split("Deadline")[1].strip()
+    assert f"until {deadline}." in run("advance", "g", status=1).stderr
+
+
 def test_press_is_not_sent_from_a_later_turn(run, keys):
     [error] = run.file("usa", "pass\nturn 3\npress to all: Surprise!", status=1)["errors"]
     assert error == {"line": 3, "message": "Press goes out at once: file it for turn 1."}
@@ -131,9 +151,9 @@ def test_a_demo_that_cannot_write_its_files_plays_nothing(run):
     assert not Path("supremacy.db").exists()
 
 
-@pytest.mark.parametrize("words", [("export", "g", "-o", "-"), ("rules", "--at", "3")])
+@pytest.mark.parametrize("words", ["export g -o -", "db backup -", "rules --at 3"])
 def test_an_option_that_cannot_work_is_wrong_usage(run, keys, words):
-    run(*words, status=2)
+    run(*words.split(), status=2)
     assert not Path("-").exists()
 
 
