@@ -72,10 +72,12 @@ def showcase_blocks(archive: Archive, shown: Showcase) -> list[Block]:
     if not shown.files:
         ideas.append([f"supremacy replay {game} -o {game}.html", "the whole game as a web page"])
     length = f"{counted(shown.turns, 'turn')} and {shown.events:,} events"
+    store = archive.store.name
+    elsewhere = "" if store == "supremacy.db" else f"Give each of them --db {store}."
     played = f"{game}: {length}, in {archive.store.name}."
     return [
         f"{played}\n{result(shown.ending, state.rules)}" if shown.ending else played,
         standings_grid(state),
-        Grid("Try next", ["", ""], ideas),
+        Grid("Try next", ["", ""], ideas, note=elsewhere),
         "\n".join(f"{_FILES[Path(path).suffix]}: {path}" for path in shown.files),
     ]

@@ -100,10 +100,13 @@ class Recorder:
         transfers = event.transfers + _hand_sizes(event.transfers)
         if event.audience is None:
             return self._record(event, rule, transfers)
-        shown = tuple([t for t in transfers if is_open(t.source) or is_open(t.sink)])
-        event = self._record(event, rule, tuple([t for t in transfers if t not in shown]))
+        shown: list[Transfer] = []
+        hidden: list[Transfer] = []
+        for t in transfers:
+            (shown if is_open(t.source) or is_open(t.sink) else hidden).append(t)
+        event = self._record(event, rule, tuple(hidden))
         if shown:
-            self._record(ev.HoldingsChanged(), rule, shown, event.seq)
+            self._record(ev.HoldingsChanged(), rule, tuple(shown), event.seq)
         return event
 
     def _record(self, event: E, rule: str, transfers: Transfers, cause: int = 0) -> E:
@@ -129,17 +132,14 @@ class Recorder:
 
 def _hand_sizes(transfers: Transfers) -> Transfers:
     """How many cards a power holds is public, so each card that moves also moves a count."""
-    counted = []
+    totals: dict[tuple[str, str], int] = {}
     for transfer in transfers:
         if transfer.source.endswith(".hand") or transfer.sink.endswith(".hand"):
             places = locate(transfer.source), locate(transfer.sink)
             source, sink = (place.owner if place.book == "hand" else BANK for place in places)
-            counted.append((source, sink, transfer.count))
-    if not counted:
+            totals[source, sink] = totals.get((source, sink), 0) + transfer.count
+    if not totals:
         return ()
-    totals: Counter[tuple[str, str]] = Counter()
-    for source, sink, count in counted:
-        totals[source, sink] += count
     return tuple(Transfer("cards", count, *ends) for ends, count in totals.items())
 
 
@@ -165,9 +165,7 @@ class Table(Recorder):
 
     def roll(self, owner: str, count: int, purpose: str, hidden: bool = False) -> tuple[int, ...]:
         roller = signatory(owner)
-        if self._at_a_table and (
-            entered := self._ask(roller, "dice", "", f"Roll {count} for {purpose}.", (), count)
-        ):
+        if self._at_a_table and (entered := self._ask_for_dice(roller, count, purpose)):
             roll = Roll(tuple(map(int, entered.split())), "table")
         elif self._recorded and isinstance(past := self._recorded[0], ev.DiceRolled):
             roll = Roll(past.dice, past.source, past.number)
@@ -236,6 +234,10 @@ class Table(Recorder):
     @property
     def _at_a_table(self) -> bool:
         return self.can_ask and self.state.terms.dice == "table"
+
+    def _ask_for_dice(self, roller: str, count: int, purpose: str) -> str | None:
+        prompt = f"Roll {count} {'die' if count == 1 else 'dice'} for {purpose}."
+        return self._ask(roller, "dice", "", prompt, (), count)
 
     def _entered(
         self, drawer: str, deck: str, cards: Sequence[str], names: Iterable[str]
