@@ -78,8 +78,9 @@ def monograms(names: Iterable[str], usual: dict[str, str]) -> dict[str, str]:
 
 
 def cloud_definitions() -> str:
+    """Land under fallout can still be held, so its owner's colour shows through."""
     return _tile("nuke", "#4d4643", "#6b5540", *_PATTERNS[4]) + _tile(
-        "neutron", "#8fc4bd", "#5fa19c", *_PATTERNS[9]
+        "neutron", "none", CLOUD_COLOURS["neutron"][0], *_PATTERNS[9]
     )
 
 

@@ -148,7 +148,7 @@ def _render(**context: object) -> str:
     jinja = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    jinja.tests["event"] = lambda cell: re.fullmatch(r"e[0-9]+", cell)
+    jinja.filters["split_at_events"] = re.compile(r"\b(e[0-9]+)\b").split
     template = jinja.from_string(_source("page.html"))
     return template.render(context, script=script, digest=digest, style=_source("page.css"))
 

@@ -67,7 +67,8 @@ def area_facts(view: State, area: str) -> list[tuple[str, str]]:
         for owner, pieces in sorted(getattr(public, book).get(area, {}).items()):
             who = words.name(owner).removeprefix("the ")
             facts.append((who[:1].upper() + who[1:] + condition, words.things(pieces)))
-    facts.append(("Arsenal", words.things(public.arsenals.get(area, {}))))
+    if arsenal := public.arsenals.get(area):
+        facts.append(("Arsenal", words.things(arsenal)))
     facts.append(("Cloud", _CLOUDS.get(cloud_over(view, area), "")))
     return [(label, fact) for label, fact in facts if fact]
 

@@ -162,3 +162,12 @@ def test_the_png_is_small_enough_to_mail_and_has_its_lettering():
     darkest, lightest = title.getextrema()
     assert darkest < 60
     assert lightest > 220
+
+
+def test_arrows_between_the_same_two_areas_run_side_by_side():
+    painter = Painter(campaign())
+    first, second = (Arrow("move", power, ("Sahara", "Zaire")) for power in ("usa", "ussr"))
+    together = painter.arrows([first, second, first])
+    [[(start, _)], [(other_start, _)]] = map(shaft_ends, together)
+    assert abs(start - other_start) > 8
+    assert together[0] == painter.arrow(first)

@@ -91,7 +91,10 @@ class BoardMap {
     const within = (at, seen, all) => (seen < all ? clamp(at, seen / 2, all - seen / 2) : all / 2);
     view.x = within(view.x, width, this.#world.width);
     view.y = within(view.y, height, this.#world.height);
-    const box = [view.x - width / 2, view.y - height / 2, width, height].join(" ");
+    // No more than the world, so that what runs off its edge is cut there.
+    const seen = [Math.min(width, this.#world.width), Math.min(height, this.#world.height)];
+    const box = [view.x - seen[0] / 2, view.y - seen[1] / 2, ...seen].join(" ");
+    [this.#svg.style.width, this.#svg.style.height] = seen.map((size) => `${size * this.#scale}px`);
     if (box !== this.#svg.getAttribute("viewBox")) this.#svg.setAttribute("viewBox", box);
   }
 

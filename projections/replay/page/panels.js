@@ -108,7 +108,7 @@ function areaPanel(area, seq) {
   return [
     html("h2", {}, area),
     quiet(kind),
-    factList([...valueAt(`area/${area}`, seq), ...facts]),
+    factList([...(valueAt(`area/${area}`, seq) ?? []), ...facts]),
     html("button", { "data-search": `"${area}"` }, "Events here"),
   ];
 }
