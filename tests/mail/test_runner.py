@@ -234,7 +234,7 @@ def test_the_game_masters_commands(tmp_path, monkeypatch):
         return runner.invoke(cli.main, line, catch_exceptions=False, **options)
 
     assert run("mail receive --pipe", input="no store yet").exit_code == 75
-    made = run(f"new winter --player usa={ANN} --player ussr --deadline 72h --json")
+    made = run(f"new winter --player usa={ANN} --player ussr=bot --deadline 72h --json")
     assert "Mail sent: 1" in run("mail run --once").stdout
     assert run("mail run --once").output == ""
     assert json.loads(run("mail pause Winter --json").stdout)["paused"]
