@@ -113,8 +113,9 @@ class Database(ABC):
         try:
             yield running.connection
         except BaseException:
-            with suppress(SQLAlchemyError):  # It must not hide the failure that caused it.
-                savepoint.rollback()
+            if not running.failure:  # Else the whole transaction is lost already.
+                with suppress(SQLAlchemyError):  # It must not hide the failure that caused it.
+                    savepoint.rollback()
             raise
         if running.failure:
             raise running.failure

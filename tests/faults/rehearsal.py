@@ -1,0 +1,19 @@
+"""Importing this runs each command once, so that forked children start with all their code.
+
+That saves time, and a child that has given up root may be unable to read the code at all.
+"""
+
+import gc
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from tests.faults.script import supremacy, typed_steps
+
+with tempfile.TemporaryDirectory() as folder:
+    database = Path(folder, "rehearsal.db")
+    for step in islice(typed_steps(database), 2):
+        step.type(database)
+    for command in ("show", "detente", "audit"):
+        supremacy(database, command, "g0")
+gc.freeze()
