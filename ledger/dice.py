@@ -4,10 +4,9 @@ docs/format.md specifies all of this for those who would write their own verifie
 """
 
 import hmac
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
-from itertools import count as counting
 from typing import Literal
 
 from ledger.rules.table import Pick, Roll
@@ -46,8 +45,12 @@ def packets_digest(commitments: Mapping[str, str]) -> str:
 
 def uniform(seed: bytes, packets: str, step: str, number: int, size: int) -> int:
     """From 0 to size - 1. The few values that would bias it are rejected."""
-    values = (int.from_bytes(derive(seed, f"{packets}\n{step}\n{number}\n{n}")) for n in counting())
-    return next(value for value in values if value < _SPAN - _SPAN % size) % size
+    attempt = 0
+    while True:
+        value = int.from_bytes(derive(seed, f"{packets}\n{step}\n{number}\n{attempt}"))
+        if value < _SPAN - _SPAN % size:
+            return value % size
+        attempt += 1
 
 
 class SealedDice:
@@ -57,7 +60,7 @@ class SealedDice:
         streams: tuple[Stream, ...] = ("public", "hidden")
         self._seeds = {stream: round_seed(secret, stream, opened_by) for stream in streams}
         self._packets = packets_digest(commitments)
-        self._used: Counter[tuple[Stream, str]] = Counter()
+        self._used: defaultdict[tuple[Stream, str], int] = defaultdict(int)
 
     def roll(self, roller: str, count: int, step: str, hidden: bool) -> Roll:
         stream: Stream = "hidden" if hidden else "public"

@@ -170,7 +170,7 @@ def _record_orders(
     lines = tuple(
         Line(line.number, line.turn, line.text)
         for line in reading.lines
-        if line.turn in reading.turns and not isinstance(line.order, Answer | Press | Wait)
+        if line.turn in reading.turns and not isinstance(line.order, (Answer, Press, Wait))
     )
     kept = {(line.turn, line.text) for line in lines}
     receipt.dropped = [

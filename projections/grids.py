@@ -3,21 +3,20 @@
 import io
 import sys
 from collections.abc import Callable, Iterable
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import TextIO
 
 from msgspec import Struct
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
-from rich.table import Table
 from rich.text import Text
 
 MAIL_WIDTH = 76
 _PIPE_WIDTH = 120
 _GAP = 2
 _LONGEST_WORD = 40
-_RULE_UNDER_HEADINGS = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+_RULE_UNDER_HEADINGS = "    \n    \n -- \n    \n    \n    \n    \n    \n"
+_HEADING_STYLE = "cyan"
 
 
 class Grid(Struct, frozen=True):
@@ -60,26 +59,58 @@ def as_text(blocks: Iterable[Block], width: int = MAIL_WIDTH) -> str:
 
 
 def _draw(console: Console, grid: Grid) -> None:
+    if grid.title:
+        console.print(Text(grid.title, style="bold"))
+    widths = _widths(grid, console.width)
+    (_draw_unwrapped if _fits(grid, widths) else _draw_wrapped)(console, grid, widths)
+    if grid.note:
+        console.print(Text(grid.note, style="dim"))
+
+
+def _fits(grid: Grid, widths: list[int]) -> bool:
+    """Whether every cell is one tidy line, no wider than its column."""
+    return all(widths) and all(
+        cell.isprintable() and cell == cell.strip() and cell_len(cell) <= width
+        for row in (grid.headings, *grid.rows)
+        for cell, width in zip(row, widths, strict=False)
+    )
+
+
+def _draw_unwrapped(console: Console, grid: Grid, widths: list[int]) -> None:
+    """Lay it out as Rich's table would. That takes many times as long, and slows `show`."""
+
+    def pad(column: int, cell: str) -> str:
+        spaces = " " * (widths[column] - cell_len(cell))
+        return spaces + cell if grid.is_right_aligned(column) else cell + spaces
+
+    def line(row: list[str]) -> str:
+        return (" " * _GAP).join(starmap(pad, enumerate(row))).rstrip()
+
+    if any(grid.headings):
+        console.out(line(grid.headings), style=_HEADING_STYLE)
+        console.out("-" * (sum(widths) + _GAP * (len(widths) - 1)))
+    console.out("\n".join(map(line, grid.rows)))
+
+
+def _draw_wrapped(console: Console, grid: Grid, widths: list[int]) -> None:
+    from rich.box import Box
+    from rich.table import Table
+
     table = Table(
-        box=_RULE_UNDER_HEADINGS,
+        box=Box(_RULE_UNDER_HEADINGS, ascii=True),
         show_header=any(grid.headings),
         show_edge=False,
         pad_edge=False,
         padding=(0, 1, 0, 0),
-        header_style="cyan",
+        header_style=_HEADING_STYLE,
     )
-    widths = _widths(grid, console.width)
     for column, (heading, width) in enumerate(zip(grid.headings, widths, strict=True)):
         justify: JustifyMethod = "right" if grid.is_right_aligned(column) else "left"
         table.add_column(Text(heading), justify=justify, overflow="fold", width=width)
     table.width = sum(widths) + _GAP * (len(widths) - 1)
     for row in grid.rows:
         table.add_row(*map(Text, row))
-    if grid.title:
-        console.print(Text(grid.title, style="bold"))
     console.print(table, crop=False)
-    if grid.note:
-        console.print(Text(grid.note, style="dim"))
 
 
 def _widths(grid: Grid, room: int) -> list[int]:

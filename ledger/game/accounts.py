@@ -56,6 +56,7 @@ def locate(account: str) -> Place:
     return Place(book or "stocks", power)
 
 
+@lru_cache(maxsize=8192)
 def is_open(account: str) -> bool:
     """Whether everyone can see this account's balance."""
     return account != BANK and locate(account).book not in PRIVATE_BOOKS
@@ -99,7 +100,11 @@ def plus(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:
 
 def minus(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:
     """What is left of the first, with nothing below 1."""
-    return {item: left for item, n in first.items() if (left := n - second.get(item, 0)) > 0}
+    left = {}
+    for item, count in first.items():
+        if (count := count - second.get(item, 0)) > 0:
+            left[item] = count
+    return left
 
 
 def common(first: Mapping[str, int], second: Mapping[str, int]) -> Counts:

@@ -248,17 +248,20 @@ class State(Struct):
         if not here:
             return {}
         wanted = branches or ("army", "navy", "vehicle")
-        kinds = self.rules.units.items()
-        return {kind: here[kind] for kind, unit in kinds if kind in here and unit.branch in wanted}
+        units = self.rules.units
+        # Most stacks are of one kind, and need no putting in order.
+        kinds = here if len(here) == 1 else units
+        return {kind: here[kind] for kind in kinds if kind in here and units[kind].branch in wanted}
 
     def occupants(self, area: str) -> list[str]:
         """Those with active units in an area. Sites and disabled vehicles hold no ground."""
-        units = self.rules.units
-        return sorted(
-            owner
-            for owner, here in self.public.forces.get(area, {}).items()
-            if any(units[kind].branch != "site" for kind in here)
-        )
+        units, found = self.rules.units, []
+        for owner, here in self.public.forces.get(area, {}).items():
+            for kind in here:
+                if units[kind].branch != "site":
+                    found.append(owner)
+                    break
+        return sorted(found)
 
     def rivals_in(self, area: str, power: str) -> list[str]:
         return [owner for owner in self.occupants(area) if owner != power]
@@ -272,10 +275,8 @@ class State(Struct):
 
     def owned(self, owner: str, kind: str) -> int:
         """How many of a kind an owner has on the board, disabled ones included."""
-        books = (self.public.forces, self.public.disabled)
-        return sum(
-            here[owner].get(kind, 0) for book in books for here in book.values() if owner in here
-        )
+        areas = (*self.public.forces.values(), *self.public.disabled.values())
+        return sum([here[owner].get(kind, 0) for here in areas if owner in here])
 
     def territories(self, power: str) -> list[str]:
         return sorted(area for area, holder in self.public.control.items() if holder == power)

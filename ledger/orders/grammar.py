@@ -28,6 +28,7 @@ _KEY_ADVICE = (
     "This is not an order, and may hold a key. A key goes only in the first line: "
     "'orders GAME POWER turn N key KEY'."
 )
+_LINES_KEPT = 500
 _MISSION = "[with CARD] [at stage N]"
 
 
@@ -119,6 +120,17 @@ _MISSIONS = ("assassinate", "spy", "sabotage", "coup")
 
 def parse_order(text: str, vocabulary: Vocabulary) -> Order:
     """Read one line, or raise OrderError with the cause."""
+    # A line is read when it is filed, for each preview, and again when it is carried out.
+    known = vocabulary.lines_read
+    order = known.get(text)
+    if order is None:
+        if len(known) >= _LINES_KEPT:
+            known.clear()
+        order = known[text] = _parse(text, vocabulary)
+    return order
+
+
+def _parse(text: str, vocabulary: Vocabulary) -> Order:
     check_length(text)
     code = code_of(text)
     line = Cursor(code, vocabulary)

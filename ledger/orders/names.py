@@ -8,6 +8,7 @@ from ledger.game.errors import NotFound
 from ledger.game.ruleset import SECRETS, Ruleset
 from ledger.game.state import State
 from ledger.orders import slots
+from ledger.orders.forms import Order
 from ledger.orders.lexicon import Lexicon, Name
 from ledger.orders.slots import Slot
 from ledger.orders.words import BOUNDARIES, END, OrderError, either, quote, split_words
@@ -49,6 +50,7 @@ class Vocabulary:
         self.rules = rules
         self.players = players
         self.officers = officers
+        self.lines_read: dict[str, Order] = {}
         self._lexicons: dict[Slot, Lexicon] = {}
 
     def lexicon(self, slot: Slot) -> Lexicon:
@@ -173,16 +175,18 @@ def whereabouts(words: list[str], position: int) -> str:
 
 
 # A vocabulary keeps its rules alive, so no other object can take over their id.
-_recent: dict[tuple[int, tuple[str, ...], Roster], Vocabulary] = {}
+_recent: dict[tuple[object, ...], Vocabulary] = {}
 
 
 def vocabulary(state: State) -> Vocabulary:
-    officers = tuple([(surname, who.name) for surname, who in state.public.officers.items()])
-    key = (id(state.rules), state.terms.players, officers)
+    surnames = tuple(state.public.officers)
+    names = tuple([officer.name for officer in state.public.officers.values()])
+    key = (id(state.rules), state.terms.players, surnames, names)
     found = _recent.get(key)
     if found is None:
         if len(_recent) >= 32:
             _recent.clear()
+        officers = tuple(zip(surnames, names, strict=True))
         found = _recent[key] = Vocabulary(state.rules, state.terms.players, officers)
     return found
 

@@ -3,7 +3,9 @@
 import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ledger.game import events as ev
 from ledger.game.state import State
@@ -30,7 +32,7 @@ class Unreadable(Order, frozen=True):
     reason: str
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True):
     power: str
     line: int
     text: str
@@ -56,7 +58,8 @@ def has_begun(table: Table, item: Item) -> bool:
 
 
 def conditions_hold(state: State, item: Item) -> bool:
-    return all(_holds(state, item.power, condition) for condition in item.order.conditions)
+    conditions = item.order.conditions
+    return not conditions or all(_holds(state, item.power, test) for test in conditions)
 
 
 def _holds(state: State, power: str, condition: Comparison | Holding) -> bool:

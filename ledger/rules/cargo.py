@@ -63,6 +63,8 @@ def must_sail_with(state: State, area: str, owner: str, navies: Counts) -> Count
 def load_of(state: State, area: str, owner: str) -> tuple[Counts, Counts]:
     """The flyers that stayed loaded in a territory, and their cargo."""
     load = state.public.loads.get(area, {}).get(owner, {})
+    if not load:
+        return {}, {}
     flyers = {kind: count for kind, count in load.items() if state.rules.units[kind].flies}
     return flyers, minus(load, flyers)
 

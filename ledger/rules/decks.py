@@ -1,7 +1,5 @@
 """What is left in each deck: its cards, less those that someone holds."""
 
-from collections import Counter
-
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, hand, move, pay
 from ledger.game.state import State
@@ -11,7 +9,8 @@ from ledger.rules.table import Table
 def resource_deck(state: State) -> list[str]:
     held = {company for private in state.private.values() for company in private.companies}
     companies = [company for company in state.rules.board.companies if company not in held]
-    return [*companies, *Counter(state.rules.search.cards).elements()]
+    others = [card for card, copies in state.rules.search.cards.items() for _ in range(copies)]
+    return companies + others
 
 
 def card_deck(state: State, deck: str) -> list[str]:
@@ -28,8 +27,8 @@ def card_deck(state: State, deck: str) -> list[str]:
 def deal(table: Table, power: str, deck: str, rule: str, suit: str = "", cost: int = 0) -> None:
     """Draw one card into a hand, in secret. An empty deck gives nothing and charges nothing."""
     cards = table.rules.cards
-    names = [n for n, card in cards.items() if card.deck == deck and suit in ("", card.suit)]
-    left = [name for name in card_deck(table.state, deck) if not suit or name in names]
+    names = (n for n, card in cards.items() if card.deck == deck and suit in ("", card.suit))
+    left = [name for name in card_deck(table.state, deck) if not suit or cards[name].suit == suit]
     card = table.draw(power, deck, left, hidden=True, names=names)
     if card:  # The postal rules bar its sale in the same stage.
         table.tally["built", power, card] += 1

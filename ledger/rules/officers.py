@@ -101,7 +101,10 @@ def assign(table: Table, surname: str, area: str, forced: bool = False) -> None:
 
 
 def _can_serve_in(state: State, power: str, area: str) -> bool:
-    return bool(state.units(area, power, "army", "navy"))
+    for kind in state.public.forces.get(area, {}).get(power, ()):
+        if state.rules.units[kind].branch in ("army", "navy"):
+            return True
+    return False
 
 
 def post(table: Table, power: str, order: Post) -> None:
@@ -132,16 +135,25 @@ def rescue_stranded(table: Table) -> None:
     """An officer whose post has no army or navy left joins the nearest, or dies for want of one."""
     state = table.state
     for power in state.playing():
-        for surname in serving(state, power):
-            old_post = state.private[power].officers[surname].post
-            if _can_serve_in(state, power, old_post):
+        ratings = state.private[power].officers
+        for surname in sorted(ratings):
+            old_post = ratings[surname].post
+            active = state.public.officers[surname].status == "active"
+            if not active or _can_serve_in(state, power, old_post):
                 continue
-            nearest = table.board.outward_from(old_post)
-            refuge = next((area for area in nearest if _can_serve_in(state, power, area)), "")
-            if refuge:
+            if refuge := _nearest_post(state, power, old_post):
                 assign(table, surname, refuge, forced=True)
             else:
                 kill(table, [surname], "no post")
+
+
+def _nearest_post(state: State, power: str, start: str) -> str:
+    # A neighbour will usually do, and saves a search of the whole map.
+    for areas_around in (state.rules.board.links, state.rules.board.outward_from):
+        for area in areas_around(start):
+            if _can_serve_in(state, power, area):
+                return area
+    return ""
 
 
 def repost_after_battle(table: Table, power: str, area: str) -> None:

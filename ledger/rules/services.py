@@ -18,6 +18,8 @@ from ledger.rules.territory import occupy
 
 def run_missions(table: Table, items: Sequence[Item]) -> None:
     due = [i for i in items if isinstance(i.order, Mission) and i.order.stage == table.stage]
+    if not due:
+        return
     playing = table.state.playing()
     senders = [i.power for i in due if i.power in playing and conditions_hold(table.state, i)]
     order = order_of_play(table, senders)

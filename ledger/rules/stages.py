@@ -1,5 +1,6 @@
 """The seven stages: their openings, their bids, and who carries out which order."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -84,16 +85,41 @@ def _act(table: Table, power: str, order: forms.Order) -> Iterator[None] | None:
     return _ACTIONS[type(order)][1](table, power, order)
 
 
-def play_stage(table: Table, stage: int, items: Sequence[Item], last: bool) -> None:
+class Trays:
+    """A turn's orders, sorted once by what deals with them. Each tray keeps their sequence."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.missions: list[Item] = []
+        self.trades: list[Item] = []
+        self.posts: list[Item] = []
+        self.reserves: list[Item] = []
+        self.by_stage: dict[int, list[Item]] = defaultdict(list)
+        for item in items:
+            order = item.order
+            if type(order) in _ACTIONS:
+                self.by_stage[_ACTIONS[type(order)][0]].append(item)
+                if isinstance(order, forms.RepairCompany):
+                    self.by_stage[5].append(item)
+            elif isinstance(order, forms.Mission):
+                self.missions.append(item)
+            elif isinstance(order, forms.Trade):
+                self.trades.append(item)
+            elif isinstance(order, forms.Post):
+                self.posts.append(item)
+            elif isinstance(order, forms.Reserve):
+                self.reserves.append(item)
+
+
+def play_stage(table: Table, stage: int, trays: Trays, last: bool) -> None:
     """`last` says that no stage follows in this turn, so what is still waiting lapses."""
     state = table.state
     table.stage = stage
     table.tally.clear()
     table.cause = 0
     opened = table.emit(ev.StageOpened(), "turn.stages").seq
-    services.run_missions(table, items)
-    trades.settle_trades(table, items, last)
-    due = [item for item in items if _is_due(table, item)]
+    services.run_missions(table, trays.missions)
+    trades.settle_trades(table, trays.trades, last)
+    due = [item for item in trays.by_stage[stage] if _is_due(table, item)]
     if stage == 1:
         _pay(table, due)
     elif stage == 2:
@@ -102,22 +128,23 @@ def play_stage(table: Table, stage: int, items: Sequence[Item], last: bool) -> N
     else:
         if stage == 5:
             fallout.lift_clouds(table)
-        _bid_and_play(table, due, items)
+        _bid_and_play(table, due, trays.reserves)
         if stage == 5 and table.rules.uses("warlords"):
             fallout.raise_mutants(table)
     table.cause = opened
     if state.public.officers:
-        officers.repost(table, items, last)
+        officers.repost(table, trays.posts, last)
         officers.rescue_stranded(table)
     table.emit(ev.StageClosed(), "turn.stages")
 
 
 def _is_due(table: Table, item: Item) -> bool:
+    """Only a company's repair has two stages, between which its damage decides."""
     order = item.order
-    if isinstance(order, forms.RepairCompany) and table.stage in (5, 6):
+    if isinstance(order, forms.RepairCompany):
         damaged = bool(repairs.damage_due(table.state, order.company, table.stage))
         return damaged or (table.stage == 6 and not has_begun(table, item))
-    return type(order) in _ACTIONS and _ACTIONS[type(order)][0] == table.stage
+    return True
 
 
 def _pay(table: Table, due: Sequence[Item]) -> None:
@@ -129,8 +156,8 @@ def _pay(table: Table, due: Sequence[Item]) -> None:
         upkeep.pay_dues(table, power)
 
 
-def _bid_and_play(table: Table, due: Sequence[Item], items: Sequence[Item]) -> None:
-    bidders = [power for power in table.state.playing() if _bids(table, power, due, items)]
+def _bid_and_play(table: Table, due: Sequence[Item], reserves: Sequence[Item]) -> None:
+    bidders = [power for power in table.state.playing() if _bids(table, power, due, reserves)]
     if not bidders:
         return
     table.emit(ev.BidsShown(tuple(bidders)), "turn.bids")
@@ -147,7 +174,7 @@ def _bid_and_play(table: Table, due: Sequence[Item], items: Sequence[Item]) -> N
     (in_sequence if table.stage in (5, 6) else in_rotation)(table, powers, due, _act)
 
 
-def _bids(table: Table, power: str, due: Sequence[Item], items: Sequence[Item]) -> bool:
+def _bids(table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item]) -> bool:
     """Whether a power plays this stage. If it does not, its orders for the stage lapse."""
     state, turn = table.state, table.rules.turn
     mine = [item for item in due if item.power == power]
@@ -155,7 +182,7 @@ def _bids(table: Table, power: str, due: Sequence[Item], items: Sequence[Item]) 
         return False
     reserved = {
         item.order.stage
-        for item in items
+        for item in reserves
         if item.power == power
         and isinstance(item.order, forms.Reserve)
         and conditions_hold(state, item)

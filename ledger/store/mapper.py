@@ -1,6 +1,6 @@
 """Between the game's events and states and what `eventsourcing` stores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -108,10 +108,12 @@ def read_event(game: str, seq: int, tag: str, data: Any) -> Event:
         raise StoreError(f"Event e{seq} of {game} cannot be read. {error}") from None
 
 
-def read_page(game: str, rows: Sequence[Any]) -> Iterable[Event]:
+def read_page(game: str, rows: Sequence[Any]) -> Iterator[Event]:
     """Rows of (seq, type, data) as events. Every replay spends its time here."""
-    try:
-        return [codec.reader(tag)(data) for _, tag, data in rows]
-    except Exception:
-        # Again, one by one, to give the events before the bad one and then name it.
-        return (read_event(game, *row) for row in rows)
+    reader = codec.reader
+    for seq, tag, data in rows:
+        try:
+            event = reader(tag)(data)
+        except Exception:
+            event = read_event(game, seq, tag, data)  # Again, for an error that names the event.
+        yield event

@@ -7,8 +7,8 @@ from uuid import UUID
 
 from eventsourcing import persistence
 from eventsourcing.persistence import Notification, StoredEvent
-from sqlalchemy import LargeBinary, Select, Table, bindparam, cast, func, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import CursorResult, LargeBinary, Select, Table, bindparam, cast, func, select
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ledger.store import chain
 from ledger.store.chain import Record
@@ -149,7 +149,7 @@ class ChainRecorder(TableRecorder, persistence.ApplicationRecorder):
         while span:
             with self._database.reading() as connection:
                 bounds = {"game": game, "first": span.start, "last": span.stop - 1}
-                page = connection.execute(query, bounds).all()
+                page = _plain_rows(connection.execute(query, bounds))
             yield page
             span = range(page[-1][0] + 1 if len(page) == PAGE else span.stop, span.stop)
 
@@ -180,6 +180,16 @@ class ChainRecorder(TableRecorder, persistence.ApplicationRecorder):
 
     def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> NoReturn:
         raise NotImplementedError("Games commit out of id order. Follow each by its own numbers.")
+
+
+def _plain_rows(result: CursorResult[Any]) -> Sequence[Any]:
+    """The driver's own tuples. Making each a `Row` costs a replay as much as fetching it."""
+    with result:
+        try:
+            rows: Sequence[Any] = result.cursor.fetchall()
+        except result.dialect.loaded_dbapi.Error as error:
+            raise DBAPIError(None, None, error) from error
+    return rows
 
 
 def _linked(head: bytes, stored_events: Iterator[StoredEvent]) -> Iterator[Record]:
