@@ -30,7 +30,7 @@ def run(folder: Path) -> str:
     announce("Resolving turns")
     pace, work = turns.late_against_early(long)
     announce("Starting commands")
-    rows += [speed, pace, *processes.start_up(long)]
+    rows += [*speed, pace, *processes.start_up(long)]
     announce("Exporting, importing, auditing and rebuilding")
     rows += processes.scaling(long, short, tiny)
     sizes = f"The short game has {short}, and the long one {long}."

@@ -16,7 +16,7 @@ from benchmarks.report import Row
 from benchmarks.timing import interleave, medians
 
 SUPREMACY = Path(sysconfig.get_path("scripts"), "supremacy")
-START_UP_REPEATS = 21
+START_UP_REPEATS = 15
 SCALING_REPEATS = 3
 
 _METER = Path(__file__).with_name("meter.py")

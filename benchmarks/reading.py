@@ -16,7 +16,7 @@ from ledger.archive import Archive
 from ledger.game.events import EVENT_TYPES, Event
 from ledger.game.evolve import fold
 
-REPEATS = 15
+REPEATS = 9
 MOMENTS = 100
 
 _BY_TYPE = {tag: msgspec.json.Decoder(kind).decode for tag, kind in EVENT_TYPES.items()}

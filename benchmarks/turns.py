@@ -18,7 +18,7 @@ from ledger.game.events import Event
 from ledger.game.state import State
 
 TURNS = 10
-REPEATS = 7
+REPEATS = 5
 
 
 class _Cost(NamedTuple):
