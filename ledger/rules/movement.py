@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Counts, at, minus, move, plus
+from ledger.game.accounts import BANK, Counts, at, common, minus, move, plus
 from ledger.game.state import State
 from ledger.orders.forms import Airlift, Lots, Move, Unload
 from ledger.rules import cargo as holds
@@ -57,7 +57,10 @@ def _cargo_for(state: State, power: str, order: Move, units: Counts) -> Counts:
         most = muster(state, order.cargo, there, f"in {origin}")
         cargo, _ = fit(order.cargo, most, lambda some: holds.need_room_aboard(rules, units, some))
     else:
-        cargo = holds.must_sail_with(state, origin, power, units) if sailing else {}
+        if sailing:
+            cargo = holds.must_sail_with(state, origin, power, units)
+        else:
+            cargo = _still_loaded(state, power, origin, units)
         holds.need_room_aboard(rules, units, cargo)
     if sailing:
         staying = minus(state.units(origin, power, "navy"), units)
@@ -71,6 +74,16 @@ def _cargo_for(state: State, power: str, order: Move, units: Counts) -> Counts:
         boarding = plus(holds.aboard(state, order.destination, power), plus(units, cargo))
         holds.need_room_aboard(rules, fleet, boarding)
     return cargo
+
+
+def _still_loaded(state: State, power: str, area: str, units: Counts) -> Counts:
+    """The cargo of the loaded flyers among some units. Empty flyers leave before loaded ones."""
+    flyers, cargo = holds.load_of(state, area, power)
+    if not flyers:
+        return {}
+    staying = minus(state.units(area, power), units)
+    room = holds.capacity(state.rules, common(flyers, staying))
+    return holds.overflow(state.rules, common(cargo, staying), room)
 
 
 def _stay_loaded(table: Table, power: str, area: str, units: Counts, cargo: Counts) -> None:
