@@ -79,7 +79,7 @@ def occupy(table: Table, power: str, area: str) -> None:
     if resettled:
         table.emit(ev.FalloutOccupied(power, area), "neutron.occupation")
     _seize_assets(table, power, area)
-    if not table.board.is_land(area) or (previous == power and not resettled):
+    if not table.board.is_land(area):
         return
     unclaimed = area not in state.public.taken
     if previous != power:
@@ -87,6 +87,8 @@ def occupy(table: Table, power: str, area: str) -> None:
     for rival in state.playing():
         if rival != power:
             take_companies(table, power, rival, area, "territory.companies")
+    if previous == power and not resettled:
+        return
     if unclaimed and table.rules.options.neutral_companies:
         _take_from_deck(table, power, area)
     if previous and table.board.areas[area].home == previous:
