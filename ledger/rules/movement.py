@@ -158,9 +158,19 @@ def send(
 ) -> None:
     """Move out of turn, at the usual cost. If that cannot be done, the power is told why."""
     try:
-        if by_air:
+        if by_air or not _went_overland(table, power, Move(lots, origin, to), purpose):
             airlift(table, power, Airlift(lots, origin, to))
-        else:
-            move_units(table, power, Move(lots, origin, to), purpose)
     except Lapse as lapse:
         table.note_lapse(power, f"sending units from {origin} to {to}", lapse)
+
+
+def _went_overland(table: Table, power: str, order: Move, purpose: Purpose) -> bool:
+    """False where no way is open between two territories, which leaves the air."""
+    try:
+        move_units(table, power, order, purpose)
+    except Lapse as lapse:
+        by_land = table.board.is_land(order.origin) and table.board.is_land(order.destination)
+        if lapse.rule == "move.passage" and by_land:
+            return False
+        raise
+    return True

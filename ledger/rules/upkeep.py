@@ -106,7 +106,8 @@ def _pay_units(table: Table, power: str) -> Counts:
         for kind, count in stack.items():
             owed[kind] = owed.get(kind, 0) + count
     paid, cash = {}, state.cash(power)
-    for kind in sorted(units, key=lambda kind: -units[kind].price):
+    # Between equals the carrier comes first, or a paid army would sink with its unpaid navy.
+    for kind in sorted(units, key=lambda kind: (-units[kind].price, -units[kind].holds)):
         if kind in owed and units[kind].salary:
             paid[kind] = min(owed[kind], cash // units[kind].salary)
             cash -= paid[kind] * units[kind].salary
