@@ -23,5 +23,5 @@ def test_a_known_key():
 
 def test_known_dice():
     dice = SealedDice(SECRET, 7, {"usa": "ab" * 32})
-    faces, *_ = dice.roll("usa", 6, "3.4 AttackDeclared usa Western Canada", hidden=False)
-    assert faces == (3, 6, 6, 6, 6, 2)
+    roll = dice.roll("usa", 6, "3.4 AttackDeclared usa Western Canada", hidden=False)
+    assert roll.faces == (3, 6, 6, 6, 6, 2)

@@ -131,6 +131,7 @@ def play_a_turn_of_each(pipe, database, games):
             assert ledger.advance(game).turn == 2
 
 
+@on_postgresql
 @pytest.mark.skipif(not FULL, reason="a measurement: set SUPREMACY_FAULTS=full")
 def test_four_workers_on_200_games_against_one(database, start):
     for workers in (1, 4):
