@@ -24,4 +24,4 @@ def test_a_known_key():
 def test_known_dice():
     dice = SealedDice(SECRET, 7, {"usa": "ab" * 32})
     roll = dice.roll("usa", 6, "3.4 AttackDeclared usa Western Canada", hidden=False)
-    assert roll.faces == (3, 6, 6, 6, 6, 2)
+    assert roll.dice == (3, 6, 6, 6, 6, 2)
