@@ -1,5 +1,7 @@
 """The `supremacy` command. Heavy imports happen inside the commands, so that it starts quickly."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -9,6 +11,9 @@ import click
 from ledger.game.errors import LedgerError
 from projections.commands import disputes, evidence, pictures, play, post, statistics, story, upkeep
 from projections.commands.options import db_option
+
+# Sweeping every imported module for garbage at exit would take a fifth of a short command.
+atexit.register(gc.freeze)
 
 
 class _Referee(click.Group):
