@@ -98,6 +98,7 @@ class Ledger(Archive):
         Sent again with its `request_id`, it changes nothing, and gets its first receipt.
         """
         game = self.store.find_game(game)
+        text = text.encode(errors="replace").decode()  # A lone surrogate cannot be hashed or kept.
         request = Request(self.store, game, request_id, "orders", (power or "").casefold(), text)
         with self.store.reading() if check else self.store.writing(game):
             if not check and (earlier := request.earlier_result(Receipt)):

@@ -8,7 +8,7 @@ from datetime import timedelta
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from ledger import Ledger, LedgerError
@@ -67,6 +67,7 @@ def assert_filed_whole_or_not_at_all(ledger, game, before, filed):
 def test_damaged_packets(database):
     @patience(40, 1500)
     @given(wounds(st.sampled_from(ODD_TEXT) | st.text(max_size=3)), st.booleans())
+    @example([(0, 0, "# \ud800\n")], False)
     def check(damage, headed):
         whole = f"orders g usa turn 2 key {key}\n{PACKET}\nend" if headed else PACKET
         before, power = contents(ledger), None if headed else "usa"
