@@ -1,6 +1,6 @@
 """The office's mail tables. They are never chained, rebuilt or shown to players."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, Table, Text, text
 
 from ledger.store.tables import metadata
 
@@ -16,7 +16,7 @@ outbox = Table(
     Column("subject", Text, nullable=False),
     Column("envelope", LargeBinary, nullable=False),
     Column("attempts", Integer, nullable=False, server_default="0"),
-    Column("error", Text, nullable=False, server_default=""),
+    Column("error", Text, nullable=False, server_default=text("''")),
     Column("retry_at", BigInteger, nullable=False, server_default="0"),  # Unix time.
 )
 
