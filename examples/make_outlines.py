@@ -12,6 +12,7 @@ import sys
 import tomllib
 from itertools import combinations, pairwise
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -66,7 +67,8 @@ def region(figures: list[float]) -> Geometry:
 
 def stretch(degrees: np.ndarray, sizes: dict[int, float]) -> np.ndarray:
     steps = np.arange(-300, 300, 0.25)
-    return np.interp(degrees, steps, np.cumsum(np.interp(steps, [*sizes], [*sizes.values()])) / 4)
+    distances = np.cumsum(np.interp(steps, [*sizes], [*sizes.values()])) / 4
+    return np.asarray(np.interp(degrees, steps, distances))
 
 
 def warp(points: np.ndarray) -> np.ndarray:
@@ -92,7 +94,7 @@ def without_specks(shape: Geometry, least: float) -> Geometry:
     return union_all([part for part in get_parts(shape) if part.area > least])
 
 
-def territories(world: Shapes, plan: dict) -> Shapes:
+def territories(world: Shapes, plan: dict[str, Any]) -> Shapes:
     members = {**plan["territories"], "scenery": plan["scenery"]}
     land = {name: union_all([world[each] for each in names]) for name, names in members.items()}
     for cut, figures in plan["cuts"].items():
@@ -105,7 +107,7 @@ def territories(world: Shapes, plan: dict) -> Shapes:
     return {name: without_specks(project(shape - water), 30) for name, shape in closed.items()}
 
 
-def seas(plan: dict, land: Geometry) -> Shapes:
+def seas(plan: dict[str, Any], land: Geometry) -> Shapes:
     light = {name: project(region(figures)) for name, figures in plan["light"].items()}
     shelf = union_all([land, *light.values()]).buffer(-55).buffer(55.5, quad_segs=12)
     shelf |= land.buffer(14) & union_all([*light.values()])
@@ -128,7 +130,9 @@ def wordings(name: str) -> list[tuple[str, ...]]:
     return [(name,), *sorted(splits, key=lambda lines: max(map(len, lines)))[:1]]
 
 
-def best_spot(shape: Geometry, width: int, height: int, taken: Geometry) -> tuple[float, int, int]:
+def best_spot(
+    shape: Geometry, width: float, height: float, taken: Geometry
+) -> tuple[float, int, int]:
     """The share of a free box that lies in the shape, and its corner, for the best such box."""
     main = max(get_parts(shape), key=lambda part: part.area)
     left, top, right, bottom = main.bounds
@@ -144,18 +148,17 @@ def best_spot(shape: Geometry, width: int, height: int, taken: Geometry) -> tupl
     # The name and the first row of pieces matter most, since the lower rows are often empty.
     heads = box(xs - 4, ys - 6, xs + width + 4, ys + min(height, 50))
     plain = main.simplify(1.5)
-    share = (
-        sum(
-            shapely.area(shapely.intersection(each, plain)) / shapely.area(each)
-            for each in (boxes, heads)
-        )
-        / 2
-    )
+    inside = [
+        shapely.area(shapely.intersection(b, plain)) / shapely.area(b) for b in (boxes, heads)
+    ]
+    share = (inside[0] + inside[1]) / 2
     best = np.argmax(share - shapely.distance(shapely.centroid(heads), main.centroid) / 1500)
     return share[best], int(xs[best]), int(ys[best])
 
 
-def room(name: str, terrain: str, shape: Geometry, taken: Geometry) -> tuple[tuple, Box, Box]:
+def room(
+    name: str, terrain: str, shape: Geometry, taken: Geometry
+) -> tuple[tuple[str, ...], Box, Box]:
     """The lines of the name, its box, and beneath that the largest tray that suits the area."""
     options = []
     for rank, (width, height) in enumerate(TRAYS[terrain]):

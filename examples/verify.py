@@ -11,30 +11,33 @@ import json
 import sys
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from typing import Any
 
+Event = dict[str, Any]
 STEP_HEADS = {
     *("StageOpened", "BidsShown", "SearchBegun", "MissionDeclared", "AttackDeclared"),
     *("RaidFlown", "MissilesLaunched", "DuelDeclared", "EnvirowarDeclared"),
 }
 
 
-def check(holds, seq, fault):
+def check(holds: bool, seq: int, fault: str) -> None:
     if not holds:
         sys.exit(f"e{seq}: {fault}")
 
 
-def digest(*parts):
+def digest(*parts: bytes) -> bytes:
     return sha256(b"".join(parts)).digest()
 
 
-def mac(key, text):
+def mac(key: bytes, text: str) -> bytes:
     return hmac.digest(key, text.encode(), "sha256")
 
 
-def chained_events(path):
+def chained_events(path: Path) -> Iterator[Event]:
     """The events that the file shows, each once its hash is checked."""
     with path.open("rb") as file:
         header, head, seq = json.loads(file.readline()), bytes(32), 0
@@ -57,16 +60,19 @@ def chained_events(path):
     check(signed == [str(seq), b64encode(head).decode()], seq, "this is not the checkpoint's head")
 
 
-def die(seed, packets, step, number):
+def die(seed: bytes, packets: str, step: str, number: int) -> int:
     attempts = (mac(seed, f"{packets}\n{step}\n{number}\n{attempt}") for attempt in count())
     values = (int.from_bytes(attempt, "big") for attempt in attempts)
     return next(value for value in values if value < 2**256 - 2**256 % 6) % 6 + 1
 
 
-def check_round(chance, seeds, commitments):
+def check_round(
+    chance: list[tuple[str, Event]], seeds: dict[str, bytes], commitments: dict[str, str]
+) -> int:
     """The number of dice checked. A stream whose seed is still secret is passed over."""
     packets = digest(*(f"{p} {commitments[p]}\n".encode() for p in sorted(commitments))).hex()
-    used, checked = Counter(), 0
+    used: Counter[tuple[str, str]] = Counter()
+    checked = 0
     for step, event in chance:
         source, faces = event["source"], event.get("dice", [])
         if source in seeds:
@@ -79,7 +85,7 @@ def check_round(chance, seeds, commitments):
     return checked
 
 
-def revealed_secret(path):
+def revealed_secret(path: Path) -> bytes | None:
     for event in chained_events(path):
         if event["type"] == "GameCreated":
             promised = event["secret_hash"]
@@ -90,7 +96,7 @@ def revealed_secret(path):
     return None
 
 
-def round_seeds(revealed, opened, secret):
+def round_seeds(revealed: Event, opened: Event, secret: bytes | None) -> dict[str, bytes]:
     seeds = {"public": bytes.fromhex(revealed["seed"])}
     is_promised = digest(seeds["public"]).hex() == opened["seed_hash"]
     check(is_promised, revealed["seq"], "this is not the seed that was promised")
@@ -101,8 +107,11 @@ def round_seeds(revealed, opened, secret):
     return seeds
 
 
-def verify(path):
-    secret, step, opened, before_closing, checked = revealed_secret(path), "", None, {}, 0
+def verify(path: Path) -> None:
+    secret, step, checked = revealed_secret(path), "", 0
+    opened: Event = {}
+    before_closing: dict[int, tuple[Event, str]] = {}
+    chance: list[tuple[str, Event]] = []
     for event in chained_events(path):
         kind, seq = event["type"], event["seq"]
         if kind == "GameCreated":

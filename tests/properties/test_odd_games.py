@@ -1,10 +1,14 @@
 """Games on random terms, with odd orders. SUPREMACY_ODD_GAMES=500 plays more of them."""
 
 import os
+from functools import partial
 from random import Random
 
 import pytest
 
+from ledger.application import Ledger
+from ledger.audit import audit_game
+from ledger.dice import event_salt
 from ledger.game.evolve import fold
 from ledger.orders import forms, parse_order, vocabulary
 from tests.games import Game
@@ -14,11 +18,16 @@ from tests.properties.setups import random_terms
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SUPREMACY_ODD_GAMES", "4"))))
-def test_odd_orders_break_nothing(seed):
+def test_odd_orders_break_nothing(seed, tmp_path):
     game = Game(**random_terms(seed)).play_on(odd_author(seed))
     assert next(broken_invariants(game.events), None) is None
     assert next(viewers_misled(game.events), None) is None
     assert fold(game.events) == game.state
+    with Ledger.open(tmp_path / "odd.db") as ledger:
+        ledger.store.add_game("odd", *game.secrets)
+        ledger.store.append("odd", game.events, partial(event_salt, game.secrets.dice), game.state)
+        audit = audit_game(ledger, "odd")
+    assert (audit.verdict, audit.finding, audit.finished) == ("passed", None, True)
 
 
 def test_the_odd_orders_take_every_form():
