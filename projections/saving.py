@@ -1,9 +1,8 @@
 """Writing a picture or a page to the file that a user named."""
 
-from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
+from ledger.drafts import whole_file
 from ledger.game.errors import LedgerError
 
 
@@ -17,11 +16,8 @@ def suffix_of(path: str | Path, *allowed: str) -> str:
 
 def save(path: str | Path, data: bytes) -> None:
     """All of it or nothing: a failure leaves an earlier file as it was."""
-    draft = Path(path).with_name(f".{uuid4().hex}.part")
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        with whole_file(Path(path)) as file:
+            file.write(data)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise LedgerError(f"Cannot write {path}: {error.strerror}.") from None

@@ -11,6 +11,7 @@ from ledger.game.state import Ending
 from projections.grids import Block, Grid
 from projections.position_grids import result, standings_grid
 from projections.registry import catch_up
+from projections.saving import save
 from projections.sentences.words import counted
 
 _FILES = {".jsonl": "The export", ".png": "The last map", ".html": "The replay page, for a browser"}
@@ -48,7 +49,7 @@ def _write_keepsakes(archive: Archive, game: str, folder: Path) -> list[str]:
 
     export, picture, page = (folder / f"{game}.{suffix}" for suffix in ("jsonl", "png", "html"))
     export_game(archive, game, export, replace=True)
-    picture.write_bytes(render_png(scene_at(archive, game)))
+    save(picture, render_png(scene_at(archive, game)))
     write_replay(archive, game, page)
     return [str(path) for path in (export, picture, page)]
 

@@ -1,21 +1,17 @@
 """Writing a game out, as one viewer may see it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ledger import seats
 from ledger.archive import Archive
+from ledger.drafts import AS_UMASK_ALLOWS, OWNER_ONLY, whole_file
 from ledger.exports import format
 from ledger.exports.format import Header, Link
 from ledger.game.errors import LedgerError, StoreError
 from ledger.game.state import REFEREE
 from ledger.store import chain
-from ledger.store.files import OWNER_ONLY
-
-_AS_UMASK_ALLOWS = 0o666
 
 
 def write_export(archive: Archive, game: str, stream: BinaryIO, viewer: str = REFEREE) -> Header:
@@ -30,9 +26,11 @@ def export_game(
 ) -> Header:
     """Write an export to a new file or, with `replace`, over an earlier export."""
     header = _header(archive, game, viewer)
-    mode = OWNER_ONLY if header.secrets else _AS_UMASK_ALLOWS
+    mode = OWNER_ONLY if header.secrets else AS_UMASK_ALLOWS
     try:
-        with _whole_file(Path(path), mode, replace) as stream:
+        if os.path.lexists(Path(path)) and not _is_replaceable(Path(path)):
+            raise LedgerError(f"{path} already exists and is no export. Choose another name.")
+        with whole_file(Path(path), mode, replace=replace) as stream:
             _write(archive, header, stream)
     except FileExistsError:
         raise LedgerError(f"{path} already exists. Choose a new name, or use --force.") from None
@@ -74,28 +72,6 @@ def _write(archive: Archive, header: Header, stream: BinaryIO) -> None:
                 f" Run `supremacy audit {header.game}`."
             )
         stream.write(format.event_line(link))
-
-
-@contextmanager
-def _whole_file(path: Path, mode: int, replace: bool) -> Iterator[BinaryIO]:
-    """A draft that takes its name only once all of it is on the disk."""
-    if os.path.lexists(path):
-        if not _is_replaceable(path):
-            raise LedgerError(f"{path} already exists and is no export. Choose another name.")
-        if not replace:
-            raise FileExistsError
-    draft = path.parent / f"{path.name}.{os.urandom(4).hex()}.partial"
-    draft.touch(mode, exist_ok=False)
-    try:
-        with draft.open("wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if not replace:
-            path.touch(mode, exist_ok=False)  # Another program may have taken the name since.
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _is_replaceable(path: Path) -> bool:

@@ -1,12 +1,10 @@
 """Mail in by IMAP, and out by SMTP or to a folder."""
 
 import hashlib
-import os
 import re
 import smtplib
 import socket
 import ssl
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -17,6 +15,7 @@ from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientError, LoginError
 from msgspec import Struct
 
+from ledger.drafts import OWNER_ONLY, whole_file
 from ledger.game.errors import LedgerError
 from ledger.mail.reading import HEAD_BYTES, MAX_BYTES, Incoming, read_message
 from ledger.mail.settings import ImapServer, Server, Settings
@@ -221,15 +220,8 @@ def _write_file(folder: Path, recipient: str, message: bytes) -> None:
     target = folder / f"{who}-{hashlib.sha256(message).hexdigest()[:16]}.eml"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=folder, prefix=".", suffix=".part")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(message)
-                file.flush()
-                os.fsync(file.fileno())
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with whole_file(target, OWNER_ONLY) as file:
+            file.write(message)
     except OSError as error:
         raise Unavailable(f"Cannot write mail to {folder}: {error.strerror}.") from None
 

@@ -6,25 +6,16 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from ledger.drafts import OWNER_ONLY, draft_of
 from ledger.game.errors import StoreError
-
-OWNER_ONLY = 0o600
 
 
 @contextmanager
 def new_backup(path: Path) -> Iterator[Path]:
     """An empty draft to fill. It takes the name `path` only once it is whole."""
-    draft = path.parent / f"{path.name}.{os.urandom(4).hex()}.partial"
     try:
-        if os.path.lexists(path):
-            raise FileExistsError
-        draft.touch(OWNER_ONLY, exist_ok=False)
-        try:
+        with draft_of(path, OWNER_ONLY, replace=False) as draft:
             yield draft
-            path.touch(OWNER_ONLY, exist_ok=False)  # Another backup may have taken the name.
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except FileExistsError:
         raise StoreError(f"{path} already exists. Give the backup a new name.") from None
     except OSError as error:

@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, QueuePool, create_engine
 
+from ledger.drafts import OWNER_ONLY
 from ledger.game.errors import NotFound, StoreError
 from ledger.store import database
-from ledger.store.files import OWNER_ONLY, new_backup, unused_name
+from ledger.store.files import new_backup, unused_name
 
 _SMALLEST_DATABASE = 512
 _NO_DATABASE = "the file is not a database"
