@@ -33,7 +33,7 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 def spell_deadline(deadline: str) -> str:
-    return f"{datetime.fromisoformat(deadline):%a %d %b %Y %H:%M} UTC"
+    return f"{datetime.fromisoformat(deadline):%a %d %b %Y, %H:%M %Z}".rstrip()
 
 
 def status_of(game: str, state: State) -> Status:

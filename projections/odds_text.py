@@ -8,13 +8,14 @@ from ledger import odds
 from ledger.game.accounts import Counts
 from ledger.game.errors import LedgerError
 from ledger.game.events import Combatant
+from ledger.game.phrases import listed
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import REFEREE, State
 from ledger.moments import find_viewer
 from ledger.odds import Losses, Odds
 from ledger.rules.combat import value_of
 from projections.grids import Block, Grid
-from projections.sentences.words import Words, listed
+from projections.sentences.words import Words
 
 _AGAINST = re.compile(r"\s(?:against|versus|vs?\.?)\s", re.IGNORECASE)
 

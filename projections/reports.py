@@ -9,15 +9,17 @@ from msgspec import Struct
 from ledger.archive import Archive
 from ledger.game import events as ev
 from ledger.game.errors import NotFound
+from ledger.game.phrases import counted
 from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Question, State
 from ledger.moments import find_player
+from ledger.status import spell_deadline
 from ledger.store.store import Store
 from projections import position_grids as position
 from projections.grids import MAIL_WIDTH, Block, Grid
 from projections.log import Entry, abridged, entries_of
 from projections.sentences import areas_in, powers_in
-from projections.sentences.words import Words, counted, moment, printable, stopped
+from projections.sentences.words import Words, printable, stopped
 from projections.spelling import proper
 
 KEY_PLACEHOLDER = "YOUR-KEY"
@@ -150,9 +152,7 @@ def _next_step(view: State, power: str) -> str:
         step += f", from Stage {wait.first_stage}." if wait.first_stage > 1 else "."
     if wait.paused:
         return f"{step} The game is paused."
-    return (
-        f"{step} {f'Deadline: {moment(wait.deadline)}' if wait.deadline else 'No deadline is set'}."
-    )
+    return f"{step} {f'Deadline: {spell_deadline(wait.deadline)}' if wait.deadline else 'No deadline is set'}."
 
 
 def _final_worth(view: State) -> Grid:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ledger.drafts import whole_file
 from ledger.game.errors import LedgerError
+from ledger.game.phrases import either
 
 
 def suffix_of(path: str | Path, *allowed: str) -> str:
     """Insisting on the ending also keeps a slip of the hand from overwriting the store."""
     suffix = Path(path).suffix.lower()
     if suffix not in allowed:
-        raise LedgerError(f"Cannot write {path}: its name must end in {' or '.join(allowed)}.")
+        raise LedgerError(f"Cannot write {path}: its name must end in {either(allowed)}.")
     return suffix
 
 

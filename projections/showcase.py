@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from ledger.archive import Archive
 from ledger.game.errors import LedgerError
+from ledger.game.phrases import counted
 from ledger.game.state import Ending
 from projections.grids import Block, Grid
 from projections.position_grids import result, standings_grid
 from projections.registry import catch_up
 from projections.saving import save
-from projections.sentences.words import counted
 
 _FILES = {".jsonl": "The export", ".png": "The last map", ".html": "The replay page, for a browser"}
 

@@ -6,8 +6,9 @@ import msgspec
 
 from ledger.cases import Trial, try_file
 from ledger.game.errors import LedgerError
+from ledger.game.phrases import counted
 from projections.log import abridged, entries_of, story_lines
-from projections.sentences.words import counted, printable
+from projections.sentences.words import printable
 
 Printer = Callable[[str], None]
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ledger.game.events import Event
+from ledger.game.phrases import counted
 
 Check = Literal[
     "file",
@@ -106,7 +107,3 @@ def contrast(found: Event, expected: Event | None) -> tuple[object, object]:
     fields = [f for f in found.__struct_fields__ if getattr(found, f) != getattr(expected, f)]
     first, second = (shown({f: getattr(event, f) for f in fields}) for event in (found, expected))
     return f"{found.type} {first}", f"{found.type} {second}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

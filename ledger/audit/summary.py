@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ledger.audit.auditor import Auditor
-from ledger.audit.findings import Audit, Finding, counted, shown
+from ledger.audit.findings import Audit, Finding, shown
 from ledger.audit.kept import Witnesses
 from ledger.audit.replay import Replay
 from ledger.game import events as ev
+from ledger.game.phrases import counted
 
 
 def sum_up(auditor: Auditor, finding: Finding | None) -> Audit:

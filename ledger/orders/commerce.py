@@ -127,7 +127,7 @@ def _things(line: Cursor) -> tuple[Thing, ...]:
 def _thing(line: Cursor) -> Thing:
     if line.up_to():
         raise OrderError("A trade needs exact counts. Leave out 'up to'.")
-    if line.at_number() and _is_money(line):
+    if line.at_number() and is_money(line):
         amount = line.money()
         line.accept("cash")
         return Thing("cash", "cash", amount)
@@ -137,11 +137,11 @@ def _thing(line: Cursor) -> Thing:
     return replace(thing, origin=line.area_if("from"), destination=line.area_if("to"))
 
 
-def _is_money(line: Cursor) -> bool:
+def is_money(line: Cursor, nouns: tuple[str, ...] = ("cash",)) -> bool:
     """Whether the number that comes next counts no goods."""
     number, following = line.peek(), line.peek(1)
     marked = number[0] == "$" or (number[0].isdigit() and number[-1].isalpha())
-    return marked or following in BOUNDARIES or following == "cash" or following in SCALES
+    return marked or following in BOUNDARIES or following in nouns or following in SCALES
 
 
 def _goods(line: Cursor, slot: Slot) -> Thing:

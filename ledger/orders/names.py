@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from ledger.game.board import RESOURCES
 from ledger.game.errors import NotFound
+from ledger.game.phrases import either
 from ledger.game.ruleset import SECRETS, Ruleset
 from ledger.game.state import State
 from ledger.orders import slots
 from ledger.orders.forms import Order
 from ledger.orders.lexicon import Lexicon, Name
 from ledger.orders.slots import Slot
-from ledger.orders.words import BOUNDARIES, END, OrderError, either, quote, split_words
+from ledger.orders.words import BOUNDARIES, END, OrderError, quote, split_words
 
 _ALIASES = {
     "grain": ("grains",),

@@ -107,8 +107,3 @@ def quote(words: Sequence[str]) -> str:
     text = " ".join(words).replace(" ,", ",").strip()
     shown = "".join(letter if letter.isprintable() else "?" for letter in text[:40])
     return f"'{shown}...'" if len(text) > 40 else f"'{shown}'"
-
-
-def either(options: Sequence[str]) -> str:
-    """`a, b or c`."""
-    return f"{', '.join(options[:-1])} or {options[-1]}" if len(options) > 1 else options[0]

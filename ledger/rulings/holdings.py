@@ -9,9 +9,9 @@ from ledger.game.errors import LedgerError
 from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.orders import slots
-from ledger.orders.cursor import SCALES, Cursor
+from ledger.orders.commerce import is_money
+from ledger.orders.cursor import Cursor
 from ledger.orders.slots import Slot
-from ledger.orders.words import BOUNDARIES
 from ledger.rules import cargo
 from ledger.rules.decks import card_deck
 from ledger.rulings.bench import Bench
@@ -83,7 +83,7 @@ def _adjust(bench: Bench, line: Cursor, giving: bool) -> None:
 
 
 def _read_thing(line: Cursor) -> _Thing:
-    if line.peek() == "$" or (line.at_number() and _is_money(line)):
+    if line.peek() == "$" or (line.at_number() and is_money(line, ("cash", "debt"))):
         amount = line.money()
         if not amount:
             raise LedgerError("An amount of 0 would change nothing.")
@@ -98,12 +98,6 @@ def _read_thing(line: Cursor) -> _Thing:
     if count is None and sort not in ("card", "company"):
         raise LedgerError(f"Say how many, as in '1 {name.value}'.")
     return _Thing(sort, name.value, count or 1, book or "forces")
-
-
-def _is_money(line: Cursor) -> bool:
-    number, following = line.peek(), line.peek(1)
-    marked = number[0] == "$" or (number[0].isdigit() and number[-1].isalpha())
-    return marked or following in (*BOUNDARIES, *SCALES, "cash", "debt")
 
 
 def _check_place(bench: Bench, owner: str, area: str, things: list[_Thing], giving: bool) -> None:

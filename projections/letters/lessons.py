@@ -6,9 +6,9 @@ from ledger.game.ruleset import STAGE_NAMES
 from ledger.game.state import State
 from ledger.mail.letters import Reader
 from ledger.mail.packets import PLACEHOLDER
+from ledger.status import spell_deadline
 from projections.grids import Grid
 from projections.letters.layout import Heading, Part, Verbatim
-from projections.sentences.words import moment
 
 _REQUESTS = [
     ["check", "Read and preview the rest of the packet, and file nothing"],
@@ -26,7 +26,11 @@ def deadline_sentence(view: State) -> str:
     wait = view.public.round
     if wait.paused:
         return "The game is paused, so no deadline is running."
-    return f"The deadline is {moment(wait.deadline)}." if wait.deadline else "No deadline is set."
+    return (
+        f"The deadline is {spell_deadline(wait.deadline)}."
+        if wait.deadline
+        else "No deadline is set."
+    )
 
 
 def template(to: Reader, view: State) -> list[Part]:

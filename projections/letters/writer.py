@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ledger.archive import Archive
 from ledger.game import events as ev
+from ledger.game.phrases import listed
 from ledger.game.state import PUBLIC, REFEREE, State
 from ledger.mail.compose import Attachment
 from ledger.mail.letters import Letter, Reader
@@ -21,7 +22,6 @@ from projections.letters.lessons import deadline_sentence, guide, template
 from projections.office_text import receipt_blocks, status_blocks
 from projections.reports import round_report
 from projections.sentences import describe
-from projections.sentences.words import listed
 
 _KEEP = "Keep the attached checkpoint. With it you can prove that the history was not rewritten."
 

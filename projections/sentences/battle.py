@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ledger.game.accounts import Counts, minus
 from ledger.game.events import BattleFought, Combatant
-from projections.sentences.words import Words, counted, listed, one, rolled
+from ledger.game.phrases import counted, listed
+from projections.sentences.words import Words, one, rolled
 
 _EXTRA_DICE = {
     "firepower": "more firepower",

@@ -2,8 +2,9 @@
 
 from ledger.game import events as ev
 from ledger.game.accounts import Counts
+from ledger.game.phrases import counted, listed
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, listed, sentence
+from projections.sentences.words import Words, sentence
 from projections.spelling import proper
 
 

@@ -1,8 +1,9 @@
 """The neutral zones, and Fortuna's deck."""
 
 from ledger.game import events as ev
+from ledger.game.phrases import counted
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, rolled, sentence
+from projections.sentences.words import Words, rolled, sentence
 
 
 @sentence.register

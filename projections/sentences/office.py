@@ -2,7 +2,9 @@
 
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer, locate
-from projections.sentences.words import Words, counted, listed, moment, sentence, stopped
+from ledger.game.phrases import counted, listed
+from ledger.status import spell_deadline
+from projections.sentences.words import Words, sentence, stopped
 from projections.spelling import proper
 
 
@@ -71,7 +73,7 @@ def _round_opened(e: ev.RoundOpened, w: Words) -> str:
         purpose = f"for turn {e.turn}" + f", from Stage {e.first_stage}" * (e.first_stage > 1)
     else:
         purpose = "for the set-up"
-    deadline = f", until {moment(e.deadline)}" if e.deadline else ""
+    deadline = f", until {spell_deadline(e.deadline)}" if e.deadline else ""
     return f"A round opens {purpose}{deadline}. Its dice are sealed under {_short(e.seed_hash)}"
 
 
@@ -116,7 +118,11 @@ def _deadline_moved(e: ev.DeadlineMoved, w: Words) -> str:
     if e.paused:
         change = "The game is paused"
     else:
-        change = f"The deadline is now {moment(e.deadline)}" if e.deadline else "No deadline is set"
+        change = (
+            f"The deadline is now {spell_deadline(e.deadline)}"
+            if e.deadline
+            else "No deadline is set"
+        )
     return stopped(f"{change}: {e.reason}" if e.reason else change)
 
 

@@ -1,11 +1,12 @@
 """The course of a turn: stages, orders, chance, decisions and endings."""
 
 from ledger.game import events as ev
+from ledger.game.phrases import listed
 from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Ending
 from projections.sentences.office import movements
 from projections.sentences.subjects import ESCAPE
-from projections.sentences.words import Words, listed, rolled, sentence, stopped
+from projections.sentences.words import Words, rolled, sentence, stopped
 from projections.spelling import proper
 
 _SOURCES = {"hidden": " in secret", "table": " at the table"}

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from ledger.game import events as ev
+from ledger.game.phrases import counted, listed
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, listed, one, rolled, sentence
+from projections.sentences.words import Words, one, rolled, sentence
 from projections.spelling import proper
 
 _SALVOS = {

@@ -3,8 +3,9 @@
 from ledger.game import events as ev
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
+from ledger.game.phrases import counted, listed
 from ledger.game.ruleset import money
-from projections.sentences.words import Words, counted, listed, one, rolled, secret, sentence
+from projections.sentences.words import Words, one, rolled, secret, sentence
 
 _DEATHS = {
     "vanquished": "falls with the beaten force",

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from ledger.game import events as ev
+from ledger.game.phrases import counted, listed
 from projections.sentences.battle import battle_note
-from projections.sentences.words import Words, counted, listed, one, rolled, sentence
+from projections.sentences.words import Words, one, rolled, sentence
 
 _MOVES = {
     "move": "moves {units} from {origin} to {target}",

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from functools import singledispatch
 
 from ledger.game.accounts import NEUTRALS
 from ledger.game.events import Event
+from ledger.game.phrases import counted, listed
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import REFEREE, Intel
 from projections.spelling import proper
@@ -98,15 +98,6 @@ def one(kind: str) -> str:
     return f"{'an' if vowel else 'a'} {proper(kind)}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(phrases: Iterable[str], empty: str = "nothing") -> str:
-    *most, last = list(phrases) or [empty]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
 def stopped(text: str) -> str:
     """With a full stop, unless it has its own."""
     return text if text.rstrip().endswith((".", "?", "!")) else f"{text}."
@@ -126,7 +117,3 @@ def rolled(dice: Sequence[int], bonuses: Mapping[str, int] | None = None) -> str
 
 def stage_title(stage: int) -> str:
     return f"Stage {stage}: {STAGE_NAMES[stage]}"
-
-
-def moment(timestamp: str) -> str:
-    return f"{datetime.fromisoformat(timestamp):%a %d %b %Y, %H:%M %Z}".rstrip()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from ledger.game.phrases import counted
 from ledger.game.state import REFEREE
 from projections.grids import Block, Grid
 from projections.statistics.all_games import AllGamesStatistics, Record
@@ -208,7 +209,7 @@ def _all_games(stats: AllGamesStatistics) -> list[Block]:
     count = len(stats.games)
     headings = "Played|Wins|Fair share|Mean place|Mean worth ($M)"
     return [
-        f"{count} finished game{'s' * (count != 1)}. Forks are left out.",
+        f"{counted(count, 'finished game')}. Forks are left out.",
         _grid(
             "By power",
             f"Power|{headings}",
