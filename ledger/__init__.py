@@ -3,8 +3,9 @@
 The names in `__all__` are the public API, as docs/api.md describes it. The rest may change.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from ledger.lazy import lazy_names
 
 if TYPE_CHECKING:
     from ledger.application import Ledger
@@ -26,17 +27,17 @@ __all__ = [
     "StoreError",
 ]
 
-_HOMES = {
-    "Event": "game.events",
-    "Ledger": "application",
-    "Receipt": "receipts",
-    "State": "game.state",
-    "Status": "status",
-}
-
-
-def __getattr__(name: str) -> object:
-    """Import on first use, so that a command pays only for the parts that it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module 'ledger' has no attribute '{name}'")
-    return getattr(import_module(f"ledger.{_HOMES.get(name, 'game.errors')}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "Event": "game.events",
+        "Ledger": "application",
+        "LedgerError": "game.errors",
+        "NotFound": "game.errors",
+        "NotReady": "game.errors",
+        "Receipt": "receipts",
+        "State": "game.state",
+        "Status": "status",
+        "StoreError": "game.errors",
+    },
+)

@@ -1,7 +1,5 @@
 """A campaign that bots play from set-up to the end, through the real order path."""
 
-from collections.abc import Callable
-
 from ledger.application import Ledger
 from ledger.archive import utc_now
 from ledger.dice import digest
@@ -9,6 +7,7 @@ from ledger.founding import BOT, Charter, draw_up
 from ledger.game.errors import LedgerError
 from ledger.game.rulebook import Overrides, load_rules
 from ledger.keys import Secrets
+from ledger.progress import Progress
 
 
 def demo_charter(game: str, players: int, turns: int, expansions: str, rules: Overrides) -> Charter:
@@ -23,7 +22,7 @@ def demo_charter(game: str, players: int, turns: int, expansions: str, rules: Ov
 
 
 def play_demo(
-    ledger: Ledger, charter: Charter, seed: int, progress: Callable[[int, int], None] | None = None
+    ledger: Ledger, charter: Charter, seed: int, progress: Progress | None = None
 ) -> None:
     """Play the game. If this very demo is already in the store, play what is left of it."""
     secrets, game = Secrets.from_seed(seed), charter.name

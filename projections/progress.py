@@ -1,11 +1,10 @@
 """A progress bar for long work: on standard error, and only where a person is watching."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-Progress = Callable[[int, int], None]
-"""Told how much is done, and out of how much."""
+from ledger.progress import Progress
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ledger import dice
 from ledger.audit.chance import opening_of
@@ -15,9 +15,9 @@ from ledger.game import events as ev
 from ledger.game.errors import LedgerError
 from ledger.game.state import REFEREE, State
 from ledger.keys import public_key
+from ledger.progress import Progress
 from ledger.store import chain, codec
 
-Progress = Callable[[int, int], None]
 _TAG = re.compile(rb'\{"type":"(\w{1,60})"')
 _PROGRESS_EVERY = 1000
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from ledger.archive import Archive
-from ledger.audit.auditor import Auditor, History, Progress
+from ledger.audit.auditor import Auditor, History
 from ledger.audit.findings import Audit, Fault, Finding, require
 from ledger.audit.kept import Kept
 from ledger.audit.summary import sum_up
@@ -14,6 +14,7 @@ from ledger.exports.format import Export, Link, open_export
 from ledger.game.errors import StoreError
 from ledger.game.events import Event, GameCreated
 from ledger.game.state import PUBLIC, REFEREE, State
+from ledger.progress import Progress
 from ledger.store.store import Store
 
 ProjectionFaults = Callable[[Store, str], Iterable[tuple[int, str]]]

@@ -9,13 +9,13 @@ from sqlalchemy import update
 from ledger import seats
 from ledger.archive import Archive
 from ledger.audit import Audit, audit_export
-from ledger.audit.auditor import Progress
 from ledger.checkpoints import find_checkpoints
 from ledger.exports.format import BadLine, Export, Header, open_export
 from ledger.founding import check_name
 from ledger.game.errors import LedgerError
 from ledger.game.state import REFEREE
 from ledger.mail.syntax import checked_address
+from ledger.progress import Progress
 from ledger.store import chain, codec, tables
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ledger.mail.settings import Settings
-from ledger.mail.transport import Progress, Unavailable, check_smtp, open_mailbox
+from ledger.mail.transport import OnStep, Unavailable, check_smtp, open_mailbox
 
 
 class Step(Struct, frozen=True):
@@ -25,7 +25,7 @@ def check_settings(settings: Settings) -> list[Step]:
     return steps
 
 
-def _check_incoming(settings: Settings, passed: Progress) -> None:
+def _check_incoming(settings: Settings, passed: OnStep) -> None:
     if settings.imap is None:
         passed("There is no [imap] server, so mail comes in only through `mail receive`.")
         return
@@ -33,7 +33,7 @@ def _check_incoming(settings: Settings, passed: Progress) -> None:
         pass
 
 
-def _check_outgoing(settings: Settings, passed: Progress) -> None:
+def _check_outgoing(settings: Settings, passed: OnStep) -> None:
     if settings.smtp is not None:
         check_smtp(settings.smtp, settings.address, passed)
         return

@@ -22,7 +22,7 @@ from ledger.mail.settings import ImapServer, Server, Settings
 from ledger.mail.syntax import checked_address, one_line
 
 Send = Callable[[str, bytes], None]  # Takes the recipient and the message.
-Progress = Callable[[str], None]  # Told of each step that has worked.
+OnStep = Callable[[str], None]  # Told of each step that has worked.
 
 _IMAP_PORTS = {"tls": 993, "starttls": 143, "plain": 143}
 _SMTP_PORTS = {"tls": 465, "starttls": 587, "plain": 25}
@@ -95,7 +95,7 @@ def _quiet(step: str) -> None:
 
 
 @contextmanager
-def open_mailbox(server: ImapServer, progress: Progress = _quiet) -> Iterator[Mailbox]:
+def open_mailbox(server: ImapServer, progress: OnStep = _quiet) -> Iterator[Mailbox]:
     port = server.port or _IMAP_PORTS[server.security]
     where = f"The IMAP server {server.host}:{port}"
     context = _tls_context(server)
@@ -125,7 +125,7 @@ def open_mailbox(server: ImapServer, progress: Progress = _quiet) -> Iterator[Ma
             client.shutdown()
 
 
-def _imap_login(client: IMAPClient, server: Server, progress: Progress) -> None:
+def _imap_login(client: IMAPClient, server: Server, progress: OnStep) -> None:
     if server.user:
         password = _password(server)
         login = client.login if (server.user + password).isascii() else client.plain_login
@@ -143,7 +143,7 @@ def open_sender(settings: Settings) -> Iterator[Send]:
         yield partial(_send, client, where, settings.address)
 
 
-def check_smtp(server: Server, sender: str, progress: Progress) -> None:
+def check_smtp(server: Server, sender: str, progress: OnStep) -> None:
     """Go as far as naming the sender, and send nothing."""
     with _open_smtp(server, progress) as (client, where), _explained(where):
         code, reason = client.mail(sender)
@@ -153,7 +153,7 @@ def check_smtp(server: Server, sender: str, progress: Progress) -> None:
 
 
 @contextmanager
-def _open_smtp(server: Server, progress: Progress = _quiet) -> Iterator[tuple[smtplib.SMTP, str]]:
+def _open_smtp(server: Server, progress: OnStep = _quiet) -> Iterator[tuple[smtplib.SMTP, str]]:
     """A connection that is logged in, and the server's name for use in messages."""
     port = server.port or _SMTP_PORTS[server.security]
     where = f"The SMTP server {server.host}:{port}"
