@@ -9,7 +9,17 @@ from typing import Any
 import click
 
 from ledger.game.errors import LedgerError
-from projections.commands import disputes, evidence, pictures, play, post, statistics, story, upkeep
+from projections.commands import (
+    disputes,
+    evidence,
+    lookup,
+    pictures,
+    play,
+    post,
+    statistics,
+    story,
+    upkeep,
+)
 from projections.commands.options import db_option
 
 # Sweeping every imported module for garbage at exit would take a fifth of a short command.
@@ -48,7 +58,7 @@ def main() -> None:
     """
 
 
-for _topic in (play, story, evidence, disputes, post, statistics, pictures, upkeep):
+for _topic in (play, lookup, story, evidence, disputes, post, statistics, pictures, upkeep):
     for _command in _topic.COMMANDS:
         main.add_command(_command)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from projections.commands.options import (
+    WITH_HELP,
     as_option,
     at_option,
     db_option,
@@ -15,6 +16,7 @@ from projections.commands.options import (
     open_ledger,
     print_blocks,
     print_json,
+    rules_option,
 )
 
 if TYPE_CHECKING:
@@ -101,8 +103,8 @@ def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str, as_jso
 @click.option("--game", help="Use this game's rules and position.")
 @at_option
 @as_option
-@click.option("--with", "expansions", metavar="SETS", help="Expansions, with commas. Default: all.")
-@click.option("--rules", metavar="FILE", help="A TOML file of overrides, or the preset `postal`.")
+@click.option("--with", "expansions", metavar="SETS", help=WITH_HELP)
+@rules_option
 @json_option
 @db_option
 def odds(

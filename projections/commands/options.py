@@ -32,6 +32,10 @@ at_option = click.option(
 as_option = click.option(
     "--as", "viewer", metavar="VIEWER", default="referee", help="A power, public or referee."
 )
+WITH_HELP = "Expansions, with commas; or all, or none.  [default: all]"
+rules_option = click.option(
+    "--rules", metavar="FILE", help="A TOML file of overrides, or the preset `postal`."
+)
 
 
 def database() -> str:

@@ -1,4 +1,4 @@
-"""Commands that run a game and show it."""
+"""Commands that start a game and move it on."""
 
 from pathlib import Path
 from typing import Literal
@@ -6,21 +6,15 @@ from typing import Literal
 import click
 
 from projections.commands.options import (
-    as_option,
-    at_option,
-    database,
+    WITH_HELP,
     db_option,
     json_option,
-    open_archive,
     open_ledger,
     print_blocks,
     print_json,
+    rules_option,
 )
 
-_WITH_HELP = "Expansions, with commas; or all, or none.  [default: all]"
-rules_option = click.option(
-    "--rules", metavar="FILE", help="A TOML file of overrides, or the preset `postal`."
-)
 turns_option = click.option(
     "--turns", type=int, default=12, show_default=True, help="Détente comes after this turn."
 )
@@ -34,7 +28,7 @@ request_option = click.option(
 @click.option("--seed", default=1, show_default=True, help="The same seed plays the same game.")
 @turns_option
 @click.option("--players", default=6, show_default=True, help="From 2 to 8.")
-@click.option("--with", "expansions", default="all", metavar="SETS", help=_WITH_HELP)
+@click.option("--with", "expansions", default="all", metavar="SETS", help=WITH_HELP)
 @rules_option
 @click.option(
     "--out",
@@ -91,7 +85,7 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
     metavar="POWER[=ADDRESS|bot]",
     help="Once for each power.",
 )
-@click.option("--with", "expansions", metavar="SETS", help=_WITH_HELP)
+@click.option("--with", "expansions", metavar="SETS", help=WITH_HELP)
 @rules_option
 @click.option("--position", metavar="FILE", help="Start from this position, with no set-up.")
 @click.option(
@@ -161,52 +155,6 @@ def new(
 
 
 @click.command()
-@json_option
-@db_option
-def games(as_json: bool) -> None:
-    """List the games.
-
-    \b
-    Example:
-      supremacy games --db club.db
-    """
-    from contextlib import suppress
-
-    from ledger.game.errors import NotFound
-    from projections.office_text import games_blocks
-
-    found, store = [], database()
-    with suppress(NotFound):  # No store yet is no games yet.
-        archive = open_archive()
-        found, store = [archive.status(game) for game in archive.games()], archive.store.name
-    print_json(found) if as_json else print_blocks(games_blocks(found, store))
-
-
-@click.command()
-@click.argument("game")
-@json_option
-@db_option
-def status(game: str, as_json: bool) -> None:
-    """Say whom a game waits for, for what, and until when.
-
-    \b
-    Example:
-      supremacy status winter
-    """
-    from msgspec.structs import asdict
-
-    from ledger.mail.outbox import queued
-    from projections.office_text import outbox_grid, status_blocks
-
-    archive = open_archive()
-    found, unsent = archive.status(game), queued(archive.store, game)
-    if as_json:
-        print_json(asdict(found) | {"unsent_mail": unsent})
-    else:
-        print_blocks([*status_blocks(found, archive.state(game).rules), outbox_grid(unsent)])
-
-
-@click.command()
 @click.argument("game")
 @click.argument("file")
 @click.option("--power", metavar="POWER", help="File for this power, with no header or key.")
@@ -242,7 +190,7 @@ def orders(
 @json_option
 @db_option
 def advance(game: str, force: bool, request_id: str, as_json: bool) -> None:
-    """Resolve the round, if all have filed or the deadline has passed.
+    """Play the round, once every packet is in or time is up.
 
     \b
     Examples:
@@ -261,122 +209,4 @@ def advance(game: str, force: bool, request_id: str, as_json: bool) -> None:
     )
 
 
-@click.command()
-@click.argument("game")
-@at_option
-@as_option
-@json_option
-@db_option
-def show(game: str, at: str | None, viewer: str, as_json: bool) -> None:
-    """Show the position, now or at any past moment.
-
-    \b
-    Examples:
-      supremacy show demo --at 3.4
-      supremacy show winter --as usa --json
-    """
-    archive = open_archive()
-    if as_json:
-        print_json(archive.position(game, at, viewer))
-        return
-    from projections.position_grids import moment, position_blocks
-
-    view = archive.state(game, at, viewer)
-    print_blocks([f"{game} at {moment(view)}", *position_blocks(view)])
-
-
-@click.command()
-@click.argument("game")
-@at_option
-@as_option
-@click.option("--posts", is_flag=True, help="List every change of post too.")
-@json_option
-@db_option
-def officers(game: str, at: str | None, viewer: str, posts: bool, as_json: bool) -> None:
-    """Show each officer's ratings, post and fate, with the battle behind each change.
-
-    \b
-    Example:
-      supremacy officers demo --at 5
-    """
-    from projections.officers import career_blocks, careers
-
-    archive = open_archive()
-    found = careers(archive, game, at, viewer)
-    if as_json:
-        print_json({"game": game, "officers": found})
-    else:
-        print_blocks(career_blocks(found, archive.state(game, at).rules, posts))
-
-
-@click.command()
-@click.argument("game")
-@at_option
-@as_option
-@json_option
-@db_option
-def detente(game: str, at: str | None, viewer: str, as_json: bool) -> None:
-    """Show what each power would be worth at Détente, item by item and turn by turn.
-
-    \b
-    Example:
-      supremacy detente demo --at 6
-    """
-    from projections.detente import valuation_blocks, valuations
-
-    archive = open_archive()
-    found = valuations(archive, game, at, viewer)
-    print_json(found) if as_json else print_blocks(
-        valuation_blocks(found, archive.state(game, at).rules)
-    )
-
-
-@click.command("rules")
-@click.argument("game", required=False)
-@at_option
-@click.option("--with", "expansions", default="all", metavar="SETS", help=_WITH_HELP)
-@rules_option
-@click.option(
-    "--find",
-    default="",
-    metavar="TEXT",
-    help="Only settings with this in their name; `board` lists the board.",
-)
-@json_option
-@db_option
-def list_rules(
-    game: str | None, at: str | None, expansions: str, rules: str | None, find: str, as_json: bool
-) -> None:
-    """List the rules in force, each with its source: a game's, or else the defaults.
-
-    \b
-    Examples:
-      supremacy rules --find helicopter
-      supremacy rules --rules house.toml
-      supremacy rules winter
-    """
-    from ledger.game.rulebook import load_rules
-    from projections.office_text import rules_blocks
-    from projections.rule_listing import in_force
-
-    if game and (rules or expansions != "all"):
-        raise click.UsageError("A game has its own rules: leave out --rules and --with.")
-    if at and not game:
-        raise click.UsageError("--at needs a game: supremacy rules GAME --at WHEN.")
-    ruleset = open_archive().state(game, at).rules if game else load_rules(expansions, rules)
-    found = in_force(ruleset, find)
-    print_json([s._asdict() for s in found]) if as_json else print_blocks(rules_blocks(found))
-
-
-COMMANDS: list[click.Command] = [
-    demo,
-    new,
-    games,
-    status,
-    orders,
-    advance,
-    show,
-    officers,
-    detente,
-    list_rules,
-]
+COMMANDS: list[click.Command] = [demo, new, orders, advance]
