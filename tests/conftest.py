@@ -3,9 +3,17 @@ from uuid import uuid4
 
 import pytest
 
+from ledger import Ledger
 from tests.support import unavailable
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    """An empty store on SQLite."""
+    with Ledger.open(tmp_path / "store.db") as opened:
+        yield opened
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -7,10 +7,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 from sqlalchemy import select
 
-import cli
 from ledger import Ledger, LedgerError, seats
 from ledger.audit import audit_game
 from ledger.exports import export_game, write_export
@@ -19,16 +17,13 @@ from ledger.game import events as ev
 from ledger.store import tables
 from tests.audit import games
 from tests.audit.games import GAME
+from tests.terminal import supremacy
 
 
 def exported(ledger, viewer="referee", game=GAME):
     stream = io.BytesIO()
     write_export(ledger, game, stream, viewer)
     return stream.getvalue()
-
-
-def run(*words):
-    return CliRunner().invoke(cli.main, [str(word) for word in words], catch_exceptions=False)
 
 
 @pytest.mark.parametrize("name", ["played", "corrected"])
@@ -92,9 +87,9 @@ def test_a_damaged_store_is_not_exported_and_leaves_no_file(ledger, tmp_path):
 
 def test_secrets_come_with_a_warning_in_a_private_file(played, tmp_path):
     path = tmp_path / "x.jsonl"
-    assert not run("export", GAME, "-o", path, "--as", "usa", "--db", played.store).stderr
+    assert not supremacy("export", GAME, "-o", path, "--as", "usa", "--db", played.store).stderr
     path.chmod(0o644)
-    result = run("export", GAME, "-o", path, "--force", "--db", played.store)
+    result = supremacy("export", GAME, "-o", path, "--force", "--db", played.store)
     assert "Show it to no player" in result.stderr
     assert path.read_bytes() == played.export.read_bytes()
     assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
@@ -104,7 +99,7 @@ def test_no_file_is_overwritten_by_accident(played, tmp_path):
     (notes := tmp_path / "notes.txt").write_bytes(b"mine")
     (earlier := tmp_path / "x.jsonl").write_bytes(header := played.lines()[0])
     for target, *options in ([notes], [notes, "--force"], [earlier], [tmp_path, "--force"]):
-        result = run("export", GAME, "-o", target, *options, "--db", played.store)
+        result = supremacy("export", GAME, "-o", target, *options, "--db", played.store)
         assert result.exit_code == 1 and "already exists" in result.stderr
     assert (notes.read_bytes(), earlier.read_bytes()) == (b"mine", header)
 
@@ -125,7 +120,7 @@ def test_a_refused_import_makes_no_store(played, corrected, tmp_path):
     }
     for message, data in cases.items():
         (path := tmp_path / "x.jsonl").write_bytes(data)
-        result = run("import", path, "--db", tmp_path / "new.db")
+        result = supremacy("import", path, "--db", tmp_path / "new.db")
         assert result.exit_code == 1 and message in result.stderr, result.stderr
         assert list(tmp_path.iterdir()) == [path]
 
@@ -149,17 +144,19 @@ def test_an_import_that_fails_late_writes_nothing(played, database, tmp_path):
 def test_an_export_survives_a_windows_editor(played, tmp_path):
     path = tmp_path / "x.jsonl"
     path.write_bytes(b"\xef\xbb\xbf" + played.export.read_bytes().replace(b"\n", b"\r\n"))
-    assert run("audit", path).exit_code == 0
+    assert supremacy("audit", path).exit_code == 0
 
 
 def test_the_audit_command(played, ledger, tmp_path):
-    passed = run("audit", GAME, "--db", ledger.store.name)
+    passed = supremacy("audit", GAME, "--db", ledger.store.name)
     assert passed.exit_code == 0 and "The projections match" in passed.stdout
     (kept := tmp_path / "report.txt").write_text(played.notes[len(played.events)], encoding="utf-8")
     length = played.all(ev.RoundOpened)[-2].seq
     cut = played.forge(tmp_path / "cut.jsonl", played.events[:length], "usa")
-    failed = run("audit", cut, "--checkpoint", kept, "--json", "--db", tmp_path / "none.db")
+    failed = supremacy("audit", cut, "--checkpoint", kept, "--json", "--db", tmp_path / "none.db")
     finding = json.loads(failed.stdout)["finding"]
     assert (failed.exit_code, finding["event"], finding["line"]) == (1, length + 1, length + 2)
-    assert f"first bad event is e{length + 1}" in run("audit", cut, "--checkpoint", kept).stdout
-    assert "There is no file" in run("audit", tmp_path / "missing.jsonl").stderr
+    assert (
+        f"first bad event is e{length + 1}" in supremacy("audit", cut, "--checkpoint", kept).stdout
+    )
+    assert "There is no file" in supremacy("audit", tmp_path / "missing.jsonl").stderr

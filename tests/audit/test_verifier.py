@@ -6,10 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from click.testing import CliRunner
-
-import cli
 from ledger.game import events as ev
+from tests.terminal import supremacy
 
 ROOT = Path(__file__).parents[2]
 VERIFIER = ROOT / "examples" / "verify.py"
@@ -28,9 +26,9 @@ def dice_checked(path):
 
 
 def test_it_checks_the_demos_export(tmp_path):
-    store, path = ["--db", str(tmp_path / "demo.db")], tmp_path / "demo.jsonl"
+    store, path = tmp_path / "demo.db", tmp_path / "demo.jsonl"
     for words in (["demo", "--turns", "2", "--players", "2"], ["export", "demo", "-o", str(path)]):
-        assert CliRunner().invoke(cli.main, [*words, *store]).exit_code == 0
+        supremacy(*words, db=store, status=0)
     assert dice_checked(path) > 0
 
 

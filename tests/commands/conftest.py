@@ -1,18 +1,15 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from cli import main
+from tests.terminal import supremacy
 
 
 class Terminal:
     """The command, run in a folder of its own."""
 
     def __call__(self, *words, input=None, status=0):
-        result = CliRunner().invoke(main, list(map(str, words)), input, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
+        return supremacy(*words, input=input, status=status)
 
     def json(self, *words, **options):
         return json.loads(self(*words, "--json", **options).stdout)

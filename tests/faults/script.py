@@ -4,13 +4,12 @@ import time
 from itertools import count
 from typing import NamedTuple
 
-from click.testing import CliRunner
 from sqlalchemy import func, select
 
-import cli
 from ledger import Ledger
 from ledger.store import tables
 from projections.registry import catch_up
+from tests import terminal
 
 TURNS = 4
 PLAYERS = {"usa": "", "ussr": "bot", "china": "bot"}
@@ -24,8 +23,7 @@ class Ran(NamedTuple):
 
 def supremacy(database, *words, input=None):
     """The command line. What would be a traceback is raised."""
-    words = [*map(str, words), "--db", str(database)]
-    result = CliRunner().invoke(cli.main, words, input, catch_exceptions=False)
+    result = terminal.supremacy(*words, db=database, input=input)
     return Ran(result.exit_code, result.stdout, result.stderr)
 
 

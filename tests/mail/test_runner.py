@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 import cli
-from cli import main
 from ledger.application import Ledger
 from ledger.mail import outbox, sending, timing
 from ledger.mail.office import Office
@@ -26,6 +25,7 @@ from projections.registry import PROJECTIONS
 from projections.tables import checkpoints
 from tests.mail.club import BORDER, PLAYERS, SketchingWriter, files_of, text_of, words_of, written
 from tests.mail.servers import HOST
+from tests.terminal import supremacy
 
 ANN, BOB, CY = PLAYERS.values()
 REFEREE = "referee@example.org"
@@ -65,9 +65,7 @@ def test_a_refused_recipient_stays_queued_and_blocks_nobody(online, post_office)
     (waiting,) = outbox.queued(store, "WINTER")
     assert (waiting.recipient, waiting.attempts) == (BOB, 1)
     assert "Mailbox full" in waiting.error
-    assert (
-        "Mailbox full" in CliRunner().invoke(main, ["status", "winter", "--db", store.name]).stdout
-    )
+    assert "Mailbox full" in supremacy("status", "winter", db=store.name).stdout
     post_office.refusals.clear()
     assert run_once(club.office).sent == 1
     assert [len(post_office.inbox(address)) for address in PLAYERS.values()] == [1, 1, 1]
@@ -109,9 +107,7 @@ class Campaign:
         self.settings = post_office.settings_file(folder, REFEREE, cooling_off="0s")
 
     def command(self, *words):
-        result = CliRunner().invoke(cli.main, ["--db", self.database, *map(str, words)])
-        assert result.exit_code == 0, result.output
-        return result.stdout
+        return supremacy(*words, db=self.database, status=0).stdout
 
     def run(self):
         return json.loads(
@@ -256,7 +252,7 @@ def test_a_run_brings_the_sql_tables_up_to_date(club, tmp_path, monkeypatch):
     club.all_pass()
     monkeypatch.setattr("ledger.mail.timing._is_due", lambda *_: True)
     store = club.ledger.store
-    result = CliRunner().invoke(cli.main, ["mail", "run", "--once", "--db", store.name])
+    result = supremacy("mail", "run", "--once", db=store.name)
     assert "Resolved a round" in result.stdout
     with store.reading() as connection:
         reached = dict(connection.execute(select(checkpoints.c["projection", "seq"])).all())
@@ -276,5 +272,5 @@ def test_without_once_the_runner_loops(club, tmp_path, monkeypatch):
     settings.touch()
     timing.pause(club.ledger, "winter")
     words = ["mail", "run", "--every", "7", "--db", club.ledger.store.name, "--settings", settings]
-    result = CliRunner().invoke(cli.main, list(map(str, words)))
+    result = supremacy(*words)
     assert (naps, result.stdout.count("Mail sent: 3")) == ([7, 7, 7], 1)

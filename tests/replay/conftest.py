@@ -1,8 +1,7 @@
 import pytest
-from click.testing import CliRunner
 
-import cli
 from tests.support import require, unavailable
+from tests.terminal import supremacy
 
 
 @pytest.fixture(scope="session")
@@ -10,8 +9,7 @@ def demo_folder(tmp_path_factory):
     """The default demo's store, and its page."""
     folder = tmp_path_factory.mktemp("demo")
     for words in (["demo"], ["replay", "demo", "-o", str(folder / "demo.html")]):
-        done = CliRunner().invoke(cli.main, [*words, "--db", str(folder / "demo.db")])
-        assert done.exit_code == 0, done.output
+        supremacy(*words, db=folder / "demo.db", status=0)
     return folder
 
 

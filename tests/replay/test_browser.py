@@ -4,15 +4,14 @@ import json
 from collections import Counter
 
 import pytest
-from click.testing import CliRunner
 
-import cli
 from ledger.archive import Archive
 from ledger.game.rulebook import load_rules
 from ledger.positions.keys import key_of
 from ledger.rulings import rewind, rule
 from projections.replay import write_replay
 from tests.replay.pages import ATTACK, skirmish
+from tests.terminal import supremacy
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 COUNTERS = """cells => cells.map(cell => [
@@ -32,8 +31,7 @@ def archive(demo_folder):
 
 
 def show(database, game, when):
-    words = ["show", game, "--at", when, "--json", "--db", str(database)]
-    return json.loads(CliRunner().invoke(cli.main, words).stdout)
+    return json.loads(supremacy("show", game, "--at", when, "--json", db=database).stdout)
 
 
 def forces_in(position):

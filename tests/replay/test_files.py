@@ -4,10 +4,8 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
-import cli
 from ledger.archive import Archive
 from ledger.game.evolve import begin, evolve
 from ledger.rulings import rule
@@ -16,10 +14,11 @@ from projections.position_grids import holdings_grid
 from projections.replay import panels, write_replay
 from projections.scenes import scene_at
 from tests.replay.pages import play_turn, skirmish, unpacked
+from tests.terminal import supremacy
 
 
 def run(database, *words):
-    return CliRunner().invoke(cli.main, [*map(str, words), "--db", str(database)])
+    return supremacy(*words, db=database)
 
 
 def page_text(ledger, path, viewer):

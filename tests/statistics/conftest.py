@@ -4,12 +4,6 @@ from ledger.application import Ledger
 from tests.statistics.scripts import border_war
 
 
-@pytest.fixture
-def ledger(tmp_path):
-    with Ledger.open(tmp_path / "store.db") as opened:
-        yield opened
-
-
 @pytest.fixture(scope="session")
 def war_file(tmp_path_factory):
     """The finished border war, for tests that only read."""

@@ -10,19 +10,18 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 from msgspec.structs import replace
 
-import cli
 from projections.statistics import charts, game_statistics, statistics_blocks
 from projections.statistics.drawing import spread_out
 from projections.statistics.figures import Side, Trading
 from projections.statistics.files import spreadsheets
 from tests.statistics.scripts import BORDER_WAR, start
+from tests.terminal import supremacy
 
 
 def run(database, *words):
-    return CliRunner().invoke(cli.main, ["stats", *map(str, words), "--db", str(database)])
+    return supremacy("stats", *words, db=database)
 
 
 def texts(chart):

@@ -1,9 +1,9 @@
-import pytest
-from click.testing import CliRunner
+from functools import partial
 
-import cli
-from ledger.application import Ledger
+import pytest
+
 from ledger.game.rulebook import load_rules
+from tests.terminal import supremacy
 
 
 @pytest.fixture(scope="session")
@@ -12,14 +12,5 @@ def rules():
 
 
 @pytest.fixture
-def ledger(tmp_path):
-    with Ledger.open(tmp_path / "store.db") as opened:
-        yield opened
-
-
-@pytest.fixture
 def run(tmp_path):
-    def invoke(*arguments):
-        return CliRunner().invoke(cli.main, ["--db", str(tmp_path / "store.db"), *arguments])
-
-    return invoke
+    return partial(supremacy, db=tmp_path / "store.db")
