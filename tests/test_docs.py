@@ -26,12 +26,15 @@ def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.splitlines()[-1] == str(7660 + 8000 + 2400 + 600 + 200)
 
 
-def test_the_example_case_and_rules_file_are_read():
-    case, rules = map(tomllib.loads, blocks("positions.md", "toml"))
+def test_the_example_case_and_rules_files_are_read():
+    case, rules, board = map(tomllib.loads, blocks("positions.md", "toml"))
     assert try_case(case).problems == []
     ruleset = load_rules("all", rules)
     assert ruleset.options.pooled_market
     assert "Egypt" in ruleset.board.links("Middle East")
+    assert load_rules("all", board).board.homes("ussr")[0] == "East"
+    [unit] = map(tomllib.loads, blocks("rules/vehicles.md", "toml"))
+    assert load_rules("all", unit).units["hovercraft"].fuel == "minerals"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
