@@ -1,4 +1,4 @@
-"""Whom a game waits for, for what, and until when."""
+"""What a game is waiting for, and its deadline."""
 
 from datetime import datetime
 

@@ -1,1 +1,1 @@
-"""The one shape of a position: for `show --json`, `new --position`, and a case's start and end."""
+"""A position as plain data. Cases, `new --position` and `show --json` all share its shape."""

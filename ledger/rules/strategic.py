@@ -30,7 +30,7 @@ def launch(table: Table, power: str, order: Launch, counterattack: Counterattack
     struck = {state.holder(shot.area): shot.area for shot in shots[::-1] if shot.area != SPACE}
     blast = any(shot.area == SPACE for shot in shots)
     in_orbit = [rival for rival in others if blast and satellites(state, rival)]
-    # A victim answers with the silos that it had when the salvo was launched.
+    # Counted before the salvo lands, since the silos that it destroys may still reply.
     silos = {rival: _free_silos(table, rival) for rival in others if rival in (*struck, *in_orbit)}
     _salvo(table, power, shots, "attack", order.remove_first)
     replies = {
