@@ -152,7 +152,9 @@ def _next_step(view: State, power: str) -> str:
         step += f", from Stage {wait.first_stage}." if wait.first_stage > 1 else "."
     if wait.paused:
         return f"{step} The game is paused."
-    return f"{step} {f'Deadline: {spell_deadline(wait.deadline)}' if wait.deadline else 'No deadline is set'}."
+    if not wait.deadline:
+        return f"{step} No deadline is set."
+    return f"{step} Deadline: {spell_deadline(wait.deadline)}."
 
 
 def _final_worth(view: State) -> Grid:

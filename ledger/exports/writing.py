@@ -25,12 +25,12 @@ def export_game(
     archive: Archive, game: str, path: str | Path, viewer: str = REFEREE, *, replace: bool = False
 ) -> Header:
     """Write an export to a new file or, with `replace`, over an earlier export."""
-    header = _header(archive, game, viewer)
+    header, target = _header(archive, game, viewer), Path(path)
     mode = OWNER_ONLY if header.secrets else AS_UMASK_ALLOWS
     try:
-        if os.path.lexists(Path(path)) and not _is_replaceable(Path(path)):
+        if os.path.lexists(target) and not _is_replaceable(target):
             raise LedgerError(f"{path} already exists and is no export. Choose another name.")
-        with whole_file(Path(path), mode, replace=replace) as stream:
+        with whole_file(target, mode, replace=replace) as stream:
             _write(archive, header, stream)
     except FileExistsError:
         raise LedgerError(f"{path} already exists. Choose a new name, or use --force.") from None

@@ -26,11 +26,9 @@ def deadline_sentence(view: State) -> str:
     wait = view.public.round
     if wait.paused:
         return "The game is paused, so no deadline is running."
-    return (
-        f"The deadline is {spell_deadline(wait.deadline)}."
-        if wait.deadline
-        else "No deadline is set."
-    )
+    if not wait.deadline:
+        return "No deadline is set."
+    return f"The deadline is {spell_deadline(wait.deadline)}."
 
 
 def template(to: Reader, view: State) -> list[Part]:
