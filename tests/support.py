@@ -1,9 +1,12 @@
-"""What tests do when the machine lacks something."""
+"""What a test needs of the machine, and what it does when that is lacking."""
 
 import os
 import shutil
 
 import pytest
+
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+on_postgresql = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 
 
 def unavailable(reason):

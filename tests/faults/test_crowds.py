@@ -12,9 +12,9 @@ from ledger.store import schema
 from tests.faults.processes import release, results, wait_for_the_others
 from tests.faults.script import PLAYERS, assert_audited, supremacy
 from tests.faults.sizes import FULL, size
+from tests.support import on_postgresql
 
 CROWD = 8
-on_postgresql = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 
 
 def create(database, games, players=PLAYERS):

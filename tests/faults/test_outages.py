@@ -22,10 +22,9 @@ from tests.faults.script import (
     typed_steps,
 )
 from tests.faults.sizes import size
+from tests.support import on_postgresql, on_sqlite
 
 NOBODY = 65534
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-on_postgresql = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX limits and permissions")
 
 

@@ -13,9 +13,7 @@ from ledger.store import database as transactions
 from ledger.store import tables
 from ledger.store.store import Store
 from tests.store.scribe import Scribe, income, new_turn
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-on_postgres = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+from tests.support import on_postgresql, on_sqlite
 
 
 def elsewhere(job, *args):
@@ -93,7 +91,7 @@ def test_a_lock_held_too_long_is_explained(impatient, store, winter):
     assert winter.cash() == 10
 
 
-@on_postgres
+@on_postgresql
 def test_games_do_not_wait_for_each_other(impatient, store, winter):
     summer = Scribe.start(store, "summer")
     with store.writing("winter"):
@@ -116,7 +114,7 @@ def test_a_full_disk_loses_the_whole_command_even_if_it_carries_on(store, winter
     assert winter.cash() == 10
 
 
-@on_postgres
+@on_postgresql
 def test_an_ignored_failure_is_not_taken_for_a_commit(store, winter):
     with pytest.raises(StoreError, match="abandoned"), store.writing() as connection:
         winter.write(income(1))
@@ -125,7 +123,7 @@ def test_an_ignored_failure_is_not_taken_for_a_commit(store, winter):
     assert winter.cash() == 0
 
 
-@on_postgres
+@on_postgresql
 def test_a_lost_connection_is_reported_then_replaced(store, winter, database, postgres_server):
     def cut_off():
         query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
