@@ -117,12 +117,10 @@ def _dispute_raised(e: ev.DisputeRaised, w: Words) -> str:
 def _deadline_moved(e: ev.DeadlineMoved, w: Words) -> str:
     if e.paused:
         change = "The game is paused"
+    elif e.deadline:
+        change = f"The deadline is now {spell_deadline(e.deadline)}"
     else:
-        change = (
-            f"The deadline is now {spell_deadline(e.deadline)}"
-            if e.deadline
-            else "No deadline is set"
-        )
+        change = "No deadline is set"
     return stopped(f"{change}: {e.reason}" if e.reason else change)
 
 
