@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from ledger.game.errors import suggest
+from ledger.game.phrases import either
 from ledger.orders import slots
 from ledger.orders.forms import Lot, Lots
 from ledger.orders.lexicon import Name
@@ -16,7 +17,6 @@ from ledger.orders.words import (
     END,
     SEPARATORS,
     OrderError,
-    either,
     quote,
     split_words,
 )
