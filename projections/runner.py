@@ -34,11 +34,14 @@ class Projection(Protocol):
         """The rows for one event, without `game` and `seq`."""
 
 
-def replay(state: State | None, events: Iterable[Event]) -> Iterator[tuple[State, Event]]:
-    """Each event with the state just after it. The state is changed in place."""
-    for event in events:
+def replay(
+    store: Store, game: str, upto: int | None = None, viewer: str = REFEREE, after: int = 0
+) -> Iterator[tuple[State, Event]]:
+    """Each event that a viewer may see, with their view just after it, which changes in place."""
+    state = store.state(game, after).view(viewer) if after else None
+    for event in store.history(game, upto, viewer, after=after):
         if isinstance(event, GameCreated):
-            state = begin(event)
+            state = begin(event).view(viewer)
         assert state is not None
         evolve(state, event)
         yield state, event
@@ -56,10 +59,9 @@ def read_rows(
             with store.reading() as connection:
                 found = connection.execute(query.order_by(*table.primary_key)).mappings()
                 return [dict(row) for row in found]
-    start = begin(archive.creation(game)).view(sight)
     return [
         {"game": game, "seq": event.seq, **row}
-        for state, event in replay(start, store.history(game, upto, sight, after=1))
+        for state, event in replay(store, game, upto, sight)
         for into, row in projection.rows(state, event)
         if into is table
     ]
@@ -77,7 +79,7 @@ def catch_up(store: Store, game: str, projections: Sequence[Projection]) -> None
 def rebuild(store: Store, game: str, projections: Sequence[Projection]) -> None:
     with store.writing(game) as connection:
         for projection in projections:
-            _cut_back(connection, game, projection, 0)
+            _move_checkpoint(connection, game, projection, 0)
         _advance(store, connection, game, projections)
 
 
@@ -89,7 +91,6 @@ def _checkpoint(connection: Connection, game: str, projection: Projection) -> in
 def _cut_back(connection: Connection, game: str, projection: Projection, seq: int) -> None:
     for table in projection.tables:
         connection.execute(delete(table).where(table.c.game == game, table.c.seq > seq))
-    _move_checkpoint(connection, game, projection, seq)
 
 
 def _move_checkpoint(connection: Connection, game: str, projection: Projection, seq: int) -> None:
@@ -109,8 +110,7 @@ def _advance(store: Store, connection: Connection, game: str, todo: Sequence[Pro
         done[projection.name] = kept
     start = min(done.values(), default=head)
     pending: dict[Table, list[dict[str, Any]]] = defaultdict(list)
-    state = store.state(game, start) if start else None
-    for now, event in replay(state, store.history(game, head, after=start)):
+    for now, event in replay(store, game, head, after=start):
         for projection in todo:
             for table, row in (
                 projection.rows(now, event) if event.seq > done[projection.name] else ()
@@ -132,7 +132,7 @@ def faults(store: Store, game: str, projections: Sequence[Projection]) -> Iterat
         tables = [table for projection in projections for table in projection.tables]
         expected: dict[Table, list[dict[str, Any]]] = defaultdict(list)
         checked = 0
-        for state, event in replay(None, store.history(game, upto)):
+        for state, event in replay(store, game, upto):
             for projection in projections:
                 for table, row in projection.rows(state, event):
                     expected[table].append({"game": game, "seq": event.seq, **row})

@@ -9,10 +9,9 @@ from sqlalchemy import select
 
 from ledger.archive import Archive
 from ledger.game.errors import StoreError
-from ledger.game.evolve import begin, evolve
 from ledger.game.state import REFEREE
 from ledger.store.store import Store
-from projections.runner import catch_up
+from projections.runner import catch_up, replay
 from projections.statistics.projection import STATISTICS, facts
 from projections.statistics.tables import TABLES, Fact
 
@@ -51,7 +50,5 @@ def stored(store: Store, game: str, kind: type[F]) -> list[F]:
 
 def folded(archive: Archive, game: str, viewer: str) -> Iterator[Fact]:
     """Built from a viewer's own state and events, so it can hold nothing that they may not see."""
-    state = begin(archive.creation(game)).view(viewer)
-    for event in archive.store.history(game, viewer=viewer):
-        evolve(state, event)
+    for state, event in replay(archive.store, game, viewer=viewer):
         yield from facts(state, event)
