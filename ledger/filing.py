@@ -77,7 +77,7 @@ def file_packet(
             ev.PacketCommitted(power, committed, reading.turns, timestamp(state, now)), _RULE
         )
     for line in reading.lines:
-        if isinstance(line.order, Answer) and (question := open_question(state)):
+        if isinstance(line.order, Answer) and (question := state.open_question()):
             value = read_answer(state, question, line.order.value)
             answer = ev.AnswerFiled(
                 power, body, salt, question.seq, value, message_id, audience=only(power)
@@ -90,12 +90,6 @@ def file_packet(
         receipt.commitment, receipt.salt = committed, salt
     _record_asides(office, power, reading, receipt, press_sent if reading.turns else ())
     return Filing(receipt, office.events, packet)
-
-
-def open_question(state: State) -> Question | None:
-    """The question that has stopped the game, if this view may see it."""
-    asked = "" if state.public.ending else state.public.round.asked
-    return state.private[asked].question if asked in state.private else None
 
 
 def _refusal(state: State, power: str, turn: int) -> str:
@@ -132,7 +126,7 @@ def _untimely(state: State, power: str, reading: Reading) -> Iterator[Remark]:
 
 
 def _answer_fault(state: State, power: str, answer: Answer) -> str:
-    question = open_question(state)
+    question = state.open_question()
     if not question or question.power != power:
         return "No question is open for you."
     if answer.question != question.seq:

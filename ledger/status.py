@@ -39,7 +39,6 @@ def spell_deadline(deadline: str) -> str:
 def status_of(game: str, state: State) -> Status:
     public, wait = state.public, state.public.round
     over = public.ending is not None
-    asked = state.private.get("" if over else wait.asked)
     return Status(
         game=game,
         turn=public.turn,
@@ -52,7 +51,7 @@ def status_of(game: str, state: State) -> Status:
         filed=[] if over else list(wait.filed),
         holding=[] if over else list(wait.holding),
         absent=[power for power in state.playing() if state.is_absent(power)],
-        question=asked.question if asked else None,
+        question=state.open_question(),
         asked="" if over else wait.asked,
         deadline="" if over else wait.deadline,
         paused=wait.paused and not over,

@@ -93,7 +93,7 @@ def round_report(archive: Archive, game: str, power: str, after: int, upto: int)
     blocks = [
         _paragraph(_standing_of(view, power), _next_step(view, power)),
         _final_worth(view),
-        _question(_open_question(view, power)),
+        _question(view.view(power).open_question()),
         _paragraph(*_silence(entries, view, power), *_unanswered(entries, before, power)),
         _plain_grid("Notices and press", entries, _NOTICES),
         _lapses(entries),
@@ -164,11 +164,6 @@ def _final_worth(view: State) -> Grid:
     return Grid("Final worth", ["", ""], rows, "lr")
 
 
-def _open_question(view: State, power: str) -> Question | None:
-    is_asked = view.public.round.asked == power and not view.public.ending
-    return view.private[power].question if is_asked else None
-
-
 def _question(question: Question | None) -> Grid:
     rows = []
     if question:
@@ -195,7 +190,7 @@ def _silence(entries: list[Entry], view: State, power: str) -> Iterator[str]:
 
 
 def _unanswered(entries: list[Entry], before: State, power: str) -> Iterator[str]:
-    question = _open_question(before, power)
+    question = before.view(power).open_question()
     waiting = question.seq if question and before.private[power].answer is None else 0
     for event in (entry.event for entry in entries):
         if isinstance(event, ev.QuestionAsked):
@@ -309,7 +304,7 @@ def _world(view: State) -> list[Block]:
 
 def _template(game: str, view: State, power: str) -> list[Block]:
     """Its examples are comments, so that one left in by mistake orders nothing."""
-    public, question = view.public, _open_question(view, power)
+    public, question = view.public, view.view(power).open_question()
     if public.ending or not public.seats[power].playing or public.round.asked not in ("", power):
         return []
     if question:

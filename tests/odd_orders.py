@@ -7,7 +7,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from ledger.filing import open_question
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import GAS_SUITS, SECRETS
 from ledger.orders import forms as f
@@ -342,7 +341,7 @@ def odd_author(seed, count=10):
     def author(game, power):
         state, text = game.state, game.bot_packet(power)
         random = Random(f"{seed} {power} {state.public.round.seq}")
-        if question := open_question(state):
+        if question := state.open_question():
             if question.kind not in f.DECISIONS:
                 return text
             choice = Oddities(state.view(power), power, random).choice(

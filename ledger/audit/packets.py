@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger import dice
 from ledger.audit.findings import Fault, require
-from ledger.filing import open_question, read_answer
+from ledger.filing import read_answer
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, Line, State
 from ledger.orders import OrderError, read_packet, vocabulary
@@ -55,7 +55,7 @@ def misreading(state: State, event: Filed) -> tuple[object, object] | None:
 
 
 def _answers(state: State, event: ev.AnswerFiled) -> Iterator[tuple[int, str]]:
-    question = open_question(state)
+    question = state.open_question()
     for line in read_packet(event.text, vocabulary(state), state.public.turn).lines:
         if question and isinstance(line.order, Answer) and line.order.question == question.seq:
             yield question.seq, read_answer(state, question, line.order.value)

@@ -212,6 +212,11 @@ class State(Struct):
         due = [now.asked] if now.asked else [p for p in self.playing() if not self.is_absent(p)]
         return [power for power in due if power not in now.filed]
 
+    def open_question(self) -> Question | None:
+        """The question that has stopped the game, if this view may see it."""
+        asked = "" if self.public.ending else self.public.round.asked
+        return self.private[asked].question if asked in self.private else None
+
     def cash(self, power: str) -> int:
         return self.private[power].vault.get("cash", 0)
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from ledger import Ledger
 from ledger.audit import audit_file, audit_game
 from ledger.exports import export_game
-from ledger.filing import open_question
 from ledger.game import events as ev
 from ledger.rules.table import Recorder
 from ledger.rulings import fork
@@ -65,7 +64,7 @@ def test_dice_from_a_table_are_not_claimed_as_proved(tmp_path):
     with Ledger.open(tmp_path / "table.db") as ledger:
         games.start(ledger, dice="table")
         games.play_turn(ledger)
-        while question := open_question(ledger.state(GAME)):
+        while question := ledger.state(GAME).open_question():
             if question.power == "ussr":  # Unanswered, the sealed dice stand in.
                 ledger.advance(GAME, force=True)
             else:

@@ -3,7 +3,6 @@
 import pytest
 
 from ledger.bots import write_packet
-from ledger.filing import open_question
 from ledger.game import events as ev
 from ledger.game.ruleset import EXPANSIONS
 from ledger.game.state import REFEREE
@@ -81,8 +80,8 @@ def test_a_bot_answers_for_a_seat_that_asks_and_then_stops_asking():
     game.play_round(lambda _, power: "standing defend ask\nstanding surplus ask in Kola")
     orders = {"europe": "attack Kola from Scandinavia", "ussr": "pass"}
     game.play_round(lambda _, power: orders[power])
-    assert open_question(game.state).power == "ussr"
-    while open_question(game.state):
+    assert game.state.open_question().power == "ussr"
+    while game.state.open_question():
         game.play_round()
     assert game.of_type(ev.BattleFought)
     game.play_round()

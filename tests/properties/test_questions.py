@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 
 from ledger import Ledger
-from ledger.filing import open_question
 from ledger.game import events as ev
 from ledger.orders.forms import DECISIONS
 from ledger.positions.writing import position_of
@@ -23,7 +22,7 @@ def standing_on(value):
 
     def author(game, power):
         text = game.bot_packet(power)
-        if open_question(game.state):
+        if game.state.open_question():
             return text
         lines = [line for line in text.splitlines() if not line.startswith("standing")]
         if game.state.public.turn == 1:
@@ -73,7 +72,7 @@ def test_a_game_stopped_in_mid_battle_resumes_in_a_new_process(tmp_path):
         stop_in_mid_battle(database)
         for _ in range(2):  # A question follows each of the two rolls.
             with Ledger.open(database) as ledger:
-                question = open_question(ledger.state("war"))
+                question = ledger.state("war").open_question()
             assert run(answer_and_advance, database, "war", "ussr", f"answer e{question.seq} none")
         with Ledger.open(database) as ledger:
             assert len(ledger.store.find("war", "BattleFought")) == 2
