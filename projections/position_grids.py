@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ledger.game.accounts import NEUTRALS, Counts
+from ledger.game.accounts import NEUTRALS, PIECE_BOOKS, Counts
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import Ending, State
@@ -98,8 +98,7 @@ def _contents(view: State, area: str, owner: str) -> str:
 
 
 def _areas_with(view: State, owner: str) -> list[str]:
-    books = ("forces", "disabled", "stranded")
-    areas = {area for book in books for area in view.areas_of(owner, book)}
+    areas = {area for book in PIECE_BOOKS for area in view.areas_of(owner, book)}
     land = view.rules.board.is_land
     return sorted(areas.union(view.territories(owner)), key=lambda area: (not land(area), area))
 

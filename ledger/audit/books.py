@@ -1,7 +1,7 @@
 """The double entry, and who is told of it."""
 
 from ledger.audit.findings import Fault
-from ledger.game.accounts import BANK, NEUTRALS, PRIVATE_BOOKS, is_open, locate
+from ledger.game.accounts import BANK, NEUTRALS, PIECE_BOOKS, PRIVATE_BOOKS, is_open, locate
 from ledger.game.events import Event
 from ledger.game.state import State
 
@@ -44,5 +44,5 @@ def _exists(state: State, account: str) -> bool:
     book, owner, area = locate(account)
     if not area:
         return owner in state.terms.players and book in ("stocks", *PRIVATE_BOOKS)
-    owned = book in ("forces", "disabled", "stranded") and owner in state.terms.players + NEUTRALS
+    owned = book in PIECE_BOOKS and owner in state.terms.players + NEUTRALS
     return area in state.rules.board.areas and (owned or (book == "arsenals" and not owner))

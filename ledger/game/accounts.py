@@ -21,6 +21,7 @@ from msgspec import Struct
 
 BANK = "bank"
 NEUTRALS = ("warlord", "pirate")
+PIECE_BOOKS = ("forces", "disabled", "stranded")
 PRIVATE_BOOKS = ("vault", "companies", "hand")
 
 Counts = dict[str, int]

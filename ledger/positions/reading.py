@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from ledger.game.accounts import NEUTRALS, Counts, minus
+from ledger.game.accounts import NEUTRALS, PIECE_BOOKS, Counts, minus
 from ledger.game.board import RESOURCES
 from ledger.game.errors import LedgerError, suggest
 from ledger.game.files import parse_toml, read_text
@@ -147,7 +147,7 @@ def _check_expansions(state: State) -> None:
     """A piece that is not in play most likely means that `expansions` was forgotten."""
     rules, public = state.rules, state.public
     holdings = {f"powers.{power}": stock for power, stock in public.stocks.items()}
-    for book in ("forces", "disabled", "stranded"):
+    for book in PIECE_BOOKS:
         for area, here in getattr(public, book).items():
             holdings |= {f"{book}.{area}.{owner}": pieces for owner, pieces in here.items()}
     for path, held in holdings.items():

@@ -3,7 +3,17 @@
 from msgspec.structs import replace
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Transfers, arsenal, at, hand, move, portfolio, vault
+from ledger.game.accounts import (
+    BANK,
+    PIECE_BOOKS,
+    Transfers,
+    arsenal,
+    at,
+    hand,
+    move,
+    portfolio,
+    vault,
+)
 from ledger.game.state import Round, State
 from ledger.rules.table import Recorder
 
@@ -16,7 +26,7 @@ def restate(office: Recorder, position: State) -> None:
     transfers: Transfers = ()
     for power, stock in public.stocks.items():
         transfers += move({item: n for item, n in stock.items() if item != "cards"}, BANK, power)
-    for book in ("forces", "disabled", "stranded"):
+    for book in PIECE_BOOKS:
         for area, here in getattr(public, book).items():
             for owner, pieces in here.items():
                 transfers += move(pieces, BANK, at(area, owner, book))

@@ -3,7 +3,7 @@
 from typing import Literal, NoReturn
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Transfers, at, hand, move, portfolio, vault
+from ledger.game.accounts import BANK, PIECE_BOOKS, Transfers, at, hand, move, portfolio, vault
 from ledger.game.state import Ending, State
 from ledger.rules import prisoners
 from ledger.rules.table import GameOver, Table, only
@@ -59,7 +59,7 @@ def eliminate(table: Table, power: str, how: Fall, conqueror: str = "") -> None:
     state = table.state
     extra = table.rules.market.conquest_storage if conqueror else 0
     pieces = _stock_spoils(state, power, conqueror, extra)
-    for book in ("forces", "disabled", "stranded"):
+    for book in PIECE_BOOKS:
         for area in state.areas_of(power, book):
             account = at(area, power, book)
             sink = at(area, conqueror, book) if conqueror else BANK

@@ -3,6 +3,7 @@
 from ledger.game import events as ev
 from ledger.game.accounts import (
     BANK,
+    PIECE_BOOKS,
     Counts,
     Transfers,
     arsenal,
@@ -20,8 +21,6 @@ from ledger.rules.endings import check_homes
 from ledger.rules.means import need_cash
 from ledger.rules.table import Lapse, Table
 from ledger.rules.territory import take_companies
-
-_BOOKS = ("forces", "disabled", "stranded")
 
 
 def _stacks(state: State, area: str, books: tuple[str, ...]) -> list[tuple[str, str, Counts]]:
@@ -43,7 +42,7 @@ def nuke(table: Table, firer: str, area: str) -> None:
     state, rule, on_land = table.state, "strategic.nukes", table.board.is_land(area)
     destroyed: dict[str, Counts] = {}
     transfers = move(dict(sorted(state.balance(arsenal(area)).items())), arsenal(area), BANK)
-    for account, owner, pieces in _stacks(state, area, _BOOKS):
+    for account, owner, pieces in _stacks(state, area, PIECE_BOOKS):
         destroyed[owner] = plus(destroyed.get(owner, {}), pieces)
         transfers += move(pieces, account, BANK)
     table.emit(ev.NukeDetonated(firer, area, destroyed, on_land, transfers=transfers), rule)
@@ -64,7 +63,7 @@ def neutron_strike(table: Table, firer: str, area: str, bombs: int, remove_first
     dice = table.roll(firer, bombs, f"the neutron strike on {area}")
     branches = ("army", "navy", "vehicle", "site")
     points = sum(dice)
-    stacks = _stacks(state, area, _BOOKS)
+    stacks = _stacks(state, area, PIECE_BOOKS)
     left = {account: pieces for account, _, pieces in stacks}
     destroyed: dict[str, Counts] = {}
     transfers: Transfers = ()

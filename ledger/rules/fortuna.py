@@ -4,6 +4,7 @@ from collections import Counter
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, Transfers, at, minus, move, pay, plus
+from ledger.game.ruleset import money
 from ledger.game.state import REFEREE, State
 from ledger.rules import cargo
 from ledger.rules.combat import value_of
@@ -66,7 +67,7 @@ def _earthquake(table: Table, power: str, area: str) -> None:
     damage = die * table.rules.fortuna.earthquake_per_pip
     active, disabled = state.units(area, power), dict(state.balance(at(area, power, "disabled")))
     units = plus(active, disabled)
-    situation = f"An earthquake in {area} does ${damage:,}M of damage. Pay, or lose the units?"
+    situation = f"An earthquake in {area} does {money(damage)} of damage. Pay, or lose the units?"
     choice = table.decide(power, "earthquake", area, situation)
     if choice.word == "pay":
         most = damage if choice.amount is None else choice.amount

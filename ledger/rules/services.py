@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Counts, Transfers, at, hand, move
+from ledger.game.accounts import BANK, NEUTRALS, Counts, Transfers, at, hand, move
 from ledger.game.board import RESOURCES
 from ledger.game.state import REFEREE, State
 from ledger.orders.forms import Assassinate, Coup, Mission, Sabotage, Spy
@@ -192,7 +192,7 @@ def _escape(table: Table, power: str, card: str, succeeded: bool) -> None:
 def _coup(table: Table, power: str, order: Coup) -> None:
     state, area, rule = table.state, order.area, "services.coups"
     neutral = state.holder(area)
-    if neutral not in ("warlord", "pirate"):
+    if neutral not in NEUTRALS:
         raise Lapse(f"no warlord or pirate holds {area}", rule)
     card = _agent(state, power, order, "saboteur")
     table.emit(ev.MissionDeclared(power, "saboteur", area, "coup", area), rule)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ledger.game.accounts import arsenal
+from ledger.game.accounts import PIECE_BOOKS, arsenal
 from ledger.game.errors import LedgerError
 from ledger.game.ruleset import money
 from ledger.game.state import State
@@ -116,7 +116,7 @@ def _area(view: State, area: str, line: Cursor) -> Figure:
         public = state.public
         found: Reading = {
             f"{owner}:{'' if book == 'forces' else book}:{kind}": count
-            for book in ("forces", "disabled", "stranded")
+            for book in PIECE_BOOKS
             for owner, pieces in getattr(public, book).get(area, {}).items()
             for kind, count in pieces.items()
         }
