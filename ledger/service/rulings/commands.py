@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 
 from ledger.service.rulings import actions, proposals, rewinds
+from ledger.service.rulings.amendments import names_a_file
 from ledger.service.rulings.recorder import Answers, Outcome
 from ledger.service.transactions import LedgerWriter
+from ledger.util.errors import LedgerError
 
 
 def rule(
-    ledger: LedgerWriter, game: str, words: str | Sequence[str], reason: str, answers: Answers = ()
+    ledger: LedgerWriter,
+    game: str,
+    words: str | Sequence[str],
+    reason: str,
+    answers: Answers = (),
+    *,
+    read_files: bool = True,
 ) -> Outcome:
-    """Append one ruling, written as for `supremacy rule`: `give usa 500 cash`."""
+    """Append one ruling, written as for `supremacy rule`: `give usa 500 cash`.
+
+    For a remote caller turn `read_files` off, or `set FILE` would read a file of this machine.
+    """
     words = actions.read_words(words)
+    if not read_files and words[0] == "set" and names_a_file(words[1:]):
+        raise LedgerError("Write each change as KEY=VALUE, as in set units.tank.price=300.")
     with ledger.transaction(game) as transaction:
         if transaction.state.terms.host:
             return proposals.propose_ruling(transaction, words, reason, answers)

@@ -15,8 +15,6 @@ from ledger.game.state import REFEREE, State
 from ledger.service import beacon_rounds, links, rulings
 from ledger.service.drafts import web_request_id
 from ledger.service.idempotency import Request
-from ledger.service.rulings.actions import read_words
-from ledger.service.rulings.amendments import names_a_file
 from ledger.util.errors import LedgerError
 from ledger.util.forms import Field, FormBuilder, Option, Values, describe_form, read_form
 
@@ -177,16 +175,8 @@ def _rule(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     ruling = form.text("ruling", "Ruling", help=_RULING_EXAMPLES)
     reason, answers = _reason(form), _answers(form, viewer, view)
     return lambda: _ruled(
-        rulings.rule(viewer.ledger, viewer.game, _checked(ruling), reason, answers)
+        rulings.rule(viewer.ledger, viewer.game, ruling, reason, answers, read_files=False)
     )
-
-
-def _checked(ruling: str) -> str:
-    """On the command line, `set` also takes a file, which here would be one of the server's."""
-    verb, *words = read_words(ruling)
-    if verb == "set" and names_a_file(words):
-        raise LedgerError("Write each change as KEY=VALUE, as in set units.tank.price=300.")
-    return ruling
 
 
 def _dismiss(form: FormBuilder, viewer: Viewer, view: State) -> Command:
