@@ -35,6 +35,7 @@ bench: $(VENV)/.bench
 
 # Fit the bots' evaluation again, on self-play.
 weights: $(VENV)/.run
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[fit]"
 	$(BIN)/python -m benchmarks.bots.fit
 
 # diplomacy is AGPL. It is only the benchmark's yardstick, and no dependency of the project.

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeVar
 
 import click
 
+from benchmarks import report
 from benchmarks.bots import forecasts
-from benchmarks.bots.positions import POWERS, RULES, TURNS, play_for_positions, self_play
+from benchmarks.bots.positions import POWERS, RULES, TURNS, Table, play_for_positions, self_play
 from benchmarks.games import SCRIPTS
 from benchmarks.shares import Share, verdict
 from ledger.bots import PublicRecord, write_packet
@@ -21,6 +22,8 @@ from ledger.frontends.cli.progress import progress_bar
 T = TypeVar("T")
 SEED = 12
 _TIMED_GAMES = 2
+_HEADINGS = ("Measure", "Rules", "Measured", "Target", "Result")
+_OTHER_TABLES = ((2, "all", 12), (4, "all", 8), (8, "all", 12), (5, "none", 12))
 
 
 class Run(NamedTuple):
@@ -79,19 +82,25 @@ def evaluation(run: Run) -> Iterator[Row]:
     yield _refused("`normal`'s orders refused", table.entrants[0])
     games = [found for found, _ in played if found]
     skill, bands = forecasts.skill(games), forecasts.calibration(games)
-    low, high = skill.interval
+    result = verdict(*skill.interval, least=0.15)
     yield Row(
-        f"Brier score against rank and turn, {len(games)} games",
-        f"{skill.ours:.3f} against {skill.by_rank:.3f}: {skill.gain:.1%} better "
-        f"({100 * low:.1f} to {high:.1%}); from the public view, {skill.public_gain:.1%}",
-        "15% better",
-        verdict(low, high, least=0.15),
+        f"Brier score against rank and turn, {len(games):,} games", str(skill), "15% better", result
     )
-    mean_gap = fmean([abs(gap) for _, gap in bands], [count for count, _ in bands])
-    gaps = ", ".join(f"{100 * gap:+.1f}" for _, gap in bands)
     worst = max(abs(gap) for _, gap in bands)
-    result = verdict(worst, worst, most=0.05)
-    yield Row("Calibration, by band", f"{gaps}; mean {100 * mean_gap:.1f}", "5 points", result)
+    yield Row("Calibration, by band", _gaps(bands), "5 points", verdict(worst, worst, most=0.05))
+
+
+def _gaps(bands: Sequence[tuple[int, float]]) -> str:
+    mean = fmean([abs(gap) for _, gap in bands], [count for count, _ in bands])
+    return f"{', '.join(f'{100 * gap:+.1f}' for _, gap in bands)}; mean {100 * mean:.1f}"
+
+
+def other_tables(run: Run) -> Iterator[Row]:
+    for powers, expansions, turns in _OTHER_TABLES:
+        event = self_play(run.rules, run.games, SEED, Table(powers, expansions, turns))
+        games = [found for found, _ in run.play(event, _forecast_and_result) if found]
+        what = f"{powers} powers, `--with {expansions}`, {turns} turns, {len(games)} games"
+        yield Row(what, f"{forecasts.skill(games)}. Bands: {_gaps(forecasts.calibration(games))}")
 
 
 def _packet_times(game: Game, level: str) -> Iterator[float]:
@@ -119,7 +128,8 @@ PARTS: dict[str, tuple[Callable[[Run], Iterator[Row]], int, Sequence[str]]] = {
     "easy": (against_easy, 24, ("default", "postal", "campaign")),
     "hard": (against_normal, 60, ("default", "postal")),
     "scripts": (scripts, 36, ("default", "postal")),
-    "evaluation": (evaluation, 120, ("default", "postal", "campaign")),
+    "evaluation": (evaluation, 1000, ("default", "postal", "campaign")),
+    "tables": (other_tables, 60, ("campaign",)),
     "time": (packet_time, _TIMED_GAMES, ("default", "postal", "campaign")),
 }
 """Each part, with its number of games and the rules that it is measured under."""
@@ -132,11 +142,13 @@ PARTS: dict[str, tuple[Callable[[Run], Iterator[Row]], int, Sequence[str]]] = {
 @click.option("--jobs", type=click.IntRange(min=1), help="Games at once.  [default: all cores]")
 def main(parts: tuple[str, ...], rules: str | None, games: int | None, jobs: int | None) -> None:
     """Measure the bots against their targets: all of them, or only some PARTS."""
-    print("| Measure | Rules | Measured | Target | Result |\n|---|---|---|---|---|")
     for measure, usual_games, usual_rules in (PARTS[part] for part in parts or PARTS):
-        for name in [rules] if rules else usual_rules:
-            for what, *cells in measure(Run(name, games or usual_games, jobs)):
-                print(f"| {' | '.join([what, name, *cells])} |", flush=True)
+        rows = [
+            (what, name, *cells)
+            for name in ([rules] if rules else usual_rules)
+            for what, *cells in measure(Run(name, games or usual_games, jobs))
+        ]
+        print(report.table(_HEADINGS, rows), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from statistics import fmean, quantiles
 from typing import NamedTuple
 
 from benchmarks.bots.positions import Position
-from ledger.bots.evaluation import model_for, win_chances
-from ledger.bots.evaluation.model import softmax
+from ledger.bots.evaluation import win_chances
+from ledger.game.state import PUBLIC
 from ledger.rules.valuation import worth
 
 _BANDS = 5
@@ -34,13 +34,19 @@ class Skill(NamedTuple):
     interval: tuple[float, float]
     public_gain: float
 
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.ours:.3f} against {self.by_rank:.3f}: {self.gain:.1%} better "
+            f"({100 * low:.1f} to {high:.1%}); from the public view, {self.public_gain:.1%}"
+        )
+
 
 def forecasts_of(positions: Sequence[Position]) -> list[Forecast]:
     found = []
-    for state, guessed, winner in positions:
+    for state, record, winner in positions:
         if state.public.stage == 7:
-            model, chances = model_for(state.rules), win_chances(state)
-            public = softmax(model.scores(guessed, model.doubt))
+            chances, public = win_chances(state), win_chances(state.view(PUBLIC), record)
             ranked = sorted(state.playing(), key=lambda power: -worth(state, power))
             for rank, power in enumerate(ranked):
                 turn, won = state.public.turn, power == winner

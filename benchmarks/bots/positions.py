@@ -1,40 +1,48 @@
 """Positions from self-play, each with how its game came out."""
 
+from copy import deepcopy
 from typing import NamedTuple
 
-from ledger.bots.guessing import guess_state
+from ledger.bots.evaluation.model import PRESETS
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.tournament.entrants import parse_entrant
 from ledger.bots.tournament.game import Game
-from ledger.bots.tournament.results import play_for_result
 from ledger.bots.tournament.schedule import Tournament
 from ledger.game.events import StageClosed, TurnEnded
 from ledger.game.evolve import evolve
-from ledger.game.state import PUBLIC, State
+from ledger.game.state import State
 
 POWERS, TURNS = 6, 12
-RULES = {"default": None, "postal": "postal", "campaign": "campaign"}
+RULES = {name: None if name == "default" else name for name in PRESETS}
 
 
 class Position(NamedTuple):
     """The close of a stage, while the game was still running."""
 
     state: State
-    guessed: State
-    """The same, as the public can reconstruct it."""
+    record: PublicRecord
     winner: str
 
 
-def self_play(rules: str, games: int, seed: int) -> Tournament:
-    entrants = [parse_entrant("normal")] * POWERS
-    return Tournament(entrants, games, seed=seed, rules=RULES[rules], turns=TURNS)
+class Table(NamedTuple):
+    powers: int = POWERS
+    expansions: str = "all"
+    turns: int = TURNS
+
+
+def self_play(rules: str, games: int, seed: int, table: Table | None = None) -> Tournament:
+    powers, expansions, turns = table or Table()
+    entrants = [parse_entrant("normal")] * powers
+    return Tournament(
+        entrants, games, seed=seed, expansions=expansions, rules=RULES[rules], turns=turns
+    )
 
 
 def play_for_positions(game: Game) -> list[Position]:
     """Two for each turn: one at its end, and one within it. A drawn game gives none."""
     state, record, seen = game.state.copy(), PublicRecord(game.events), []
-    winners = play_for_result(game).winners
-    if len(winners) != 1:
+    ending = game.play().state.public.ending
+    if not ending or len(ending.winners) != 1:
         return []
     for event in game.events[state.seq :]:
         evolve(state, event)
@@ -42,6 +50,5 @@ def play_for_positions(game: Game) -> list[Position]:
         stage = 1 + (game.seed + event.turn) % 6
         within = isinstance(event, StageClosed) and event.stage == stage
         if (within or isinstance(event, TurnEnded)) and not state.public.ending:
-            copy = state.copy()
-            seen.append(Position(copy, guess_state(copy.view(PUBLIC), record), winners[0]))
+            seen.append(Position(state.copy(), deepcopy(record), ending.winners[0]))
     return seen

@@ -16,8 +16,8 @@ def forecast(view: State) -> Forecast:
     differences = list(_differences(model, view))
     note = (
         f"The chances are estimates, fitted on {counted(model.games, 'game')} that bots played "
-        f"under the {model.name} rules, with {model.powers} powers, {model.turns} turns and every "
-        "expansion. People play otherwise."
+        f"under the {model.name} rules, most with {model.powers} powers, {model.turns} turns and "
+        "every expansion. People play otherwise."
     )
     if differences:
         named, more = differences[:_MOST_NAMED], len(differences) - _MOST_NAMED

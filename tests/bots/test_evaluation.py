@@ -1,13 +1,18 @@
 """The chances of winning, and their fit."""
 
+import msgspec
 import pytest
 
-from benchmarks.bots import fit, forecasts
+from benchmarks.bots import forecasts
+from benchmarks.bots.__main__ import SEED as BENCHMARK_SEED
+from benchmarks.bots.fit.__main__ import as_json, fit
+from benchmarks.bots.fit.examples import examples_of
+from benchmarks.bots.fit.games import all_series
 from benchmarks.bots.forecasts import Forecast
 from benchmarks.bots.positions import RULES, Position
-from ledger.bots import win_chances
-from ledger.bots.evaluation import model_for
-from ledger.bots.evaluation.model import softmax
+from ledger.bots import PublicRecord, win_chances
+from ledger.bots.evaluation import model_for, network
+from ledger.bots.evaluation.model import WEIGHTS_FILE, Weights, inputs
 from ledger.game.rulebook import load_rules
 from tests.bots.tables import Table
 from tests.games import play
@@ -51,13 +56,36 @@ def test_a_model_says_where_the_rules_depart_from_those_of_its_fit():
     assert model_for(rules).differences(rules) == ["expansions", "units.army.price"]
 
 
+def test_the_weights_were_fitted_on_today_s_inputs_and_presets():
+    weights = msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
+    assert weights.inputs == list(inputs(state(1, 0), None, "default")["usa"])
+    for model in weights.models:
+        assert model.differences(load_rules("all", RULES[model.name])) == []
+
+
 def test_the_fit_finds_what_decides_its_games():
     """Here it is the poorer power that always wins."""
     rich, poor = state(10, 6000), state(10, -6000)
-    games = [[Position(rich, rich, "ussr")], [Position(rich, rich, "china")]] * 10
-    model = fit.fit_model("default", games + [[Position(poor, poor, "usa")]] * 20, {})
-    assert softmax(model.scores(poor))["usa"] > 0.8
-    assert softmax(model.scores(rich))["usa"] < 0.2
+
+    def game(start, winner):
+        return examples_of([Position(start, PublicRecord(), winner)], start, "default", False)
+
+    games = [game(rich, "ussr"), game(rich, "china"), *[game(poor, "usa")] * 2] * 400
+    written = as_json(fit({"default": games}))
+    layers = network.layers_from(msgspec.json.decode(written, type=Weights).layers)
+
+    def chance(start):
+        rows = inputs(start, None, "default").values()
+        return network.chances(layers, [list(row.values()) for row in rows])[0]
+
+    assert chance(poor) > 0.8
+    assert chance(rich) < 0.2
+
+
+def test_every_series_of_the_fit_has_seeds_that_the_benchmarks_do_not_play():
+    seeds = [(series.preset, series.tournament.seed) for series in all_series()]
+    assert len(set(seeds)) == len(seeds)
+    assert BENCHMARK_SEED not in {seed for _, seed in seeds}
 
 
 def test_the_brier_scores_of_a_worked_example():

@@ -1,65 +1,30 @@
-"""The numbers that describe each power's position to the evaluation."""
+"""The numbers that describe each power's position to the evaluation.
 
-from math import log1p, sqrt
-from typing import NamedTuple
+Counts are given as logarithms, and money as a part of the leader's worth, so that large games stay
+near the range of the fit. Any change here needs `make weights`.
+"""
 
-from ledger.game.accounts import Counts
+from collections.abc import Collection, Iterable
+from math import log1p, pow, sqrt, tanh
+from operator import mul
+
+from ledger.bots.evaluation.holdings import Holdings
+from ledger.bots.evaluation.income import Buyers
+from ledger.bots.evaluation.threats import Threat, Threats
 from ledger.game.board import RESOURCES
 from ledger.game.state import State
-from ledger.rules.routes import airlift_oil
-from ledger.rules.valuation import worth
+
+Features = dict[str, float]
 
 LONGEST_HORIZON = 12
 """A game with more turns to go, or with no limit, is judged as if it had this many."""
 _STAGES = 7
-_WITHOUT_MEANS = 0.3
-"""What is left of a chance to conquer, without the troops or the oil to fly in."""
-_DOUBTFUL_MISSILES = 4
-"""A salvo goes from hopeless to certain over about this many more missiles."""
-
-
-class Means(NamedTuple):
-    """What may yet turn into worth, in money. A resource counts at its opening price."""
-
-    output: float
-    mineral_output: float
-    supplies: float
-    minerals: float
-    counted_supplies: float
-    """What the supplies add to its worth today, which may not last."""
-    weapons_resale: float
-    firepower: float
-    spoils_at_hand: float
-    """The worth of rivals whose homes this power has bombed, and may enter first."""
-    spoils_in_range: float
-    """The worth of the richest rival whose homes one of its salvos could cover."""
-    worth_at_risk: float
-    worth_in_range: float
-    """The same two, as they threaten this power."""
-
-
-class Safety(NamedTuple):
-    """What keeps a power in the game. Each is roughly between 0 and 3."""
-
-    homes: float
-    all_homes_bombed: float
-    home_defense: float
-    territories: float
-    missiles: float
-    satellites: float
-    missile_research: float
-    satellite_research: float
-    tech: float
-
-
-NAMES = (
-    *(f"worth, {when}" for when in ("at the end", "soon", "in the long run")),
-    *(
-        f"{name}, {when}"
-        for name in (*Means._fields, *Safety._fields)
-        for when in ("soon", "in the long run")
-    ),
-)
+_OUTPUT_KEPT = 0.8
+_ROLES = ("missile", "satellite")
+_THREAT_NAMES = [
+    (f"{name} by it", f"{name} against it", f"spoils of {name}")
+    for name in (field.replace("_", " ") for field in Threat._fields)
+]
 
 
 def turns_to_go(state: State) -> float:
@@ -70,115 +35,198 @@ def turns_to_go(state: State) -> float:
     return max(0, min(LONGEST_HORIZON, left))
 
 
-def features(state: State, doubt: float = 0) -> dict[str, list[float]]:
-    """A row of `NAMES` for each power still playing. The state must have every private part.
-
-    Money is measured against the leader's worth, and counts for more as the end nears. `doubt` is
-    the number of turns that would make a lead as unsure as guessed secrets make it.
-    """
-    powers = {power: _Power(state, power) for power in state.playing()}
-    best = max((power.worth for power in powers.values()), default=0)
-    left = turns_to_go(state)
-    noise = sqrt(left + doubt + 0.1)
-    scale = noise * (2 * state.rules.start.cash + max(1, best))
-    soon, long_run = min(1, left), sqrt(left / LONGEST_HORIZON) * min(1, left)
-    rows = {}
-    for name, power in powers.items():
-        rivals = [rival for rival in powers.values() if rival is not power]
-        lead = power.worth / scale
-        rows[name] = row = [lead / noise, lead, lead * long_run]
-        for amount in power.means(rivals):
-            row += amount / scale * soon, amount / scale * long_run
-        for number in power.safety(rivals):
-            row += number * soon, number * long_run
-    return rows
+def features(state: State, guessed: Collection[str] = ()) -> dict[str, Features]:
+    """For each power still playing. The state must have every private part, if only `guessed`."""
+    table = _Table(state)
+    shared = table.clock() | table.markets()
+    shared["secrets guessed"] = sum(p.name in guessed for p in table.powers) / len(table.powers)
+    standings = table.standings()
+    return {
+        power.name: {
+            **shared,
+            "own secrets guessed": power.name in guessed,
+            **standings[power],
+            **table.rivals(power),
+            **table.threats(power),
+            **table.means(power),
+            **_land_and_forces(power),
+            **_weapons_and_cards(power),
+        }
+        for power in table.powers
+    }
 
 
-class _Power:
-    def __init__(self, state: State, name: str) -> None:
-        self.state, self.name, self.worth = state, name, worth(state, name)
-        rules, public = state.rules, state.public
-        self.stocks = public.stocks[name]
-        self.homes = [home for home in rules.board.homes(name) if public.control.get(home) == name]
-        clouds = (public.fallout.get(home) for home in self.homes)
-        self.bombers = [cloud.firer for cloud in clouds if cloud and not cloud.occupied]
-        """Who bombed each of the homes that now lie empty."""
-        self.weapons = [(w, self.stocks[k]) for k, w in rules.weapons.items() if k in self.stocks]
-        self.missiles = sum([n for weapon, n in self.weapons if weapon.role == "missile"])
-        silo = rules.site_for("missile") if self.missiles else None
-        self.salvo = min(self.missiles, state.owned(name, silo)) if silo else self.missiles
-        self.interceptions = sum([n * weapon.hits / 6 for weapon, n in self.weapons])
-        self.output = self._output()
-        self.firepower = {
-            area: sum([rules.units[kind].firepower * n for kind, n in stacks[name].items()])
-            for area, stacks in public.forces.items()
-            if name in stacks
+class _Table:
+    """The features that depend on all the powers."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.left, self.buyers = state, turns_to_go(state), Buyers(state)
+        self.powers = [Holdings(state, power) for power in state.playing()]
+        self.best = max(power.worth for power in self.powers)
+        self.scale = 2 * state.rules.start.cash + max(1, self.best)
+        self.mineral = {power: self.buyers.mineral_value(power) for power in self.powers}
+        self.future = {power: self._later_income(power) for power in self.powers}
+        self.dangers = Threats(state, self.future, self.left)
+
+    def _others(self, power: Holdings) -> list[Holdings]:
+        return [other for other in self.powers if other is not power]
+
+    def _later_income(self, power: Holdings) -> float:
+        """From the turns after the next. Companies change hands, so each counts for less."""
+        turns = (1 - pow(_OUTPUT_KEPT, max(0, self.left - 1))) / (1 - _OUTPUT_KEPT) * _OUTPUT_KEPT
+        others = (power.output["oil"] + power.output["grain"]) * self.state.rules.market.start / 5
+        return turns * (power.output["minerals"] * self.mineral[power] + others)
+
+    def clock(self) -> Features:
+        public, left = self.state.public, self.left
+        return {
+            "turns to go": left,
+            "root of turns to go": sqrt(left),
+            **{f"turns to go, up to {most}": min(most, left) for most in (1, 2, 3)},
+            "attacking": public.stage == 4,
+            "moving": public.stage == 5,
+            "building": public.stage == 6 or (public.stage == 7 and bool(public.stage_seq)),
+            "powers playing": len(self.powers),
         }
 
-    def means(self, rivals: list["_Power"]) -> Means:
-        state, rules, output = self.state, self.state.rules, self.output
-        price, supplies = rules.market.start, [self.stocks.get(r, 0) for r in RESOURCES]
-        resale = sum([n * max(0, w.neutral.pays - w.price) for w, n in self.weapons])
-        return Means(
-            output=price * sum(output.values()),
-            mineral_output=price * output["minerals"],
-            supplies=price * sum(supplies),
-            minerals=price * self.stocks.get("minerals", 0),
-            counted_supplies=sum(
-                [
-                    self.stocks.get(r, 0) * (rules.detente.supply or state.price(r))
-                    for r in RESOURCES
-                ]
+    def markets(self) -> Features:
+        state, rules = self.state, self.state.rules
+        return {
+            "leader's worth": log1p(max(0, self.best) / max(1, rules.start.cash)),
+            "price of minerals": _log(state.price("minerals") / max(1, rules.market.start)),
+            "neutron bombs in play": rules.uses("neutron"),
+            **{f"demand for {role}s": _log(self.buyers.demand(role) / 12) for role in _ROLES},
+        }
+
+    def standings(self) -> dict[Holdings, Features]:
+        """Worth today, then with more and more of what is to come."""
+        today: dict[Holdings, float] = {power: power.worth for power in self.powers}
+        # In the last turn there is no output after Stage 2, and no sale of arms after Stage 6.
+        stage = _STAGES * (1 - self.left)
+        soon = {
+            p: p.worth + (self.buyers.next_gain(p, produces=stage < 1.9) if stage < 5.9 else 0)
+            for p in self.powers
+        }
+        conquered = self.dangers.after(soon, "occupation")
+        later = self.dangers.after({p: soon[p] + self.future[p] for p in soon}, "occupation")
+        outlooks = {
+            "today": today,
+            "next turn": soon,
+            "after conquests": conquered,
+            "later": later,
+            "after strikes": self.dangers.after(later, "paying_strike"),
+        }
+        doubt = sqrt(self.left + 0.1)
+        found: dict[Holdings, Features] = {
+            power: {
+                "worth": power.worth / self.scale,
+                "worth, as the end nears": power.worth / self.scale / doubt,
+                "worth, at the very end": conquered[power] / self.scale / doubt**2,
+                "leads": power.worth == self.best,
+                "rank": sum([other.worth > power.worth for other in self.powers]),
+            }
+            for power in self.powers
+        }
+        for when, worths in outlooks.items():
+            first, second = (*sorted(worths.values(), reverse=True), 0)[:2]
+            for power, own in worths.items():
+                lead = own - (second if own == first else first)
+                found[power][f"lead {when}"] = tanh(4 * lead / self.scale / doubt)
+                found[power][f"share {when}"] = max(0, own) / max(1, first)
+        return found
+
+    def rivals(self, power: Holdings) -> Features:
+        rivals = self._others(power)
+        defenses = [rival.interceptions + len(rival.homes) for rival in rivals]
+        return {
+            "rivals' largest salvo": _log(_most(rival.salvo for rival in rivals)),
+            "rivals' most interceptions": _log(_most(rival.interceptions for rival in rivals)),
+            "rivals' weakest defense": _log(min(defenses, default=0)),
+            "champions": _log(self.dangers.champions(power)),
+            "borders": _log(
+                sum([self.dangers.borders[power.name, rival.name] for rival in rivals])
             ),
-            weapons_resale=resale * rules.uses("warlords"),
-            firepower=price * sqrt(sum(self.firepower.values())),
-            spoils_at_hand=sum([rival.worth * self.can_occupy(rival) for rival in rivals]),
-            spoils_in_range=max([r.worth * self.can_cover(r) for r in rivals], default=0),
-            worth_at_risk=self.worth * max([r.can_occupy(self) for r in rivals], default=0),
-            worth_in_range=self.worth * max([r.can_cover(self) for r in rivals], default=0),
-        )
+        }
 
-    def safety(self, rivals: list["_Power"]) -> Safety:
-        state = self.state
-        roles = {state.rules.weapons[k].role for k in state.public.seats[self.name].researched}
-        return Safety(
-            homes=log1p(len(self.homes) - len(self.bombers)),
-            all_homes_bombed=len(self.bombers) == len(self.homes),
-            home_defense=log1p(sum([self.firepower.get(home, 0) for home in self.homes]) / 2),
-            territories=log1p(list(state.public.control.values()).count(self.name)),
-            missiles=log1p(self.salvo),
-            satellites=log1p(self.interceptions),
-            missile_research="missile" in roles,
-            satellite_research="satellite" in roles,
-            tech=log1p(state.tech(self.name)),
-        )
+    def threats(self, power: Holdings) -> Features:
+        rivals, pairs, found = self._others(power), self.dangers.by_pair, {}
+        shares = [0.0, *(rival.worth / self.scale for rival in rivals)]
+        by = zip(Threat(), *[pairs[power, rival] for rival in rivals], strict=True)
+        against = zip(Threat(), *[pairs[rival, power] for rival in rivals], strict=True)
+        for (by_it, against_it, spoils), made, faced in zip(
+            _THREAT_NAMES, by, against, strict=True
+        ):
+            found[by_it], found[against_it] = max(made), max(faced)
+            found[spoils] = max(map(mul, made, shares))
+        return found
 
-    def can_occupy(self, rival: "_Power") -> float:
-        """Roughly the chance of walking into all of a rival's homes, which it has bombed."""
-        homes, state = len(rival.homes), self.state
-        if self.name not in rival.bombers or len(rival.bombers) < homes:
-            return 0
-        kinds = [
-            k for k, unit in state.rules.units.items() if unit.branch == "army" and unit.airlift
-        ]
-        troops = sum(state.owned(self.name, kind) for kind in kinds)
-        oil = homes * airlift_oil(state, self.name, dict.fromkeys(kinds[:1], 1))
-        able = troops >= homes and self.stocks.get("oil", 0) + self.output["oil"] >= oil
-        return rival.bombers.count(self.name) / homes * (1 if able else _WITHOUT_MEANS)
+    def means(self, power: Holdings) -> Features:
+        state, name, mineral = self.state, power.name, self.mineral[power] / self.scale
+        start = max(1, state.rules.start.cash)
+        return {
+            "cash": _log(3 * state.cash(name) / start),
+            "debt": _log(state.debt(name) / start),
+            "resale": self.buyers.resale(power) / self.scale,
+            **{
+                f"resale of {role}s": self.buyers.resale(power, role) / self.scale
+                for role in _ROLES
+            },
+            "later income": self.future[power] / self.scale,
+            "minerals' value": power.stocks.get("minerals", 0) * mineral,
+            "mineral income": power.output["minerals"] * mineral,
+            "oil to sell": power.next_turn("oil") * state.price("oil") / self.scale,
+            "grain to sell": power.next_turn("grain") * state.price("grain") / self.scale,
+            "oil": _log(power.stocks.get("oil", 0)),
+            **{f"output of {r}": _log(power.output[r]) for r in RESOURCES},
+            **{f"capacity for {r}": _log(power.capacity[r]) for r in RESOURCES},
+            "companies": _log(len(state.private[name].companies)),
+            "conquests": _log(power.storage / max(1, state.rules.market.storage) - 1),
+            "bids used": len(state.public.seats[name].bids),
+        }
 
-    def can_cover(self, rival: "_Power") -> float:
-        """Roughly the chance that one salvo would land on all of a rival's homes."""
-        if self.salvo < len(rival.homes):
-            return 0
-        spare = self.salvo - rival.interceptions - len(rival.homes)
-        return max(0, min(1, 0.6 + spare / _DOUBTFUL_MISSILES))
 
-    def _output(self) -> Counts:
-        """What its companies yield, as far as there is room to store it."""
-        state = self.state
-        output: Counts = dict.fromkeys(RESOURCES, 0)
-        for name in filter(state.can_produce, state.private[self.name].companies):
-            company = state.rules.board.companies[name]
-            output[company.resource] += company.output
-        storage = state.rules.market.storage + state.public.seats[self.name].extra_storage
-        return {resource: min(storage, count) for resource, count in output.items()}
+def _land_and_forces(power: Holdings) -> Features:
+    return {
+        "homes": _log(len(power.homes)),
+        "one home": len(power.homes) == 1,
+        "bombed homes": _log(len(power.bombers)),
+        "unbombed homes": _log(power.unbombed_homes),
+        "all homes bombed": not power.unbombed_homes,
+        "homes under fallout": _log(len(power.clouds)),
+        "homes open to all": _log(power.open_homes),
+        "home firepower": _log(sum(power.home_firepower)),
+        "weakest home": _log(min(power.home_firepower, default=0)),
+        "empty homes": _log(power.home_firepower.count(0)),
+        "territories": _log(len(power.territories)),
+        "empty territories": _log(sum([not power.firepower.get(a) for a in power.territories])),
+        "firepower": _log(power.all_firepower),
+        "armies": _log(power.armies),
+        "armies abroad": _log(power.armies - power.armies_at_home),
+        "navies": _log(power.pieces.get("navy", 0)),
+    }
+
+
+def _weapons_and_cards(power: Holdings) -> Features:
+    state = power.state
+    hand = [(state.rules.cards[card], n) for card, n in state.private[power.name].hand.items()]
+    return {
+        "salvo": _log(power.salvo),
+        "interceptions": _log(power.interceptions),
+        "silos": _log(power.pieces.get("missile", 0)),
+        "silos at home": _log(power.pieces_at_home.get("missile", 0)),
+        "spaceports": _log(power.pieces.get("satellite", 0)),
+        "builds missiles": power.builds_missiles,
+        "best satellite researched": _most(weapon.hits for weapon in power.researched) / 6,
+        "satellites researched": sum([w.role == "satellite" for w in power.researched]),
+        "tech": _log(state.tech(power.name)),
+        "cards": _log(sum([n for _, n in hand])),
+        "saboteurs": _log(sum([n * card.points for card, n in hand if card.suit == "saboteur"])),
+    }
+
+
+def _log(count: float) -> float:
+    return log1p(count) if count > 0 else 0
+
+
+def _most(numbers: Iterable[float]) -> float:
+    return max(numbers, default=0)

@@ -1,14 +1,13 @@
-"""A softmax over the powers' weighted features, with one set of weights for each preset."""
+"""The fitted evaluation: its weights, the games behind them, and the chances that it gives."""
 
-from functools import cache, cached_property
-from math import exp
-from operator import mul
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from ledger.bots.evaluation.features import NAMES, features
+from ledger.bots.evaluation.features import Features, features
 from ledger.bots.guessing import guess_state
 from ledger.bots.public_record import PublicRecord
 from ledger.game.rulebook import load_rules, settings
@@ -16,23 +15,19 @@ from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+PRESETS = ("default", "postal", "campaign")
 
 
 class Model(msgspec.Struct, frozen=True, dict=True):
-    """Fitted weights, and the games of `normal` bots that they were fitted on."""
+    """The bots' games under one preset that the weights were fitted on, and their usual table."""
 
     name: str
     """`default`, or a preset's name."""
     overrides: dict[str, Any]
-    """The preset as it stood when the games were played. They had all expansions."""
+    """The preset as it stood when the games were played. Most had all expansions."""
     games: int
     powers: int
     turns: int
-    doubt: float
-    """See `features`. It applies when a rival's secrets are hidden."""
-    weights: dict[str, float]
-    search_weights: dict[str, float]
-    """Fitted on varied play. They choose better between packets, but forecast too timidly."""
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -44,19 +39,18 @@ class Model(msgspec.Struct, frozen=True, dict=True):
         keys = sorted(key for key in {*ours, *theirs} if ours.get(key) != theirs.get(key))
         return ["expansions"] * (rules.expansions != self.rules.expansions) + keys
 
-    def scores(self, state: State, doubt: float = 0) -> dict[str, float]:
-        """A lead of 1 in score makes a power e times as likely to win as another."""
-        return _scores(self.weights, state, doubt)
 
+class Weights(msgspec.Struct, frozen=True):
+    """What `weights.json` holds. The same networks serve every preset."""
 
-def _scores(by_name: dict[str, float], state: State, doubt: float) -> dict[str, float]:
-    weights = [by_name[name] for name in NAMES]
-    return {p: sum(map(mul, weights, row)) for p, row in features(state, doubt).items()}
+    models: list[Model]
+    inputs: list[str]
+    layers: dict[str, list[list[list[float]]]]
 
 
 @cache
-def _models() -> list[Model]:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=list[Model])
+def _weights() -> Weights:
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
 
 
 def model_for(rules: Ruleset) -> Model:
@@ -71,7 +65,7 @@ def model_for(rules: Ruleset) -> Model:
             + (rules.detente == fitted.detente)
         )
 
-    return max(_models(), key=likeness)
+    return max(_weights().models, key=likeness)
 
 
 def win_chances(view: State, record: PublicRecord | None = None) -> dict[str, float]:
@@ -83,19 +77,41 @@ def win_chances(view: State, record: PublicRecord | None = None) -> dict[str, fl
     chances = dict.fromkeys(view.terms.players, 0.0)
     if ending := view.public.ending:
         return chances | {power: 1 / len(ending.winners) for power in ending.winners}
-    model, state = model_for(view.rules), guess_state(view, record)
-    return chances | softmax(model.scores(state, 0 if state is view else model.doubt))
+    if not view.playing():
+        return chances
+    return chances | _evaluate(inputs(view, record, model_for(view.rules).name))
 
 
-def search_value(state: State, power: str) -> float:
+def search_value(state: State, power: str, model: Model) -> float:
     """A power's chance of winning in a simulated world, which has no secrets to guess."""
-    if state.public.ending:
+    if state.public.ending or not state.is_playing(power):
         return win_chances(state)[power]
-    return softmax(_scores(model_for(state.rules).search_weights, state, 0)).get(power, 0.0)
+    return _evaluate(inputs(state, None, model.name, varied=True))[power]
 
 
-def softmax(scores: dict[str, float]) -> dict[str, float]:
-    best = max(scores.values(), default=0)
-    odds = {power: exp(score - best) for power, score in scores.items()}
-    total = sum(odds.values())
-    return {power: value / total for power, value in odds.items()}
+def inputs(
+    view: State, record: PublicRecord | None, preset: str, varied: bool = False
+) -> dict[str, Features]:
+    """Each power's features, and the kind of game that the network should assume.
+
+    `varied` is play that departs from the normal bot's. It tells causes from symptoms better: among
+    normal bots, a large garrison only marks a power that is rich already.
+    """
+    kind = {f"{name} rules": name == preset for name in PRESETS} | {"varied play": varied}
+    guessed = [power for power in view.terms.players if power not in view.private]
+    rows = features(guess_state(view, record), guessed)
+    return {power: row | kind for power, row in rows.items()}
+
+
+def _evaluate(rows: dict[str, Features]) -> dict[str, float]:
+    names = _weights().inputs
+    table = [[row[name] for name in names] for row in rows.values()]
+    return dict(zip(rows, _network()(table), strict=True))
+
+
+@cache
+def _network() -> Callable[[list[list[float]]], list[float]]:
+    # Most commands evaluate nothing, and should not wait for numpy to load.
+    from ledger.bots.evaluation import network
+
+    return partial(network.chances, network.layers_from(_weights().layers))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from ledger.bots.evaluation.model import search_value
+from ledger.bots.evaluation.model import model_for, search_value
 from ledger.bots.hard.candidates import Variation, variations
 from ledger.bots.hard.simulation import packet_of, sample_world, simulate
 from ledger.bots.normal.packets import plan_turn, start_plan
@@ -42,6 +42,7 @@ class Search:
         self.view, self.power, self.rng, self.record, self.deals = view, power, rng, record, deals
         self._candidates: dict[tuple[Line, ...], _Candidate] = {}
         self._worlds: dict[int, State] = {}
+        self._model = model_for(view.rules)
 
     def best_steps(self) -> list[Step]:
         usual = self._candidate({})
@@ -81,7 +82,7 @@ class Search:
             for number in range(len(candidate.chances), simulations):
                 dice = self.rng.about("dice", number)
                 after = simulate(self._world(number % _WORLDS), self.power, candidate.packet, dice)
-                candidate.chances.append(search_value(after, self.power))
+                candidate.chances.append(search_value(after, self.power, self._model))
         return sorted(field, key=lambda candidate: -fmean(candidate.chances))
 
     def _world(self, number: int) -> State:

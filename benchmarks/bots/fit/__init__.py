@@ -1,0 +1,1 @@
+"""Fitting the evaluation on self-play."""

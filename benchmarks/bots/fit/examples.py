@@ -1,0 +1,72 @@
+"""One game as arrays: the network's inputs at each position, and what it should have foreseen."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.bots.positions import POWERS, Position
+from ledger.bots.evaluation.features import Features
+from ledger.bots.evaluation.model import inputs
+from ledger.bots.evaluation.network import Array
+from ledger.game.state import PUBLIC, State
+from ledger.rules.valuation import worth
+
+_POSITIONS_AHEAD = (2, 5, 1000)
+"""The next turn, a little later, and the end."""
+
+
+class Examples(NamedTuple):
+    """The arrays are by position and seat. Empty seats hold zeros."""
+
+    names: tuple[str, ...]
+    known: Array
+    """The inputs, as the referee has them."""
+    guessed: Array
+    """The same, from one player's view or the public's."""
+    playing: Array
+    won: Array
+    prospects: Array
+    """Worth and survival, later on. A game has one winner, but these teach something each turn."""
+
+
+def examples_of(positions: Sequence[Position], end: State, preset: str, varied: bool) -> Examples:
+    seats, known, guessed = end.terms.players, [], []
+    for state, record, _ in positions:
+        viewer = (PUBLIC, seats[state.seq // 2 % len(seats)])[state.seq % 2]
+        known.append(inputs(state, None, preset, varied))
+        guessed.append(inputs(state.view(viewer), record, preset, varied))
+    names = tuple(next(iter(known[0].values())))
+
+    def array(tables: Iterable[dict[str, Features]]) -> Array:
+        absent = dict.fromkeys(names, 0.0)
+        rows = [[list(table.get(power, absent).values()) for power in seats] for table in tables]
+        return _padded(rows)
+
+    fortunes = [_fortunes(state) for state in (*(position.state for position in positions), end)]
+    prospects = [
+        np.hstack([fortunes[min(len(positions), now + ahead)] for ahead in _POSITIONS_AHEAD])
+        for now in range(len(positions))
+    ]
+    playing = _padded([[[power in table] for power in seats] for table in known])
+    won = _padded([[[power == position.winner] for power in seats] for position in positions])
+    return Examples(names, array(known), array(guessed), playing, won, _padded(prospects))
+
+
+def _fortunes(state: State) -> list[tuple[float, float]]:
+    """Each seat's worth as a part of the leader's, and whether it still has an unbombed home."""
+    public = state.public
+    worths = {power: max(0, worth(state, power)) for power in state.terms.players}
+    empty = {area for area, cloud in public.fallout.items() if not cloud.occupied}
+
+    def is_standing(power: str) -> bool:
+        homes = [home for home in state.rules.board.homes(power) if home not in empty]
+        return any(public.control.get(home) == power for home in homes)
+
+    return [(own / max(1, *worths.values()), is_standing(p)) for p, own in worths.items()]
+
+
+def _padded(rows: object) -> Array:
+    """Half precision keeps ten thousand games within a gigabyte."""
+    found = np.array(rows, np.float16)
+    return np.pad(found, ((0, 0), (0, POWERS - found.shape[1]), (0, 0)))

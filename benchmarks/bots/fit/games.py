@@ -1,0 +1,66 @@
+"""The games that the evaluation is fitted on."""
+
+from collections import ChainMap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.bots.fit.examples import Examples, examples_of
+from benchmarks.bots.positions import RULES, Table, play_for_positions, self_play
+from ledger.bots.hard.candidates import MOODS
+from ledger.bots.normal.style import Style
+from ledger.bots.randomness import RandomStream
+from ledger.bots.tournament.entrants import Entrant
+from ledger.bots.tournament.game import Game
+from ledger.bots.tournament.schedule import Tournament
+
+SEED = 1000
+"""The benchmarks play lower seeds, so that they test on games that the fit has not seen."""
+_USUAL_GAMES = {"default": 2800, "postal": 2800, "campaign": 1000}
+_VARIED_GAMES = {"default": 1000, "postal": 1000, "campaign": 500}
+_OTHER_TABLES = (
+    Table(2, "all", 12),
+    Table(3, "all", 6),
+    Table(4, "all", 16),
+    Table(5, "all", 8),
+    Table(2, "none", 8),
+    Table(4, "none", 16),
+    Table(6, "none", 12),
+    Table(4, "neutron", 12),
+    Table(5, "warlords", 12),
+    Table(3, "unconventional", 12),
+)
+"""A network that saw only one table could say anything of others."""
+_GAMES_AT_OTHER_TABLES = 20
+
+
+class Series(NamedTuple):
+    preset: str
+    tournament: Tournament
+    varied: bool = False
+
+    def play(self, game: Game) -> Examples | None:
+        if self.varied:
+            _vary_styles(game)
+        positions = play_for_positions(game)
+        return examples_of(positions, game.state, self.preset, self.varied) if positions else None
+
+
+def all_series(share: float = 1) -> Iterator[Series]:
+    """`share` is the part of each series to play."""
+
+    def part(games: int) -> int:
+        return max(1, round(share * games))
+
+    for preset in RULES:
+        yield Series(preset, self_play(preset, part(_USUAL_GAMES[preset]), SEED))
+        yield Series(preset, self_play(preset, part(_VARIED_GAMES[preset]), SEED + 1), varied=True)
+        for seed, table in enumerate(_OTHER_TABLES, SEED + 2):
+            yield Series(preset, self_play(preset, part(_GAMES_AT_OTHER_TABLES), seed, table))
+
+
+def _vary_styles(game: Game) -> None:
+    """Most seats depart from normal play, as the hard bot's candidates do."""
+    rng = RandomStream(b"moods", game.seed)
+    for power in game.seats:
+        moods = [rng.pick(MOODS) for _ in range(rng.pick((0, 1, 2, 3)))]
+        game.seats[power] = Entrant(power, "normal", Style(**dict(ChainMap(*moods))))

@@ -1,0 +1,77 @@
+"""What each power may soon add to its worth, from the market and from the arms dealers."""
+
+from ledger.bots.evaluation.holdings import Holdings
+from ledger.game.accounts import NEUTRALS
+from ledger.game.board import RESOURCES
+from ledger.game.ruleset import Weapon
+from ledger.game.state import State
+
+
+class Buyers:
+    """The market, and the warlords and pirates with the room that they have left."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.rules, public = state, state.rules, state.public
+        self._sellers = len(state.playing())
+        dealers = [
+            area for area, here in public.forces.items() if not here.keys().isdisjoint(NEUTRALS)
+        ]
+        arsenals = [public.arsenals.get(area, {}) for area in dealers]
+        self._orders: dict[str, list[int]] = {}
+        """By weapon, how many each dealer would buy, the most first."""
+        for kind, weapon in self.rules.weapons.items():
+            if dealers and weapon.neutral.pays and self.rules.in_play(kind):
+                limit = weapon.neutral.limit or self.rules.market.storage
+                wanted = [max(0, limit - held.get(kind, 0)) for held in arsenals]
+                self._orders[kind] = sorted(wanted, reverse=True)
+
+    def demand(self, role: str) -> int:
+        """For the missile, or the satellite, that is nearest to being sold out."""
+        weapons = self.rules.weapons
+        return min((sum(n) for k, n in self._orders.items() if weapons[k].role == role), default=0)
+
+    def resale(self, power: Holdings, role: str = "") -> float:
+        """The gain from its next turn's sales of the weapons that it has, or those of one role."""
+        weapons = self.rules.weapons
+        lots = [
+            (power.stocks[kind], wanted, self._gain(weapons[kind]))
+            for kind, wanted in self._orders.items()
+            if kind in power.stocks and role in ("", weapons[kind].role)
+        ]
+        if not lots:
+            return 0
+        if not self.rules.options.limit_arms_sales:
+            return sum(
+                [min(held, 2 * sum(wanted) / self._sellers) * gain for held, wanted, gain in lots]
+            )
+        # There is one sale each, and the rivals want the best buyers too.
+        buyers = range(min(self._sellers, len(lots[0][1])))
+        sales = [max([min(held, wanted[n]) * gain for held, wanted, gain in lots]) for n in buyers]
+        return sum(sales) / len(sales)
+
+    def mineral_value(self, power: Holdings) -> float:
+        """On the market, or built into the weapon that sells best."""
+        best = self.rules.market.start / 2
+        for kind in self.state.public.seats[power.name].researched:
+            weapon = self.rules.weapons[kind]
+            if wanted := self._orders.get(kind):
+                can_sell = min(1, sum(wanted) / (wanted[0] or 1) / self._sellers)
+                profit = (weapon.neutral.pays - weapon.price) / max(1, weapon.minerals)
+                best = max(best, profit * can_sell)
+        return best
+
+    def next_gain(self, power: Holdings, produces: bool) -> float:
+        """All that its next sales should bring. `produces` is whether its output comes first."""
+        fixed, gain = self.rules.detente.supply, self.resale(power)
+        for resource in RESOURCES:
+            counted = fixed or self.state.price(resource)
+            each = max(fixed, self.rules.market.start / 2)
+            if resource == "minerals" and not self.rules.options.limit_arms_sales:
+                each = self.mineral_value(power)
+            held = power.stocks.get(resource, 0)
+            gain += (power.next_turn(resource) if produces else held) * each - held * counted
+        return gain
+
+    def _gain(self, weapon: Weapon) -> float:
+        """A weapon that is kept counts for something too."""
+        return max(0, weapon.neutral.pays - weapon.price * self.rules.detente.price_percent / 100)
