@@ -108,6 +108,15 @@ def test_a_refused_ruling_writes_nothing(winter, ruling, message):
     assert (winter.store.head("winter"), seats.keys(winter.store, "winter")) == before
 
 
+def test_a_remote_caller_s_ruling_reads_no_file(winter, tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text("units.tank.price = 300", encoding="utf-8")
+    with pytest.raises(LedgerError, match="KEY=VALUE"):
+        rule(winter, "winter", ["SET", str(path)], "A slip.", read_files=False)
+    rule(winter, "winter", "set units.tank.price=400", "A slip.", read_files=False)
+    assert winter.state("winter").rules.units["tank"].price == 400
+
+
 def test_a_ruling_needs_a_reason_and_real_events(winter, run):
     run("rule", "winter", "dismiss", status=2)
     assert "reason" in run("rule", "winter", "dismiss", "--reason", " ", status=1).stderr
