@@ -9,7 +9,7 @@ import click
 
 from benchmarks import report
 from benchmarks.bots import forecasts
-from benchmarks.bots.positions import POWERS, RULES, TURNS, Table, play_for_positions, self_play
+from benchmarks.bots.positions import POWERS, RULES, TURNS, play_for_positions, self_play
 from benchmarks.games import SCRIPTS
 from benchmarks.shares import Share, verdict
 from ledger.bots import PublicRecord, write_packet
@@ -18,12 +18,12 @@ from ledger.bots.tournament.game import Game
 from ledger.bots.tournament.results import GameResult, Standing, play_for_result, standings
 from ledger.bots.tournament.schedule import Tournament
 from ledger.frontends.cli.progress import progress_bar
+from ledger.game.state import PUBLIC, REFEREE
 
 T = TypeVar("T")
 SEED = 12
 _TIMED_GAMES = 2
 _HEADINGS = ("Measure", "Rules", "Measured", "Target", "Result")
-_OTHER_TABLES = ((2, "all", 12), (4, "all", 8), (8, "all", 12), (5, "none", 12))
 
 
 class Run(NamedTuple):
@@ -73,7 +73,7 @@ def scripts(run: Run) -> Iterator[Row]:
 
 
 def _forecast_and_result(game: Game) -> tuple[list[forecasts.Forecast], GameResult]:
-    return forecasts.forecasts_of(play_for_positions(game)), play_for_result(game)
+    return forecasts.forecasts_of(play_for_positions(game), REFEREE), play_for_result(game)
 
 
 def evaluation(run: Run) -> Iterator[Row]:
@@ -95,12 +95,14 @@ def _gaps(bands: Sequence[tuple[int, float]]) -> str:
     return f"{', '.join(f'{100 * gap:+.1f}' for _, gap in bands)}; mean {100 * mean:.1f}"
 
 
-def other_tables(run: Run) -> Iterator[Row]:
-    for powers, expansions, turns in _OTHER_TABLES:
-        event = self_play(run.rules, run.games, SEED, Table(powers, expansions, turns))
-        games = [found for found, _ in run.play(event, _forecast_and_result) if found]
-        what = f"{powers} powers, `--with {expansions}`, {turns} turns, {len(games)} games"
-        yield Row(what, f"{forecasts.skill(games)}. Bands: {_gaps(forecasts.calibration(games))}")
+def _public_forecasts(game: Game) -> list[forecasts.Forecast]:
+    return forecasts.forecasts_of(play_for_positions(game), PUBLIC)
+
+
+def public_view(run: Run) -> Iterator[Row]:
+    played = run.play(self_play(run.rules, run.games, SEED), _public_forecasts)
+    games = [found for found in played if found]
+    yield Row(f"The same from the public view, {len(games)} games", str(forecasts.skill(games)))
 
 
 def _packet_times(game: Game, level: str) -> Iterator[float]:
@@ -128,8 +130,8 @@ PARTS: dict[str, tuple[Callable[[Run], Iterator[Row]], int, Sequence[str]]] = {
     "easy": (against_easy, 24, ("default", "postal", "campaign")),
     "hard": (against_normal, 60, ("default", "postal")),
     "scripts": (scripts, 36, ("default", "postal")),
-    "evaluation": (evaluation, 1000, ("default", "postal", "campaign")),
-    "tables": (other_tables, 60, ("campaign",)),
+    "evaluation": (evaluation, 500, ("default", "postal", "campaign")),
+    "public": (public_view, 120, ("campaign",)),
     "time": (packet_time, _TIMED_GAMES, ("default", "postal", "campaign")),
 }
 """Each part, with its number of games and the rules that it is measured under."""

@@ -7,8 +7,7 @@ from statistics import fmean, quantiles
 from typing import NamedTuple
 
 from benchmarks.bots.positions import Position
-from ledger.bots.evaluation import win_chances
-from ledger.game.state import PUBLIC
+from ledger.bots import chances_after_turn
 from ledger.rules.valuation import worth
 
 _BANDS = 5
@@ -21,7 +20,6 @@ class Forecast(NamedTuple):
     turn: int
     rank: int
     chance: float
-    public_chance: float
     won: bool
 
 
@@ -32,25 +30,24 @@ class Skill(NamedTuple):
     by_rank: float
     gain: float
     interval: tuple[float, float]
-    public_gain: float
 
     def __str__(self) -> str:
         low, high = self.interval
         return (
             f"{self.ours:.3f} against {self.by_rank:.3f}: {self.gain:.1%} better "
-            f"({100 * low:.1f} to {high:.1%}); from the public view, {self.public_gain:.1%}"
+            f"({100 * low:.1f} to {high:.1%})"
         )
 
 
-def forecasts_of(positions: Sequence[Position]) -> list[Forecast]:
+def forecasts_of(positions: Sequence[Position], viewer: str) -> list[Forecast]:
     found = []
     for state, record, winner in positions:
         if state.public.stage == 7:
-            chances, public = win_chances(state), win_chances(state.view(PUBLIC), record)
+            chances = chances_after_turn(state.view(viewer), record)
             ranked = sorted(state.playing(), key=lambda power: -worth(state, power))
             for rank, power in enumerate(ranked):
                 turn, won = state.public.turn, power == winner
-                found.append(Forecast(turn, rank, chances[power], public[power], won))
+                found.append(Forecast(turn, rank, chances[power], won))
     return found
 
 
@@ -64,7 +61,6 @@ def skill(games: Sequence[Sequence[Forecast]]) -> Skill:
         outcomes[forecast.turn, forecast.rank].append(forecast.won)
     rate = {key: fmean(won) for key, won in outcomes.items()}
     ours = [sum((f.chance - f.won) ** 2 for f in game) for game in games]
-    public = sum((f.public_chance - f.won) ** 2 for game in games for f in game)
     theirs = [sum((rate[f.turn, f.rank] - f.won) ** 2 for f in game) for game in games]
 
     def gain(chosen: Sequence[int]) -> float:
@@ -74,9 +70,7 @@ def skill(games: Sequence[Sequence[Forecast]]) -> Skill:
     cuts = quantiles((gain(rng.choices(every, k=len(games))) for _ in range(_RESAMPLES)), n=40)
     turns = sum(len({f.turn for f in game}) for game in games)
     interval = cuts[0], cuts[-1]
-    return Skill(
-        sum(ours) / turns, sum(theirs) / turns, gain(every), interval, 1 - public / sum(theirs)
-    )
+    return Skill(sum(ours) / turns, sum(theirs) / turns, gain(every), interval)
 
 
 def calibration(games: Sequence[Sequence[Forecast]]) -> list[tuple[int, float]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from ledger.bots import PublicRecord, win_chances
+from ledger.bots import PublicRecord, chances_after_turn, win_chances
 from ledger.game import events as ev
 from ledger.game.evolve import begin, evolve
 from ledger.game.state import State
@@ -64,7 +64,8 @@ class StoryBuilder:
             self._standings += [standing(view, event.seq, turn, p) for p in view.terms.players]
         if isinstance(event, ev.TurnEnded | ev.GameEnded):
             # The last turn's chances are the result, whether or not that turn was played out.
-            self._chances[event.turn] = Chances(event.turn, event.seq, self._win_chances())
+            chances = chances_after_turn(view, self._record)
+            self._chances[event.turn] = Chances(event.turn, event.seq, chances)
 
     def story(self, game: str) -> Story:
         view, changes = self._view, self._worth.changes

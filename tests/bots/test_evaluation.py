@@ -92,7 +92,7 @@ def test_the_brier_scores_of_a_worked_example():
     """The leader wins 3 games of 4, and is given 80% in those and 40% in the other."""
 
     def game(chance, won):
-        return [Forecast(1, 0, chance, 0.5, won), Forecast(1, 1, 1 - chance, 0.5, not won)]
+        return [Forecast(1, 0, chance, won), Forecast(1, 1, 1 - chance, not won)]
 
     games = [game(0.8, True)] * 3 + [game(0.4, False)]
     skill = forecasts.skill(games)

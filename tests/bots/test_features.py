@@ -91,7 +91,7 @@ def test_bombed_homes_fall_only_to_a_firer_with_the_oil_to_fly_in():
     "terms",
     [
         {"expansions": "none"},
-        {"turns": 0},
+        {"turns": 10_000},
         {"rules": {"start": {"cash": 0}}},
         {"rules": {"market": {"start": 1}}},
         {"people": ("ussr",)},

@@ -58,6 +58,11 @@ def simulate(world: State, power: str, packet: Packet, rng: RandomStream) -> Sta
     """The state at the turn's end, if the power files this packet."""
     state = world.copy()
     state.private[power].packets[state.public.turn] = Packet(packet.seq, packet.lines)
+    return play_forward(state, rng)
+
+
+def play_forward(state: State, rng: RandomStream) -> State:
+    """Play the packets in a state to the turn's end, in place."""
     table = Table(state, _SimulatedChance(state, rng), can_ask=False)
     play_stages(table, ALL_STAGES[state.public.round.first_stage - 1 :], ends_turn=True)
     return state

@@ -1,0 +1,43 @@
+"""The chances of winning between two turns, made sharper by playing the next one forward."""
+
+from statistics import fmean
+
+from ledger.bots.evaluation import win_chances
+from ledger.bots.evaluation.features import turns_to_go
+from ledger.bots.hard.simulation import play_forward, sample_world
+from ledger.bots.public_record import PublicRecord
+from ledger.bots.randomness import RandomStream
+from ledger.game.state import PUBLIC, Round, State
+
+LAST_TURNS = 5
+"""Before these, one turn changes the chances too little to repay the time."""
+_WORLDS, _PLAYS_OF_A_WORLD = 2, 4
+_TRUST_IN_PLAYS = 0.6
+"""The plays are few, and the players may not do what a normal bot would."""
+
+
+def chances_after_turn(view: State, record: PublicRecord | None = None) -> dict[str, float]:
+    """As `win_chances`, for a view at a turn's end. The same view always gives the same chances.
+
+    Near the end much hangs on the very sales and strikes that are open, which only play can find.
+    """
+    chances = win_chances(view, record)
+    if view.public.ending or len(view.playing()) < 2 or not 1 <= turns_to_go(view) <= LAST_TURNS:
+        return chances
+    start, plays = _next_turn(view), []
+    for number in range(_WORLDS):
+        rng = RandomStream(b"lookahead", view.public.turn, number)
+        world = sample_world(start, PUBLIC, record, rng)
+        for play in range(_PLAYS_OF_A_WORLD):
+            plays.append(win_chances(play_forward(world.copy(), rng.about("dice", play))))
+    return {
+        power: chance + _TRUST_IN_PLAYS * (fmean(play[power] for play in plays) - chance)
+        for power, chance in chances.items()
+    }
+
+
+def _next_turn(view: State) -> State:
+    start = view.copy()
+    public = start.public
+    public.turn, public.stage, public.revision, public.round = public.turn + 1, 0, 0, Round()
+    return start
