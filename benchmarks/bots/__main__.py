@@ -22,6 +22,8 @@ from ledger.game.state import PUBLIC, REFEREE
 
 T = TypeVar("T")
 SEED = 12
+FORECAST_SEED = 16
+"""No constant of the forecasts was chosen on these games."""
 _TIMED_GAMES = 2
 _HEADINGS = ("Measure", "Rules", "Measured", "Target", "Result")
 
@@ -77,7 +79,7 @@ def _forecast_and_result(game: Game) -> tuple[list[forecasts.Forecast], GameResu
 
 
 def evaluation(run: Run) -> Iterator[Row]:
-    played = run.play(self_play(run.rules, run.games, SEED), _forecast_and_result)
+    played = run.play(self_play(run.rules, run.games, FORECAST_SEED), _forecast_and_result)
     table = standings([result for _, result in played], ["normal"] * POWERS)
     yield _refused("`normal`'s orders refused", table.entrants[0])
     games = [found for found, _ in played if found]
@@ -100,7 +102,7 @@ def _public_forecasts(game: Game) -> list[forecasts.Forecast]:
 
 
 def public_view(run: Run) -> Iterator[Row]:
-    played = run.play(self_play(run.rules, run.games, SEED), _public_forecasts)
+    played = run.play(self_play(run.rules, run.games, FORECAST_SEED), _public_forecasts)
     games = [found for found in played if found]
     yield Row(f"The same from the public view, {len(games)} games", str(forecasts.skill(games)))
 

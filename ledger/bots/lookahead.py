@@ -1,5 +1,6 @@
 """The chances of winning between two turns, made sharper by playing the next one forward."""
 
+from math import pow
 from statistics import fmean
 
 from ledger.bots.evaluation import win_chances
@@ -14,6 +15,8 @@ LAST_TURNS = 5
 _WORLDS, _PLAYS_OF_A_WORLD = 2, 4
 _TRUST_IN_PLAYS = 0.6
 """The plays are few, and the players may not do what a normal bot would."""
+_SHARPNESS = 1.15
+"""A mean of two forecasts is too timid, since each knows something that the other does not."""
 
 
 def chances_after_turn(view: State, record: PublicRecord | None = None) -> dict[str, float]:
@@ -30,10 +33,10 @@ def chances_after_turn(view: State, record: PublicRecord | None = None) -> dict[
         world = sample_world(start, PUBLIC, record, rng)
         for play in range(_PLAYS_OF_A_WORLD):
             plays.append(win_chances(play_forward(world.copy(), rng.about("dice", play))))
-    return {
-        power: chance + _TRUST_IN_PLAYS * (fmean(play[power] for play in plays) - chance)
-        for power, chance in chances.items()
-    }
+    played = {power: fmean(play[power] for play in plays) for power in chances}
+    mixed = {p: (1 - _TRUST_IN_PLAYS) * chances[p] + _TRUST_IN_PLAYS * played[p] for p in chances}
+    odds = {power: pow(chance, _SHARPNESS) for power, chance in mixed.items()}
+    return {power: own / sum(odds.values()) for power, own in odds.items()}
 
 
 def _next_turn(view: State) -> State:

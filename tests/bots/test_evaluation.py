@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from benchmarks.bots import forecasts
-from benchmarks.bots.__main__ import SEED as BENCHMARK_SEED
+from benchmarks.bots.__main__ import FORECAST_SEED
 from benchmarks.bots.fit.__main__ import as_json, fit
 from benchmarks.bots.fit.examples import examples_of
 from benchmarks.bots.fit.games import all_series
@@ -85,7 +85,7 @@ def test_the_fit_finds_what_decides_its_games():
 def test_every_series_of_the_fit_has_seeds_that_the_benchmarks_do_not_play():
     seeds = [(series.preset, series.tournament.seed) for series in all_series()]
     assert len(set(seeds)) == len(seeds)
-    assert BENCHMARK_SEED not in {seed for _, seed in seeds}
+    assert FORECAST_SEED not in {seed for _, seed in seeds}
 
 
 def test_the_brier_scores_of_a_worked_example():
