@@ -104,7 +104,7 @@ def _public_forecasts(game: Game) -> list[forecasts.Forecast]:
 def public_view(run: Run) -> Iterator[Row]:
     played = run.play(self_play(run.rules, run.games, FORECAST_SEED), _public_forecasts)
     games = [found for found in played if found]
-    yield Row(f"The same from the public view, {len(games)} games", str(forecasts.skill(games)))
+    yield Row(f"Brier score from the public view, {len(games)} games", str(forecasts.skill(games)))
 
 
 def _packet_times(game: Game, level: str) -> Iterator[float]:
@@ -132,7 +132,7 @@ PARTS: dict[str, tuple[Callable[[Run], Iterator[Row]], int, Sequence[str]]] = {
     "easy": (against_easy, 24, ("default", "postal", "campaign")),
     "hard": (against_normal, 60, ("default", "postal")),
     "scripts": (scripts, 36, ("default", "postal")),
-    "evaluation": (evaluation, 500, ("default", "postal", "campaign")),
+    "evaluation": (evaluation, 400, ("default", "postal", "campaign")),
     "public": (public_view, 120, ("campaign",)),
     "time": (packet_time, _TIMED_GAMES, ("default", "postal", "campaign")),
 }
