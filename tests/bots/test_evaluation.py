@@ -30,7 +30,7 @@ def test_more_money_is_always_better_and_a_lead_counts_for_more_near_the_end(rul
 
     for turn in (1, 6, 12):
         assert chance(turn, -5000) < chance(turn, 0) < chance(turn, 5000) < chance(turn, 50_000)
-    assert chance(12, 15_000) > max(0.5, chance(2, 15_000))
+    assert chance(12, 15_000) > max(0.8, chance(2, 15_000))
 
 
 def test_a_view_gives_chances_that_ignore_what_it_cannot_see():
