@@ -4,7 +4,7 @@ import { ownerColours, usePage } from "./parts.js";
 import { withOwnTimes } from "./times.js";
 import { classes, html } from "./view.js";
 
-/** @import { Atlas, Line } from "./types.js" */
+/** @import { Atlas, Line } from "#server" */
 /** @import { Children } from "./view.js" */
 
 /** @param {Line} line */

@@ -5,7 +5,7 @@ import { Icon } from "./icons.js";
 import { AreaLink, Badge, Bar, Figure, ownerColours, Table, usePage } from "./parts.js";
 import { classes, html, useState } from "./view.js";
 
-/** @import { Market, Officer, Roster, Section, Standing } from "./types.js" */
+/** @import { Market, Roster, RosterRow, Section, Standing } from "#server" */
 /** @import { Children } from "./view.js" */
 
 /**
@@ -101,7 +101,7 @@ export function RosterView({ title, roster: { officers, spied }, career }) {
     ${spied && html`<p class="quiet">${spied}</p>`}`;
 }
 
-/** @param {{ officer: Officer, career?: (surname: string) => Children }} props */
+/** @param {{ officer: RosterRow, career?: (surname: string) => Children }} props */
 function OfficerRow({ officer: { surname, title, offense, defense, post }, career }) {
   const [isOpen, setOpen] = useState(false);
   const name = career
@@ -116,7 +116,7 @@ function OfficerRow({ officer: { surname, title, offense, defense, post }, caree
 
 /**
  * What is in an area, and what lies next to it. `children` come between the two.
- * @param {{ area: string, facts: string[][], officers: Officer[], children?: Children }} props
+ * @param {{ area: string, facts: string[][], officers: RosterRow[], children?: Children }} props
  */
 export function AreaView({ area, facts, officers, children }) {
   const { atlas, pick } = usePage();

@@ -11,7 +11,7 @@ import {
   useRef,
 } from "./view.js";
 
-/** @import { Atlas } from "./types.js" */
+/** @import { Atlas } from "#server" */
 /** @import { Children } from "./view.js" */
 
 /**

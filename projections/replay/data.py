@@ -1,4 +1,4 @@
-"""All that the page's scripts are given. `page/types.d.ts` declares the same shapes."""
+"""All that the page's scripts are given."""
 
 from collections.abc import Sequence
 

@@ -7,7 +7,7 @@ import { html, useLayoutEffect, useMemo, useRef, useState } from "../../componen
 import { game, indexAt, lastIndexBy, lineAt, valueAt } from "./data.js";
 import { eventLink } from "./dom.js";
 
-/** @import { Chart, Series } from "./types.js" */
+/** @import { Chart, Series } from "#server" */
 
 const MARGIN = { top: 10, right: 30, bottom: 34 };
 const TAG_HEIGHT = 13;

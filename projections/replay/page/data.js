@@ -3,8 +3,14 @@
 import { byId } from "./dom.js";
 import { gunzipSync } from "./vendor/fflate.js";
 
-/** @import { Standing } from "../../components/types.js" */
-/** @import { Replay, TrackValues } from "./types.js" */
+/** @import { Market, Replay, Roster, Section, Standing } from "#server" */
+
+/**
+ * What each kind of track holds.
+ * @typedef {Record<"ground" | "arrows" | "pieces" | "result" | "fate", string> & {
+ *   area: [string, string][], market: Market, ranking: string[], standing: Standing,
+ *   roster: Roster, valuation: Section, holdings: Section[], intelligence: Section }} TrackValues
+ */
 
 /** @param {string} text */
 function unpack(text) {

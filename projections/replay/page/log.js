@@ -7,7 +7,7 @@ import { game, indexAt, lineAt } from "./data.js";
 import { byId, closestTo, eventLink, inputById } from "./dom.js";
 import { Query } from "./search.js";
 
-/** @import { Line } from "../../components/types.js" */
+/** @import { Line } from "#server" */
 /** @import { Children } from "../../components/view.js" */
 /** @import { Draw } from "./dom.js" */
 

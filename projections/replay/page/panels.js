@@ -17,7 +17,7 @@ import { LineChart } from "./chart.js";
 import { game, standingOf, valueAt } from "./data.js";
 import { eventLink } from "./dom.js";
 
-/** @import { Standing } from "../../components/types.js" */
+/** @import { Standing } from "#server" */
 
 /** @param {{ seq: number }} props */
 export function PowerCards({ seq }) {

@@ -2,7 +2,7 @@
 
 import { game } from "./data.js";
 
-/** @import { Line } from "../../components/types.js" */
+/** @import { Line } from "#server" */
 
 const LETTER = "[\\p{L}\\p{N}]";
 const NO_LETTER = "[^\\p{L}\\p{N}]";

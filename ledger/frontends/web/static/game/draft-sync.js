@@ -7,7 +7,7 @@
 import { HttpError, messageOf, randomId } from "../lib/http.js";
 import { keysStartingWith, load, store } from "../lib/storage.js";
 
-/** @import { Draft, Receipt } from "../api.js" */
+/** @import { Draft, ReceiptAndDraft } from "#server" */
 /** @import { GameApi } from "./game-api.js" */
 /** @typedef {{ text: string, parent: Draft, sent: string | null }} Unsaved */
 
@@ -107,7 +107,7 @@ export class DraftSync {
 
   /**
    * File the text as this turn's packet.
-   * @returns {Promise<Receipt | null>} Null if a conflict must be settled first.
+   * @returns {Promise<ReceiptAndDraft | null>} Null if a conflict must be settled first.
    */
   file() {
     return this.#enqueue(async () => {
@@ -116,7 +116,7 @@ export class DraftSync {
       if (this.conflict) return null;
       const { base, turn, revision } = this.parent;
       try {
-        /** @type {Receipt} */
+        /** @type {ReceiptAndDraft} */
         const receipt = await this.#api.command("orders", {
           text: text.trim() ? text : "pass",
           base,

@@ -2,7 +2,7 @@
 
 import { load, store } from "../lib/storage.js";
 
-/** @import { Receipt, Values } from "../api.js" */
+/** @import { ReceiptAndDraft, Values } from "#server" */
 /** @import { Replaced } from "./orders/form.js" */
 
 /**
@@ -10,7 +10,7 @@ import { load, store } from "../lib/storage.js";
  * @typedef {({ kind: "area", area: string }
  *   | { kind: "choices", title: string, forms: string[] }
  *   | { kind: "form", form: string, values: Values, replaced?: Replaced }
- *   | { kind: "receipt", receipt: Receipt }) & { back?: Sheet | null }} Sheet
+ *   | { kind: "receipt", receipt: ReceiptAndDraft }) & { back?: Sheet | null }} Sheet
  *
  * @typedef {{ kind: "why", subject: string } | { kind: "dispute", event: number }
  *   | { kind: "odds", line: string, text?: string }

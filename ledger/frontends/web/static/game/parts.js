@@ -6,7 +6,7 @@ import { Bar } from "../components/parts.js";
 import { classes, html } from "../components/view.js";
 import { WithCode } from "../widgets/basics.js";
 
-/** @import { Amounts, Estimate, Odds } from "../api.js" */
+/** @import { Amounts, Chances, Estimate } from "#server" */
 /** @import { Children } from "../components/view.js" */
 
 /** The round icon of a stage, or of a group of orders that take up none. @param {{ stage: number, group?: string }} props */
@@ -35,7 +35,7 @@ export function Range({ low, high, of }) {
   );
 }
 
-/** @param {{ odds: Odds }} props */
+/** @param {{ odds: Chances }} props */
 export function OddsBar({ odds }) {
   return html`<div class="odds">
     <strong>${percent(odds.win)}</strong>

@@ -7,7 +7,7 @@ import { useData } from "../lib/hooks.js";
 import { Loading, WithCode } from "../widgets/basics.js";
 import { useSession } from "./session.js";
 
-/** @import { Answer, Help } from "../api.js" */
+/** @import { Answer, Help } from "#server" */
 
 /** @param {{ onClose: () => void }} props */
 export function RulesDialog({ onClose }) {

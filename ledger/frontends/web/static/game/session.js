@@ -7,9 +7,9 @@ import { load, store } from "../lib/storage.js";
 import { DraftSync } from "./draft-sync.js";
 import { Navigation } from "./navigation.js";
 
-/** @import { Board, Choices, Preview, Receipt, Seat } from "../api.js" */
+/** @import { Board, Menu, PreviewOnMap, ReceiptAndDraft, SeatData } from "#server" */
 /** @import { GameApi } from "./game-api.js" */
-/** @typedef {Preview & { text: string }} TextPreview With the text that it was made from. */
+/** @typedef {PreviewOnMap & { text: string }} TextPreview With the text that it was made from. */
 
 const POLL_MS = 4000;
 const EAGER_POLL_MS = 500;
@@ -31,14 +31,14 @@ export class Session {
   #previewTimer = 0;
   #eagerUntil = 0;
   #clockSkew = 0;
-  /** @type {Map<string, Promise<Choices>>} By area, for the present draft and position. */
+  /** @type {Map<string, Promise<Menu>>} By area, for the present draft and position. */
   #choices = new Map();
   #choicesInputs = "";
 
   /**
    * @param {GameApi} api
    * @param {Board} board
-   * @param {Seat} seat
+   * @param {SeatData} seat
    */
   constructor(api, board, seat) {
     this.api = api;
@@ -70,7 +70,7 @@ export class Session {
     return Date.now() + this.#clockSkew;
   }
 
-  /** @returns {Receipt | null} The last one that this browser was given. */
+  /** @returns {ReceiptAndDraft | null} The last one that this browser was given. */
   get receipt() {
     return load(this.api.storageKey("receipt"), null);
   }
@@ -115,7 +115,7 @@ export class Session {
       this.#choices.get(area) ?? this.api.post("choices", { text: this.#plannedText, area });
     this.#choices.set(area, answer);
     answer.catch(() => this.#choices.delete(area));
-    return /** @type {Promise<Choices>} */ (answer);
+    return /** @type {Promise<Menu>} */ (answer);
   }
 
   start() {
@@ -204,7 +204,7 @@ export class Session {
   async #reload(event) {
     const before = this.seat;
     if (event !== before.event) {
-      /** @type {Seat} */
+      /** @type {SeatData} */
       const seat = await this.api.get("seat");
       if (seat.event >= this.seat.event) this.seat = seat;
     }
@@ -262,7 +262,7 @@ export const useSession = () => /** @type {Session} */ (useContext(SessionContex
 
 /**
  * What the rules allow after the orders already in the draft.
- * @returns {{ data?: Choices, error?: string }}
+ * @returns {{ data?: Menu, error?: string }}
  */
 export function useChoices(area = "", isNeeded = true) {
   const session = useSession();

@@ -7,18 +7,18 @@ import { useCommand, useData } from "../lib/hooks.js";
 import { ErrorMessage, Loading } from "../widgets/basics.js";
 import { useSession } from "./session.js";
 
-/** @import { Why } from "../api.js" */
+/** @import { Explanation } from "#server" */
 
 /**
  * @param {string} subject
- * @returns {{ data?: Why, error?: string }}
+ * @returns {{ data?: Explanation, error?: string }}
  */
 function useWhy(subject) {
   const { api } = useSession();
   return useData(() => api.get("why", { subject }), [subject]);
 }
 
-/** @param {{ why: Why, onEvent?: (seq: number) => void }} props */
+/** @param {{ why: Explanation, onEvent?: (seq: number) => void }} props */
 function WhyLines({ why, onEvent }) {
   return html`<ol class="why">
     ${why.lines.map(

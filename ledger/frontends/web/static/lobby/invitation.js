@@ -6,7 +6,7 @@ import { reachable, request } from "../lib/http.js";
 import { CopyableLink, ErrorMessage } from "../widgets/basics.js";
 import { Splash } from "./splash.js";
 
-/** @import { Invitation } from "../api.js" */
+/** @import { InvitationData } from "#server" */
 
 /** @param {string} game */
 export async function openInvitation(game) {
@@ -18,7 +18,7 @@ export async function openInvitation(game) {
   return html`<${Splash} title=${game}><${Acceptance} invitation=${invitation} accept=${accept} /><//>`;
 }
 
-/** @param {{ invitation: Invitation, accept: (name: string) => Promise<string> }} props */
+/** @param {{ invitation: InvitationData, accept: (name: string) => Promise<string> }} props */
 function Acceptance({ invitation: { power, player }, accept }) {
   const [name, setName] = useState("");
   const [link, setLink] = useState("");

@@ -4,9 +4,9 @@ import { html, useState } from "../components/view.js";
 import { useCommand } from "../lib/hooks.js";
 import { ErrorMessage } from "../widgets/basics.js";
 
-/** @import { Lobby } from "../api.js" */
+/** @import { LobbyData } from "#server" */
 
-/** @param {{ lobby: Lobby, onSubmit: (entry: unknown) => Promise<void> }} props */
+/** @param {{ lobby: LobbyData, onSubmit: (entry: unknown) => Promise<void> }} props */
 export function JoinForm({ lobby, onSubmit }) {
   const [name, setName] = useState(lobby.me?.name ?? "");
   const [address, setAddress] = useState(lobby.me?.address ?? "");

@@ -10,8 +10,8 @@ import { ConfirmButton, CopyableLink, ErrorMessage, Loading } from "../widgets/b
 import { JoinForm } from "./join-form.js";
 import { Failure, Splash } from "./splash.js";
 
-/** @import { Lobby } from "../api.js" */
-/** @typedef {{ lobby: Lobby, post: (route: string, body: unknown) => Promise<void> }} LobbyProps */
+/** @import { LobbyData } from "#server" */
+/** @typedef {{ lobby: LobbyData, post: (route: string, body: unknown) => Promise<void> }} LobbyProps */
 
 const POLL_MS = 3000;
 const LEAVING = "You will lose your seat. To come back, you must join again.";
@@ -21,12 +21,12 @@ export async function openLobby(game) {
   const url = `/api/lobbies/${encodeURIComponent(game)}`;
   await signIn(`${url}/session`);
   document.title = `${game} · Supremacy`;
-  /** @type {Lobby} */
+  /** @type {LobbyData} */
   const lobby = await request("GET", url);
   return html`<${LobbyPage} url=${url} first=${lobby} />`;
 }
 
-/** @param {{ url: string, first: Lobby }} props */
+/** @param {{ url: string, first: LobbyData }} props */
 function LobbyPage({ url, first }) {
   const [lobby, setLobby] = useState(first);
   const [refusal, setRefusal] = useState("");
@@ -95,7 +95,7 @@ function Gathering({ lobby, post }) {
   `;
 }
 
-/** @param {{ lobby: Lobby, busy: boolean, onStart: () => void }} props */
+/** @param {{ lobby: LobbyData, busy: boolean, onStart: () => void }} props */
 function StartButton({ lobby, busy, onStart }) {
   const empty = lobby.seats - lobby.members.length;
   if (!lobby.can_start) {
@@ -108,7 +108,7 @@ function StartButton({ lobby, busy, onStart }) {
   return html`<button type="button" class="button primary" aria-busy=${busy} onClick=${onStart}>Start the game</button>`;
 }
 
-/** A host who plays goes between two pages, so each one's menu must lead to the other. @param {Lobby} lobby */
+/** A host who plays goes between two pages, so each one's menu must lead to the other. @param {LobbyData} lobby */
 async function openBothPages({ game, powers, seat_link, master_link }) {
   for (const link of [seat_link, master_link].filter(Boolean)) {
     const token = new URL(link).hash.slice(1);

@@ -8,7 +8,7 @@ import { ErrorMessage } from "../widgets/basics.js";
 import { Fields } from "../widgets/fields.js";
 import { Splash } from "./splash.js";
 
-/** @import { Organiser } from "../api.js" */
+/** @import { NewGameForm } from "#server" */
 
 export async function openOrganiser() {
   await signIn("/api/organiser/session");
@@ -16,7 +16,7 @@ export async function openOrganiser() {
   return html`<${OrganiserPage} organiser=${await request("GET", "/api/organiser")} />`;
 }
 
-/** @param {{ organiser: Organiser }} props */
+/** @param {{ organiser: NewGameForm }} props */
 function OrganiserPage({ organiser }) {
   const [values, setValues] = useState(organiser.values);
   const games = load("organised", /** @type {string[]} */ ([]));

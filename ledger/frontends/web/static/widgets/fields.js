@@ -4,7 +4,7 @@ import { capitalised } from "../components/format.js";
 import { IconButton } from "../components/icons.js";
 import { html, useId } from "../components/view.js";
 
-/** @import { Field, Option, Values } from "../api.js" */
+/** @import { Field, Option, Values } from "#server" */
 /** @typedef {{ field: Field, value: any, onChange: (value: any) => void }} FieldProps */
 
 const MOST_RADIO_BUTTONS = 4;

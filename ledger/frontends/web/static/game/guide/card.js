@@ -15,7 +15,7 @@ import {
   useLesson,
 } from "./lessons.js";
 
-/** @import { Choice, Form } from "../../api.js" */
+/** @import { Choice, FormOnMap } from "#server" */
 /** @import { Children } from "../../components/view.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Lesson } from "./lessons.js" */
@@ -107,7 +107,7 @@ async function showLesson(session, { form, advice, choice }) {
  */
 async function bestAttack(session, { form, lit }) {
   const fromEach = lit.map(async (origin) => {
-    /** @type {Form} */
+    /** @type {FormOnMap} */
     const { fields } = await session.api.post("form", {
       text: session.draft?.text,
       form,

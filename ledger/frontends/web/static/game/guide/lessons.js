@@ -4,7 +4,7 @@ import { verbOf } from "../../components/format.js";
 import { load, store } from "../../lib/storage.js";
 import { useChoices, useSession } from "../session.js";
 
-/** @import { Choice, Values } from "../../api.js" */
+/** @import { Choice, Values } from "#server" */
 /** @import { Session } from "../session.js" */
 
 /**

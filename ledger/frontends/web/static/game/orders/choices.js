@@ -9,7 +9,7 @@ import { Medal } from "../parts.js";
 import { useChoices, useSession } from "../session.js";
 import { SheetFrame } from "../sheet-frame.js";
 
-/** @import { Choice } from "../../api.js" */
+/** @import { Choice } from "#server" */
 
 /** The guide's next order comes first, and those that are barred last. @param {{ choices: Choice[] }} props */
 function ChoiceList({ choices }) {

@@ -4,7 +4,7 @@ import { html } from "../../components/view.js";
 import { Invitations, Proposals } from "../panels/hosting.js";
 import { useSession } from "../session.js";
 
-/** @import { Seat } from "../../api.js" */
+/** @import { SeatData } from "#server" */
 
 export function Decisions() {
   const { seat, nav, isPlaying } = useSession();
@@ -69,7 +69,7 @@ function UnsentDraft() {
   </div>`;
 }
 
-/** @param {{ offer: Seat["offers"][number] }} props */
+/** @param {{ offer: SeatData["offers"][number] }} props */
 function OfferCard({ offer }) {
   const session = useSession();
   const lines = session.draft?.text.split("\n") ?? [];

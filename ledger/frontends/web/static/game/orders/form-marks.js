@@ -2,7 +2,7 @@
 
 import { percent } from "../../components/format.js";
 
-/** @import { Form, Option, Values } from "../../api.js" */
+/** @import { FormOnMap, Option, Values } from "#server" */
 /** @import { Marks } from "../navigation.js" */
 /** @import { Session } from "../session.js" */
 
@@ -12,7 +12,7 @@ const areaOf = (option) => option.area || option.value;
 /**
  * A tap fills the form's first empty area, or else changes the last that the player picked in it.
  * @param {Session} session
- * @param {Form} form
+ * @param {FormOnMap} form
  * @param {Values} preset The values that the form was opened with.
  * @param {(name: string, value: string) => void} change
  * @returns {Marks}

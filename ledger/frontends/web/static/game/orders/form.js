@@ -12,7 +12,7 @@ import { useSession } from "../session.js";
 import { SheetFrame } from "../sheet-frame.js";
 import { marksOf } from "./form-marks.js";
 
-/** @import { Form, Receipt, Values } from "../../api.js" */
+/** @import { FormOnMap, ReceiptAndDraft, Values } from "#server" */
 /** @import { Session } from "../session.js" */
 
 /**
@@ -29,7 +29,7 @@ const MOST_REMEMBERED_FORMS = 100;
  */
 export const rememberedForms = ({ api }) => load(api.storageKey("forms"), {});
 
-/** @type {(session: Session, form: Form) => void} */
+/** @type {(session: Session, form: FormOnMap) => void} */
 function remember(session, { form, values, line }) {
   const earlier = Object.entries(rememberedForms(session)).slice(-MOST_REMEMBERED_FORMS);
   const forms = Object.fromEntries([...earlier, [line, { form, values }]]);
@@ -69,13 +69,13 @@ function ordersBefore(session, replaced) {
 /**
  * Put the form's line in the draft. An answer to a question is sent at once instead.
  * @param {Session} session
- * @param {Form} form
+ * @param {FormOnMap} form
  * @param {Replaced} [replaced]
  */
 async function submit(session, form, replaced) {
   if (!form.line) throw new Error(form.problem || "Fill in the form first.");
   if (form.direct) {
-    /** @type {Receipt} */
+    /** @type {ReceiptAndDraft} */
     const receipt = await session.api.command("orders", { text: form.line });
     if (!receipt.accepted) throw new Error(receipt.errors.map(({ message }) => message).join(" "));
     session.nav.toast("Your answer is sent.");
@@ -98,7 +98,7 @@ export function FormSheet({ form: id, values: preset, replaced }) {
   const sending = useCommand();
   const lesson = useLesson();
   const otherOrders = () => (replaced ? ordersBefore(session, replaced) : draft?.text);
-  /** @type {(values: Values) => Promise<Form>} */
+  /** @type {(values: Values) => Promise<FormOnMap>} */
   const fill = (values) => api.post("form", { text: otherOrders(), form: id, values });
   const { data, error } = useData(
     async () => ({ form: await fill(wanted), answers: wanted }),

@@ -7,7 +7,7 @@ import { Cost, OrderWarning, Range } from "../parts.js";
 import { useSession } from "../session.js";
 import { rememberedForms } from "./form.js";
 
-/** @import { OrderLine } from "../../api.js" */
+/** @import { LinePreview } from "#server" */
 /** @import { Session, TextPreview } from "../session.js" */
 
 /**
@@ -34,7 +34,7 @@ export function RemoveButton({ line, text }) {
   return html`<${IconButton} icon="close" label="Remove: ${text}" onClick=${remove} />`;
 }
 
-/** @param {{ order: OrderLine, previous?: OrderLine, preview: TextPreview }} props */
+/** @param {{ order: LinePreview, previous?: LinePreview, preview: TextPreview }} props */
 export function Order({ order, previous, preview }) {
   const session = useSession();
   const { nav, seat } = session;

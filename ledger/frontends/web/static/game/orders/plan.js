@@ -7,7 +7,7 @@ import { Medal, Problem, Range } from "../parts.js";
 import { useChoices, useSession } from "../session.js";
 import { Order, RemoveButton } from "./order-line.js";
 
-/** @import { Choice, OrderLine, Preview, Projection } from "../../api.js" */
+/** @import { Choice, LinePreview, PreviewOnMap, StageHoldings } from "#server" */
 /** @import { Session, TextPreview } from "../session.js" */
 
 /** @param {{ preview: TextPreview }} props */
@@ -15,7 +15,7 @@ export function Plan({ preview }) {
   const { seat, atlas } = useSession();
   const choices = useChoices().data?.choices ?? [];
   const stages = [...atlas.stages.keys()].filter((stage) => stage >= (seat.status.stage || 1));
-  /** The part of the plan that shows an order; 0 is that of the other orders. @param {OrderLine} order */
+  /** The part of the plan that shows an order; 0 is that of the other orders. @param {LinePreview} order */
   const partOf = ({ turn, stage }) =>
     turn === seat.status.turn && stages.includes(stage) ? stage : 0;
   return html`
@@ -52,7 +52,7 @@ function Remarks({ preview }) {
   `;
 }
 
-/** @param {{ bids: Preview["bids"] }} props */
+/** @param {{ bids: PreviewOnMap["bids"] }} props */
 function Bids({ bids: { used, limit } }) {
   const pips = Array.from({ length: Math.max(limit, used.length) }, (_, n) => n < used.length);
   return html`<p class=${classes("bids", used.length > limit && "over")}>
@@ -71,7 +71,7 @@ function offer({ nav }, title, choices) {
   else nav.open({ kind: "choices", title, forms: choices.map(({ form }) => form) });
 }
 
-/** @param {{ stage: number, preview: TextPreview, orders: OrderLine[], choices: Choice[] }} props */
+/** @param {{ stage: number, preview: TextPreview, orders: LinePreview[], choices: Choice[] }} props */
 function Stage({ stage, preview, orders, choices }) {
   const session = useSession();
   const name = stage ? session.atlas.stages[stage] : "Other orders";
@@ -120,7 +120,7 @@ function Groups({ choices }) {
 
 /**
  * Cash and supplies at the end of a stage, if it changes them.
- * @param {{ before?: Projection, after: Projection, always: boolean }} props
+ * @param {{ before?: StageHoldings, after: StageHoldings, always: boolean }} props
  */
 function Balance({ before, after, always }) {
   const items = /** @type {const} */ (["cash", "grain", "oil", "minerals"]);

@@ -9,7 +9,7 @@ import { Problem } from "../parts.js";
 import { useSession } from "../session.js";
 import { SheetFrame } from "../sheet-frame.js";
 
-/** @import { Receipt } from "../../api.js" */
+/** @import { ReceiptAndDraft } from "#server" */
 
 /** Opens the last receipt that this browser was given, if there is one. */
 export function ReceiptLink() {
@@ -22,7 +22,7 @@ export function ReceiptLink() {
 
 /**
  * A trade that still lacks its match can be put to the partner, who then accepts it with a tap.
- * @param {{ offer: Receipt["offers"][number], isPending: boolean }} props
+ * @param {{ offer: ReceiptAndDraft["offers"][number], isPending: boolean }} props
  */
 function OwnOffer({ offer: { partner, matched, reply }, isPending }) {
   const session = useSession();
@@ -41,7 +41,7 @@ function OwnOffer({ offer: { partner, matched, reply }, isPending }) {
   </div>`;
 }
 
-/** @param {{ receipt: Receipt }} props */
+/** @param {{ receipt: ReceiptAndDraft }} props */
 export function ReceiptSheet({ receipt }) {
   const session = useSession();
   const { status } = session.seat;

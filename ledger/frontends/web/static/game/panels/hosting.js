@@ -7,14 +7,14 @@ import { useCommand } from "../../lib/hooks.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, WithCode } from "../../widgets/basics.js";
 import { useSession } from "../session.js";
 
-/** @import { Dispute, Proposal } from "../../api.js" */
+/** @import { DisputeData, ProposalData } from "#server" */
 
 export function Proposals() {
   const { proposals } = useSession().seat;
   return proposals.map((each) => html`<${ProposalCard} key=${each.seq} proposal=${each} />`);
 }
 
-/** A ruling, rewind or forced round that a playing host asks for. @param {{ proposal: Proposal }} props */
+/** A ruling, rewind or forced round that a playing host asks for. @param {{ proposal: ProposalData }} props */
 function ProposalCard({ proposal }) {
   const session = useSession();
   const { seq, silent, until, consequence, agreed, refused, answers } = proposal;
@@ -66,7 +66,7 @@ export function Invitations() {
   );
 }
 
-/** @param {{ dispute: Dispute }} props */
+/** @param {{ dispute: DisputeData }} props */
 export function DisputeCard({ dispute }) {
   const session = useSession();
   const { power, event, text, event_text, answer } = dispute;

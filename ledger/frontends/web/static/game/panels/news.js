@@ -9,7 +9,7 @@ import { ReceiptLink } from "../orders/receipt.js";
 import { useSession } from "../session.js";
 import { DisputeCard } from "./hosting.js";
 
-/** @import { Line } from "../../components/types.js" */
+/** @import { Line } from "#server" */
 
 /** @type {Record<string, { label: string, keeps: (line: Line) => boolean }>} */
 const FILTERS = {

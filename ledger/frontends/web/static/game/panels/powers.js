@@ -7,7 +7,7 @@ import { html } from "../../components/view.js";
 import { waitSummary } from "../header.js";
 import { useSession } from "../session.js";
 
-/** @import { Power, Seat, Status } from "../../api.js" */
+/** @import { Power, SeatData, Status } from "#server" */
 
 /** @type {(power: Power, status: Status) => { icon: string, words: string }} */
 function progressOf({ power, playing, bot }, status) {
@@ -35,7 +35,7 @@ export function PowerCards() {
   </ul>`;
 }
 
-/** What the round waits for besides the players, or until when it waits for them. @param {Seat} seat */
+/** What the round waits for besides the players, or until when it waits for them. @param {SeatData} seat */
 export function waitDetails({ status, plays_at }) {
   const { ending, paused, beacon, rerun, deadline, holding } = status;
   if (ending) return "";

@@ -15,7 +15,7 @@ import { load, store } from "../../lib/storage.js";
 import { ErrorMessage, Loading } from "../../widgets/basics.js";
 import { useSession } from "../session.js";
 
-/** @import { Thread } from "../../api.js" */
+/** @import { Thread } from "#server" */
 /** @import { Session } from "../session.js" */
 
 /** The last message read in a thread, or with "" in the list of threads. */

@@ -17,14 +17,14 @@ import { useSession } from "../session.js";
 import { DisputeCard, Invitations, Proposals } from "./hosting.js";
 import { waitDetails } from "./powers.js";
 
-/** @import { Dispute, Master, MasterAction, Values } from "../../api.js" */
+/** @import { ActionForm, DisputeData, MasterData, Values } from "#server" */
 /** @typedef {{ message: string, link?: string }} Outcome */
 
 export function RefereePanel() {
   const session = useSession();
   const { api, seat } = session;
   const [outcome, setOutcome] = useState(/** @type {Outcome | null} */ (null));
-  /** @type {{ data?: Master, error?: string }} */
+  /** @type {{ data?: MasterData, error?: string }} */
   const { data, error } = useData(
     () => api.get("master"),
     [seat.event, outcome, session.connection],
@@ -33,7 +33,7 @@ export function RefereePanel() {
   const links = data.seats.filter(({ link }) => link);
   const settle = data.actions.find(({ action }) => action === "settle");
   const answered = data.disputes.filter(({ answer }) => answer);
-  /** @param {Dispute} dispute */
+  /** @param {DisputeData} dispute */
   const disputeCard = (dispute) => html`<${DisputeCard} key=${dispute.seq} dispute=${dispute} />`;
   /** @param {Outcome} done */
   function finish(done) {
@@ -92,7 +92,7 @@ export function RefereePanel() {
   </div>`;
 }
 
-/** @param {{ action: MasterAction, onDone: (outcome: Outcome) => void }} props */
+/** @param {{ action: ActionForm, onDone: (outcome: Outcome) => void }} props */
 function ActionForm({ action, onDone }) {
   const { api } = useSession();
   const [changes, setChanges] = useState({});

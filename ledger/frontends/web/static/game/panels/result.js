@@ -9,7 +9,7 @@ import { reachable } from "../../lib/http.js";
 import { ErrorMessage } from "../../widgets/basics.js";
 import { useSession } from "../session.js";
 
-/** @import { Rematch as RematchData, Story } from "../../api.js" */
+/** @import { RematchData, Story } from "#server" */
 
 const REMATCH_POLL_MS = 4000;
 
