@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
@@ -56,10 +56,19 @@ class Store:
     def open(cls, target: str | Path, *, create: bool) -> Self:
         database = connect(target, create=create)
         try:
-            return cls(database, schema.make_current(database, create=create))
+            store = cls(database, schema.make_current(database, create=create))
+            if store.upgrade:
+                store._renew_snapshots()
         except BaseException:
             database.close()
             raise
+        return store
+
+    def _renew_snapshots(self) -> None:
+        """Those of an earlier release are ignored, so every lookup would replay its whole game."""
+        for game in self.games():
+            with suppress(LedgerError):  # A damaged game must not keep the others shut.
+                self.rebuild_snapshots(game)
 
     def close(self) -> None:
         self._app.close()

@@ -60,6 +60,11 @@ def test_the_store_shows_what_it_showed_and_passes_its_audit(ledger, game, tmp_p
     assert not list(lost(EXPECTED["status"][game], json.loads(status)))
 
 
+def test_the_upgrade_leaves_a_snapshot_for_each_turn(ledger):
+    played = {event.turn for event in ledger.history("finished") if event.type == "TurnEnded"}
+    assert {state.public.turn for state in ledger.store.snapshots("finished")} == played
+
+
 @pytest.mark.parametrize("game", ["question", "disputed", "grace", "locked"])
 def test_a_game_in_mid_turn_plays_on(ledger, game, clock):
     assert_plays_to_the_end(ledger, game, clock, "AttackDeclared")
