@@ -24,8 +24,8 @@ from benchmarks.games import BOTS, NAME
 from benchmarks.report import Row
 from ledger.service.access import links
 from ledger.service.commands import Ledger
+from ledger.service.office import schedule
 from ledger.store import tables
-from ledger.store.office import schedule
 from ledger.store.office.schedule_tables import schedule as wake_times
 
 GAMES = 1_000

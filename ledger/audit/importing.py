@@ -13,9 +13,9 @@ from ledger.exports.format import BadLine, Export, Header, open_export
 from ledger.exports.records import records_of
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
+from ledger.service.office import schedule
 from ledger.service.reading.queries import LedgerReader
 from ledger.store import tables
-from ledger.store.office import schedule
 from ledger.store.office.game_secrets import keep_secret
 from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import checked_address

@@ -15,10 +15,10 @@ from ledger.service.access import seats
 from ledger.service.clock import beacon_rounds, heartbeat, objections, outages, resolution, timing
 from ledger.service.clock.timing import NO_WAITING, Timing
 from ledger.service.commands import Ledger
+from ledger.service.office import outbox, schedule
 from ledger.service.rulings import proposals
 from ledger.service.starting import rematches
 from ledger.service.transactions import Transaction
-from ledger.store.office import outbox, schedule
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 

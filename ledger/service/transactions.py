@@ -11,10 +11,10 @@ from ledger.game.events import Event
 from ledger.game.state import State
 from ledger.rules.table import Recorder
 from ledger.service.access import seats
+from ledger.service.office import schedule
+from ledger.service.office.memos import Memos
 from ledger.service.reading.holds import E, events_of_round
 from ledger.service.reading.queries import Clock, LedgerReader, utc_now
-from ledger.store.office import schedule
-from ledger.store.office.memos import Memos
 from ledger.store.store import Store
 
 Listener = Callable[[Store, str, Sequence[Event]], None]

@@ -7,8 +7,8 @@ from ledger.engine.receipts import Offer, Receipt, Remark
 from ledger.engine.status import BeaconWait, Status
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import REFEREE, Proposal
-from ledger.store.office.deliveries import Failure
-from ledger.store.office.outbox import Queued
+from ledger.service.office.deliveries import Failure
+from ledger.service.office.outbox import Queued
 from ledger.util.deadlines import spell_deadline, spell_instant
 from projections.panels.result import result
 from projections.text.grids import Block, Grid

@@ -8,9 +8,9 @@ from ledger import Ledger
 from ledger.audit import audit_game
 from ledger.game import events as ev
 from ledger.service.clock import heartbeat
+from ledger.service.office import outbox
 from ledger.service.rulings import rule
 from ledger.service.scheduler import MailRead, ServerScheduler
-from ledger.store.office import outbox
 from tests.relay import Clock
 from tests.service.games import events, scheduled
 from tests.service.test_hosting import GAME, assert_passes_audit, start, submit, vote

@@ -7,10 +7,10 @@ from ledger.audit import audit_game
 from ledger.engine import voting
 from ledger.game import events as ev
 from ledger.service.access import invitations, links, seats
+from ledger.service.office import outbox
 from ledger.service.rulings import rule
 from ledger.service.starting import link_lists, newcomers
 from ledger.service.starting.lobbies import WrongToken
-from ledger.store.office import outbox
 from tests.relay import Clock
 from tests.service.games import events, scheduled
 from tests.service.test_hosting import GAME, PLAYERS, assert_passes_audit, play, start, submit, vote

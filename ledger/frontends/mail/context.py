@@ -26,9 +26,9 @@ from ledger.game.state import REFEREE
 from ledger.service.access import seats
 from ledger.service.clock.timing import Timing
 from ledger.service.commands import Ledger
+from ledger.service.office import outbox
+from ledger.service.office.memos import Memos
 from ledger.service.reading.viewers import WIDEST_VIEW
-from ledger.store.office import outbox
-from ledger.store.office.memos import Memos
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError, NotReady, StoreError
 

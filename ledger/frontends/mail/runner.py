@@ -19,9 +19,9 @@ from ledger.frontends.mail.transport import Delivery, Unavailable, Withheld, ope
 from ledger.service.access import seats
 from ledger.service.clock import timing
 from ledger.service.filing.submissions import with_outlook
+from ledger.service.office import outbox, schedule
 from ledger.service.scheduler import MailRead, Scheduler
 from ledger.service.transactions import Transaction
-from ledger.store.office import outbox, schedule
 from ledger.util.errors import StoreError
 
 

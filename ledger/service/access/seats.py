@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, insert, select, update
 
 from ledger.crypto.keys import Secrets, player_key
+from ledger.service.office import schedule
 from ledger.store import tables
-from ledger.store.office import schedule
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 

@@ -8,8 +8,8 @@ from ledger.game import events as ev
 from ledger.game.state import Proposal, State
 from ledger.service.access import seats
 from ledger.service.clock import heartbeat
+from ledger.service.office import outbox
 from ledger.service.transactions import Transaction
-from ledger.store.office import outbox
 
 TIME_TO_OBJECT = timedelta(hours=48)
 

@@ -11,8 +11,8 @@ from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.access import links
 from ledger.service.clock import heartbeat, objections, timing
+from ledger.service.office import outbox
 from ledger.service.transactions import Transaction
-from ledger.store.office import outbox
 from ledger.store.selection import select_events
 from ledger.util.deadlines import next_deadline
 from ledger.util.errors import LedgerError

@@ -1,10 +1,10 @@
 """The application service's queries. They import no rules, so that a lookup starts quickly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 from sqlalchemy import select
@@ -12,16 +12,18 @@ from sqlalchemy import select
 from ledger.engine.status import Status, status_of
 from ledger.game.events import DeadlineMoved, Event, GameCreated
 from ledger.game.state import PUBLIC, REFEREE, State, Terms
+from ledger.service.office.memos import Memos
+from ledger.service.office.outbox import Queued, queued
 from ledger.service.reading import holds
 from ledger.service.reading.moments import When, find_viewer, seq_at
 from ledger.service.reading.sight import Sight
 from ledger.service.reading.viewers import WIDEST_VIEW
-from ledger.store.office.memos import Memos
-from ledger.store.office.outbox import Queued, queued
+from ledger.store import selection
 from ledger.store.store import Store
 from ledger.store.tables import games
 from ledger.util.errors import LedgerError
 
+E = TypeVar("E", bound=Event)
 Clock = Callable[[], datetime]
 BEACON_TOPIC = "beacon"
 """The memos of a game's relay."""
@@ -122,6 +124,19 @@ class LedgerReader:
             after = 0 if since is None else seq_at(self.store, game, since, opening=True) - 1
             last, sight = seq_at(self.store, game, upto), self.sight(game, viewer)
         return sight.events(self.store.history(game, last, after=after, voided=voided))
+
+    def events_for(
+        self,
+        game: str,
+        kind: type[E] | Sequence[type[E]],
+        *audiences: tuple[str, ...] | None,
+        before: int | None = None,
+        last: int | None = None,
+    ) -> list[E]:
+        """The live events that have exactly one of these audiences, where None is everyone."""
+        where = [selection.addressed_to(*audiences)]
+        where += [selection.before(before)] if before else []
+        return selection.select_events(self.store, game, kind, *where, last=last)
 
     def sight(self, game: str, viewer: str, state: State | None = None) -> Sight:
         """What a viewer gets. Whatever shows a game's secrets must ask this first.

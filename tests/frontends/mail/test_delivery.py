@@ -9,8 +9,8 @@ from ledger.frontends.mail.outgoing import sending
 from ledger.frontends.mail.outgoing.player_messages import LETTERS_AN_HOUR
 from ledger.frontends.mail.runner import run_once
 from ledger.frontends.mail.transport import Refused, Unavailable
+from ledger.service.office import deliveries, outbox
 from ledger.service.reading.queries import LedgerReader
-from ledger.store.office import deliveries, outbox
 from ledger.store.store import Store
 from tests.frontends.mail.club import GAME_MASTER, PLAYERS, subjects, text_of, words_of
 

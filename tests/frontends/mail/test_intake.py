@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import cli
 from ledger.frontends.mail.incoming import intake
 from ledger.service.filing.submissions import with_outlook
-from ledger.store.office import outbox
+from ledger.service.office import outbox
 from ledger.store.office.mail_tables import memos
 from tests.frontends.mail.club import (
     GAME_MASTER,

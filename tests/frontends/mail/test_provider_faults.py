@@ -6,7 +6,7 @@ import pytest
 
 from ledger import LedgerError
 from ledger.frontends.mail.account.settings import Server
-from ledger.store.office import deliveries, outbox
+from ledger.service.office import deliveries, outbox
 from tests.frontends.mail.club import BORDER, GAME_MASTER, PLAYERS, Club, words_of
 from tests.frontends.mail.provider import running_provider
 from tests.frontends.mail.test_delivery import bounce, run_with_faults, time_left

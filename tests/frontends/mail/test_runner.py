@@ -21,7 +21,7 @@ from ledger.frontends.mail.letters import LetterWriter
 from ledger.frontends.mail.outgoing import sending
 from ledger.frontends.mail.runner import run_once
 from ledger.service.commands import Ledger
-from ledger.store.office import outbox
+from ledger.service.office import outbox
 from projections.read_models.tables import checkpoints
 from projections.registry import PROJECTIONS
 from tests.frontends.mail.club import (

@@ -4,7 +4,7 @@ import ast
 import re
 
 from ledger.frontends.mail.transport.connection import USE_OAUTH
-from ledger.store.office.deliveries import Addressee, note_failure
+from ledger.service.office.deliveries import Addressee, note_failure
 from tests.service.games import stop_at_question
 from tests.support import ROOT
 

@@ -7,8 +7,8 @@ import pytest
 from ledger.game import events as ev
 from ledger.service import rulings
 from ledger.service.clock.timing import Timing
+from ledger.service.office import outbox
 from ledger.service.scheduler import MailRead
-from ledger.store.office import outbox
 from tests.frontends.web.clients import Web
 from tests.service.games import ATTACKS, events, play, scheduled, start, stop_at_question
 

@@ -49,8 +49,8 @@ def status(game: str, as_json: bool) -> None:
     """
     from msgspec.structs import asdict
 
+    from ledger.service.office.deliveries import failures_in
     from ledger.service.reading.disputes import hearings
-    from ledger.store.office.deliveries import failures_in
     from projections.text.administration import outbox_grid, status_blocks, unreachable_grid
     from projections.text.disputes import disputes_grid
 

@@ -6,7 +6,7 @@ from ledger.frontends.mail.parsing.selection import Origin
 from ledger.game.events import PacketFiled
 from ledger.orders.header import Header
 from ledger.service.access.identity import Identity
-from ledger.store.office.memos import Memos
+from ledger.service.office.memos import Memos
 
 _RECENT = 100  # Of a game's filed packets. Older ones that came by mail are in the memos.
 

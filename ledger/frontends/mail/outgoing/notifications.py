@@ -11,9 +11,9 @@ from ledger.game import events as ev
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
 from ledger.service.clock import objections, outages, timing
+from ledger.service.office import deliveries, outbox
 from ledger.service.reading.disputes import answered_by
 from ledger.service.transactions import Transaction
-from ledger.store.office import deliveries, outbox
 
 
 def announce(context: MailContext, game: str) -> None:

@@ -13,9 +13,9 @@ from ledger.frontends.mail.outgoing.undelivered import mark_unreachable
 from ledger.frontends.mail.transport import Refused, Send, Unavailable, open_sender
 from ledger.game.state import REFEREE
 from ledger.service.clock import outages
-from ledger.store.office import deliveries, outbox, schedule
-from ledger.store.office.deliveries import Addressee
-from ledger.store.office.sending_lock import sending_lock
+from ledger.service.office import deliveries, outbox, schedule
+from ledger.service.office.deliveries import Addressee
+from ledger.service.office.sending_lock import sending_lock
 from ledger.util.errors import NotReady, StoreError
 
 _TRIES = 28  # About five days.

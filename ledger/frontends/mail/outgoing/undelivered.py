@@ -9,8 +9,8 @@ from ledger.frontends.mail.context import HOUR, ROUND_NEWS, Envelope, MailContex
 from ledger.frontends.mail.parsing.bounces import Bounce
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
-from ledger.store.office import deliveries, outbox, schedule
-from ledger.store.office.deliveries import Addressee, Sent
+from ledger.service.office import deliveries, outbox, schedule
+from ledger.service.office.deliveries import Addressee, Sent
 
 _LONGEST_LIMIT = timedelta(days=2)
 """A daily limit is over by then. A player who forges such notices can cost a round no more."""

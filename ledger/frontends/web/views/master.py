@@ -12,7 +12,7 @@ from ledger.frontends.web.views.master_actions import ActionForm, action_forms
 from ledger.frontends.web.views.players import ProposalData, player_names, proposals_of
 from ledger.game.state import State
 from ledger.service.access import links, seats
-from ledger.store.office.deliveries import failures_in
+from ledger.service.office.deliveries import failures_in
 
 SeatState = Literal["filed", "waiting", "late", "absent", "out"]
 

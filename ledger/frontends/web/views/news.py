@@ -6,7 +6,6 @@ from ledger.engine.voting import open_proposals
 from ledger.frontends.web.access import Viewer
 from ledger.game import events as ev
 from ledger.game.state import State
-from ledger.store.selection import addressed_to, select_events
 from projections.replay.log import Line, lines
 from projections.text.briefing import briefing
 from projections.text.log import Entry, entries_of
@@ -37,8 +36,7 @@ def recent_entries(viewer: Viewer, view: State) -> list[Entry]:
 
 
 def news_of(viewer: Viewer, view: State, entries: list[Entry]) -> News:
-    store, game = viewer.ledger.store, viewer.game
-    latest = select_events(store, game, _NOTICES, addressed_to(None), last=_MOST_NOTICES)
+    latest = viewer.ledger.events_for(viewer.game, _NOTICES, None, last=_MOST_NOTICES)
     closed = {e.proposal for e in latest if isinstance(e, ev.ProposalSettled | ev.ProposalLapsed)}
     # A proposal is told by its outcome, or while it is open by its ballot.
     latest = [e for e in latest if e.seq not in closed and e.seq not in open_proposals(view)]

@@ -8,7 +8,6 @@ from ledger.game.events import PlayerReplaced, ProposalMade
 from ledger.game.state import Proposal, State
 from ledger.service.access import invitations, links, seats
 from ledger.service.rulings.proposals import proposed_address
-from ledger.store.selection import select_events
 from projections.text.sentences import consequences
 
 
@@ -41,7 +40,7 @@ def player_names(viewer: Viewer) -> dict[str, str]:
     store, game = viewer.ledger.store, viewer.game
     draw = viewer.ledger.creation(game).draw  # Earlier releases kept the names here.
     if names := {seat.power: seat.name for seat in draw if seat.name}:
-        for replaced in select_events(store, game, PlayerReplaced):
+        for replaced in viewer.ledger.events_for(game, PlayerReplaced, None):
             names.pop(replaced.power, None)
     return names | {power: p.name for power, p in seats.players(store, game).items() if p.name}
 

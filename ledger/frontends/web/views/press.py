@@ -8,7 +8,6 @@ from ledger.frontends.web.access import Viewer
 from ledger.game.events import PressSent
 from ledger.game.state import State
 from ledger.rules.table import only
-from ledger.store.selection import Condition, addressed_to, before, select_events
 
 PAGE = 50
 _EVERYONE = "all"
@@ -34,22 +33,18 @@ class Threads(Struct, frozen=True):
     threads: list[Thread]
 
 
-def latest_press(viewer: Viewer, view: State, *where: Condition, last: int) -> list[PressSent]:
-    """The newest that the viewer may read, in order."""
-    readable = addressed_to(*_audiences(viewer, view))
-    return select_events(viewer.ledger.store, viewer.game, PressSent, readable, *where, last=last)
+def latest_press(viewer: Viewer, view: State) -> list[PressSent]:
+    """The newest page that the viewer may read, in order."""
+    return viewer.ledger.events_for(viewer.game, PressSent, *_audiences(viewer, view), last=PAGE)
 
 
-def threads_of(viewer: Viewer, earlier_than: int | None = None) -> Threads:
+def threads_of(viewer: Viewer, before: int | None = None) -> Threads:
     """A game master who does not play also gets the threads between the players."""
-    store, threads = viewer.ledger.store, []
-    where = [before(earlier_than)] if earlier_than else []
-    with store.reading():
+    ledger, threads = viewer.ledger, []
+    with ledger.store.reading():
         view = viewer.view()
         for audience in _audiences(viewer, view):
-            sent = select_events(
-                store, viewer.game, PressSent, addressed_to(audience), *where, last=PAGE + 1
-            )
+            sent = ledger.events_for(viewer.game, PressSent, audience, before=before, last=PAGE + 1)
             if sent or audience is None or (viewer.power in audience and len(audience) > 1):
                 threads.append(_thread(view, viewer.power, audience, sent))
     return Threads(threads)

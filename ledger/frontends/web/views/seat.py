@@ -18,7 +18,7 @@ from ledger.frontends.web.views.players import (
     player_names,
     proposals_of,
 )
-from ledger.frontends.web.views.press import PAGE, latest_press
+from ledger.frontends.web.views.press import latest_press
 from ledger.game.state import PUBLIC, State
 from ledger.service import scheduler
 from ledger.service.drafts import Draft, draft_of
@@ -80,7 +80,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         entries = recent_entries(viewer, view)
         news = news_of(viewer, view, entries)
         draft = draft_of(ledger.store, viewer.player, view) if power else None
-        press = latest_press(viewer, view, last=PAGE)
+        press = latest_press(viewer, view)
         offers = offers_to(view, power, reversed(press)) if power else []
         status = ledger.status_from(viewer.game, view)
         plays_at = scheduler.plays_at(ledger, viewer.game, view, viewer.site.timing)

@@ -1,0 +1,1 @@
+"""Work outside the ledger: the outbox, what became of its letters, memos and wake-up times."""
