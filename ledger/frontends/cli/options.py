@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,19 +18,27 @@ if TYPE_CHECKING:
     from projections.text.grids import Block
 
 
-def _remember_database(context: click.Context, _: click.Parameter, value: str | None) -> None:
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value:
-        context.meta["database"] = value
+        context.meta[str(option.name)] = value
 
 
-db_option = click.option(
-    "--db",
-    metavar="PATH|URL",
-    expose_value=False,
-    callback=_remember_database,
-    help="The store. Default: $SUPREMACY_DB, else supremacy.db.",
+def _remembered(name: str) -> Any:
+    return click.get_current_context().meta.get(name)
+
+
+_shared_option = partial(click.option, expose_value=False, callback=_remember)
+"""An option that the functions below read, so that no command need pass it on."""
+
+db_option = _shared_option(
+    "--db", metavar="PATH|URL", help="The store. Default: $SUPREMACY_DB, else supremacy.db."
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
+settings_option = _shared_option(
+    "--settings",
+    metavar="FILE",
+    help="The mail settings. Default: $SUPREMACY_MAIL, else mail.toml if there is one.",
+)
 at_option = click.option(
     "--at", metavar="WHEN", help="5 (end of turn 5), 5.4 (end of its Stage 4), e812 or start."
 )
@@ -43,13 +53,20 @@ WITH_HELP = "Expansions, with commas; or all, or none.  [default: all]"
 rules_option = click.option(
     "--rules", metavar="FILE", help="A TOML file of overrides, or a preset: campaign or printed."
 )
+reason_option = click.option("--reason", required=True, help="Why. Every player reads it.")
+yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
 
 def database() -> str:
-    import os
+    return _remembered("db") or os.environ.get("SUPREMACY_DB") or "supremacy.db"
 
-    chosen: str | None = click.get_current_context().meta.get("database")
-    return chosen or os.environ.get("SUPREMACY_DB") or "supremacy.db"
+
+def settings_file() -> str | None:
+    return _remembered("settings") or os.environ.get("SUPREMACY_MAIL") or None
+
+
+def wants_json() -> bool:
+    return bool(_remembered("json"))
 
 
 def open_reader() -> LedgerReader:
@@ -77,7 +94,19 @@ def print_blocks(blocks: Iterable[Block]) -> None:
     grids.print_blocks(blocks)
 
 
-yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+def answer(value: object, text: str | Callable[[], Iterable[Block]]) -> None:
+    """Print the value as JSON if that was asked for, and otherwise the text or the tables."""
+    if wants_json():
+        print_json(value)
+    elif isinstance(text, str):
+        click.echo(text)
+    else:
+        print_blocks(text())
+
+
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
 
 
 def ask_first(consequence: str, *, yes: bool) -> None:

@@ -1,24 +1,28 @@
-"""Commands that settle a dispute: why, diff, odds, rule, rewind and fork."""
+"""Commands that settle a dispute: why, diff, odds, rule, rewind, fork and unseal."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands.mail import tell_players
 from ledger.frontends.cli.options import (
     WITH_HELP,
+    answer,
     as_option,
     ask_first,
     at_option,
-    db_option,
     json_option,
     open_ledger,
     open_reader,
     print_blocks,
     print_json,
+    reason_option,
     rules_option,
+    wants_json,
+    warn,
     yes_option,
 )
 
@@ -26,7 +30,6 @@ if TYPE_CHECKING:
     from ledger.service.commands import Ledger
     from ledger.service.rulings import Outcome
 
-_reason_option = click.option("--reason", required=True, help="Why. Every player reads it.")
 _answers_option = click.option(
     "--answers",
     multiple=True,
@@ -35,14 +38,9 @@ _answers_option = click.option(
 )
 
 
-def _print_ruling_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
-
-
-def _print_ruling(ledger: Ledger, outcome: Outcome, as_json: bool, next_step: str = "") -> None:
-    _print_ruling_warnings(outcome.warnings)
-    if as_json:
+def _print_ruling(ledger: Ledger, outcome: Outcome, next_step: str = "") -> None:
+    warn(*outcome.warnings)
+    if wants_json():
         print_json(outcome)
     elif outcome.proposal:
         click.echo(f"e{outcome.event}  Proposed: {outcome.action}.")
@@ -65,14 +63,13 @@ def _print_inheritance(ledger: Ledger, game: str, power: str) -> None:
         print_blocks(["For the new player alone:", *inherited])
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("subject", nargs=-1, required=True)
 @at_option
 @as_option
 @json_option
-@db_option
-def why(game: str, subject: tuple[str, ...], at: str | None, viewer: str, as_json: bool) -> None:
+def why(game: str, subject: tuple[str, ...], at: str | None, viewer: str) -> None:
     """Explain an event, from its order to its effects; or a figure, entry by entry.
 
     \b
@@ -94,17 +91,16 @@ def why(game: str, subject: tuple[str, ...], at: str | None, viewer: str, as_jso
     from projections.text.why import explain, explanation_blocks
 
     found = explain(open_reader(), game, subject, at, viewer)
-    print_json(found) if as_json else print_blocks(explanation_blocks(found))
+    answer(found, lambda: explanation_blocks(found))
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("others", nargs=-1, required=True, metavar="WHEN [WHEN] | OTHER")
 @at_option
 @as_option
 @json_option
-@db_option
-def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str, as_json: bool) -> None:
+def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str) -> None:
     """Compare two moments of a game, a moment with now, or two games.
 
     \b
@@ -117,11 +113,10 @@ def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str, as_jso
 
     ledger = open_reader()
     found = compare(ledger, game, others, at, viewer)
-    rules = ledger.state(game).rules
-    print_json(found) if as_json else print_blocks(difference_blocks(found, rules))
+    answer(found, lambda: difference_blocks(found, ledger.state(game).rules))
 
 
-@click.command()
+@main.command()
 @click.argument("attacker", metavar="ATTACKER|ORDER")
 @click.argument("defender", required=False)
 @click.option("--game", help="Use this game's rules and position.")
@@ -130,7 +125,6 @@ def diff(game: str, others: tuple[str, ...], at: str | None, viewer: str, as_jso
 @click.option("--with", "expansions", metavar="SETS", help=WITH_HELP)
 @rules_option
 @json_option
-@db_option
 def odds(
     attacker: str,
     defender: str | None,
@@ -139,7 +133,6 @@ def odds(
     viewer: str,
     expansions: str | None,
     rules: str | None,
-    as_json: bool,
 ) -> None:
     """Work out the chances of an attack, roll by roll and as a whole, or of a missile strike.
 
@@ -165,24 +158,18 @@ def odds(
     ruleset = view.rules if view else load_rules(expansions or "all", rules)
     text = attacker if defender is None else f"{attacker} against {defender}"
     found = odds_of(ruleset, text, view, viewer)
-    print_json(odds_json(found)) if as_json else print_blocks(odds_tables(found, ruleset))
+    answer(odds_json(found), lambda: odds_tables(found, ruleset))
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("ruling", nargs=-1, required=True)
-@_reason_option
+@reason_option
 @_answers_option
 @yes_option
 @json_option
-@db_option
 def rule(
-    game: str,
-    ruling: tuple[str, ...],
-    reason: str,
-    answers: tuple[str, ...],
-    yes: bool,
-    as_json: bool,
+    game: str, ruling: tuple[str, ...], reason: str, answers: tuple[str, ...], yes: bool
 ) -> None:
     """Correct a game in the open, with a reason. If you play in it, the others vote on this.
 
@@ -217,23 +204,20 @@ def rule(
     step = ""
     if words[0] == "relink" or (words[-1].lower() == "person" and ledger.terms(game).host):
         step = f"`supremacy links {outcome.game}` prints the invitation to pass on."
-    _print_ruling(ledger, outcome, as_json, step)
+    _print_ruling(ledger, outcome, step)
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.option("--to", required=True, metavar="ROUND", help="5, 5.4 or the event that opened it.")
 @click.option(
     "--reopen/--rerun",
     help="Take new packets, with new dice; or (the default) keep the packets and the dice.",
 )
-@_reason_option
+@reason_option
 @_answers_option
 @json_option
-@db_option
-def rewind(
-    game: str, to: str, reopen: bool, reason: str, answers: tuple[str, ...], as_json: bool
-) -> None:
+def rewind(game: str, to: str, reopen: bool, reason: str, answers: tuple[str, ...]) -> None:
     """Take a game back to the start of a round. What is voided stays readable.
 
     \b
@@ -247,10 +231,10 @@ def rewind(
     outcome = rulings.rewind(ledger, game, to, reason, answers, reopen=reopen)
     step = "Earlier packets stand until replaced" if reopen else "Make any correction with `rule`"
     step += f". `supremacy advance {outcome.game}` plays the round."
-    _print_ruling(ledger, outcome, as_json, step)
+    _print_ruling(ledger, outcome, step)
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("new")
 @click.option("--at", metavar="ROUND", help="The start of 5, 5.4 or e812. Default: the open round.")
@@ -258,16 +242,7 @@ def rewind(
 @click.option("--turns", type=int, help="The turn limit. Default: as in GAME.")
 @click.option("--dice", type=click.Choice(["sealed", "table"]), help="Default: as in GAME.")
 @json_option
-@db_option
-def fork(
-    game: str,
-    new: str,
-    at: str | None,
-    bots: str | None,
-    turns: int | None,
-    dice: Literal["sealed", "table"] | None,
-    as_json: bool,
-) -> None:
+def fork(game: str, new: str, at: str | None, bots: str | None, **terms: Any) -> None:
     """Start a what-if game from a round of another, with fresh dice and no mail.
 
     \b
@@ -278,13 +253,31 @@ def fork(
     from ledger.service import rulings
 
     seated = None if bots is None else bots.split(",")
-    made = rulings.fork(open_ledger(), game, new, at, bots=seated, turns=turns, dice=dice)
-    _print_ruling_warnings(made.warnings)
-    if as_json:
-        print_json(made)
-        return
-    click.echo(f"{new} branches from {made.parent}, at turn {made.turn}, Stage {made.stage}.")
-    click.echo(f"See whom it waits for: supremacy status {new}")
+    made = rulings.fork(open_ledger(), game, new, at, bots=seated, **terms)
+    warn(*made.warnings)
+    said = f"{new} branches from {made.parent}, at turn {made.turn}, Stage {made.stage}."
+    answer(made, f"{said}\nSee whom it waits for: supremacy status {new}")
 
 
-COMMANDS: list[click.Command] = [why, diff, odds, rule, rewind, fork]
+@main.command()
+@click.argument("game")
+@reason_option
+@yes_option
+@json_option
+def unseal(game: str, reason: str, yes: bool) -> None:
+    """Open a --play-as game's secrets to you, and tell the players.
+
+    It cannot be undone. Rulings still need the other players' votes.
+
+    \b
+    Example:
+      supremacy unseal club --reason "To settle the dispute over e812"
+    """
+    from projections.text.sentences.consequences import UNSEALING
+
+    ledger = open_ledger()
+    ask_first(UNSEALING if ledger.confined_to(game) else "", yes=yes)
+    status = ledger.unseal(game, reason)
+    said = f"e{status.events}  {status.game} is unsealed: you now see every power's secrets."
+    answer(status, said)
+    tell_players(game)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
+    answer,
     as_option,
-    db_option,
     json_option,
     open_ledger,
     open_reader,
-    print_json,
+    warn,
 )
 from ledger.service.reading.viewers import WIDEST_VIEW
 
@@ -19,14 +20,13 @@ if TYPE_CHECKING:
     from ledger.service.reading.queries import LedgerReader
 
 
-@click.command("export")
+@main.command("export")
 @click.argument("game")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The file to write.")
 @click.option("--force", is_flag=True, help="Replace an earlier export of that name.")
 @as_option
 @json_option
-@db_option
-def export_command(game: str, output: str, force: bool, viewer: str, as_json: bool) -> None:
+def export_command(game: str, output: str, force: bool, viewer: str) -> None:
     """Write a game to a file that can be audited or imported.
 
     The referee's export of a live game holds its secrets. For a player, use --as.
@@ -47,17 +47,15 @@ def export_command(game: str, output: str, force: bool, viewer: str, as_json: bo
     header = export_game(ledger, game, output, viewer, replace=force)
     if header.secrets:
         held = "the dice secret, the private key, the addresses and every power's secrets"
-        click.echo(f"Warning: {output} holds {held}. Show it to no player.", err=True)
+        warn(f"{output} holds {held}. Show it to no player.")
     elif header.view == REFEREE:
         held = "all private press, and any mail's Message-ID"
-        click.echo(f"Warning: {output} holds {held}. To share it, leave out --as.", err=True)
+        warn(f"{output} holds {held}. To share it, leave out --as.")
     elif header.version == format.PARTIAL_VERSION:
         click.echo(_left_out(ledger, header.game, header.view), err=True)
-    if as_json:
-        facts = {name: getattr(header, name) for name in ("game", "view", "events", "checkpoint")}
-        print_json(facts | {"file": output, "secrets": bool(header.secrets)})
-    else:
-        click.echo(f"Wrote {header.events:,} events of {header.game} to {output}.")
+    facts = {name: getattr(header, name) for name in ("game", "view", "events", "checkpoint")}
+    facts |= {"file": output, "secrets": bool(header.secrets)}
+    answer(facts, f"Wrote {header.events:,} events of {header.game} to {output}.")
 
 
 def _left_out(ledger: "LedgerReader", game: str, view: str) -> str:
@@ -71,12 +69,11 @@ def _left_out(ledger: "LedgerReader", game: str, view: str) -> str:
     return f"Left out: private press and mails' Message-IDs.{how}"
 
 
-@click.command("import")
+@main.command("import")
 @click.argument("file")
 @click.option("--game", metavar="NAME", help="Store it under another name.")
 @json_option
-@db_option
-def import_command(file: str, game: str | None, as_json: bool) -> None:
+def import_command(file: str, game: str | None) -> None:
     """Audit an export and restore its game, whole or not at all.
 
     \b
@@ -89,15 +86,12 @@ def import_command(file: str, game: str | None, as_json: bool) -> None:
 
     with progress_bar("Verifying") as progress:
         done = import_game(lambda: open_ledger(create=True), file, game, progress)
-    for warning in done.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    if as_json:
-        print_json({"game": done.game, "events": done.audit.events, "audit": done.audit})
-    else:
-        click.echo(f"Imported {done.game}: {done.audit.events:,} events.")
+    warn(*done.warnings)
+    facts = {"game": done.game, "events": done.audit.events, "audit": done.audit}
+    answer(facts, f"Imported {done.game}: {done.audit.events:,} events.")
 
 
-@click.command("audit")
+@main.command("audit")
 @click.argument("target", metavar="GAME|FILE")
 @click.option(
     "--checkpoint",
@@ -108,8 +102,7 @@ def import_command(file: str, game: str | None, as_json: bool) -> None:
     help="A receipt, report or mail that you kept. Repeat it for more.",
 )
 @json_option
-@db_option
-def audit_command(target: str, checkpoint_files: tuple[Path, ...], as_json: bool) -> None:
+def audit_command(target: str, checkpoint_files: tuple[Path, ...]) -> None:
     """Verify a game in the store, or an export. Exits 1 unless it passes.
 
     \b
@@ -132,12 +125,6 @@ def audit_command(target: str, checkpoint_files: tuple[Path, ...], as_json: bool
             audit = audit_game(
                 open_reader(), target, checkpoint_files, projections=check, progress=progress
             )
-    if as_json:
-        print_json(audit)
-    else:
-        click.echo(audit)
+    answer(audit, str(audit))
     if not audit.ok:
         raise SystemExit(1)
-
-
-COMMANDS: list[click.Command] = [export_command, import_command, audit_command]

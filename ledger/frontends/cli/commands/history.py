@@ -1,18 +1,20 @@
 """The commands that tell what happened: log, report and try."""
 
+from typing import Any
+
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
+    answer,
     as_option,
-    db_option,
     json_option,
     open_reader,
-    print_blocks,
-    print_json,
+    wants_json,
 )
 
 
-@click.command("log")
+@main.command("log")
 @click.argument("game")
 @click.option("--from", "since", metavar="WHEN", help="Start with this turn, stage or event.")
 @click.option("--to", "upto", metavar="WHEN", help="End with this turn, stage or event.")
@@ -23,19 +25,7 @@ from ledger.frontends.cli.options import (
 @click.option("--all", "routine", is_flag=True, help="Add the bookkeeping: packets, seeds, dice.")
 @click.option("--voided", is_flag=True, help="Add the events that a rewind has voided.")
 @json_option
-@db_option
-def log_command(
-    game: str,
-    since: str | None,
-    upto: str | None,
-    viewer: str,
-    types: tuple[str, ...],
-    powers: tuple[str, ...],
-    areas: tuple[str, ...],
-    routine: bool,
-    voided: bool,
-    as_json: bool,
-) -> None:
+def log_command(game: str, routine: bool, **filters: Any) -> None:
     """Tell a game's events, with the arithmetic of each.
 
     WHEN is a turn (5), a stage (5.4), an event (e812) or start. Repeat --type, --power or --area
@@ -49,8 +39,8 @@ def log_command(
     """
     from projections.text import log
 
-    selection = log.Selection(since, upto, viewer, types, powers, areas, voided)
-    if as_json:
+    selection = log.Selection(**filters)
+    if wants_json():
         for entry in log.select(open_reader(), game, selection):
             click.echo(log.json_line(entry))
     else:
@@ -58,7 +48,7 @@ def log_command(
             click.echo(line)
 
 
-@click.command("report")
+@main.command("report")
 @click.argument("game")
 @click.argument("power")
 @click.option(
@@ -68,8 +58,7 @@ def log_command(
     help="Default: the latest. 0 is the starting position.",
 )
 @json_option
-@db_option
-def report_command(game: str, power: str, turn: int | None, as_json: bool) -> None:
+def report_command(game: str, power: str, turn: int | None) -> None:
     """Print the report that a player is mailed. It holds only what that player may know.
 
     \b
@@ -80,17 +69,13 @@ def report_command(game: str, power: str, turn: int | None, as_json: bool) -> No
     from projections.text.reports import turn_report
 
     report = turn_report(open_reader(), game, power, turn)
-    if as_json:
-        print_json(report)
-    else:
-        print_blocks([f"{report.title}\n{'=' * len(report.title)}", *report.blocks])
+    answer(report, lambda: [f"{report.title}\n{'=' * len(report.title)}", *report.blocks])
 
 
-@click.command("try")
+@main.command("try")
 @click.argument("cases", metavar="CASE...", nargs=-1, required=True)
 @json_option
-@db_option
-def try_command(cases: tuple[str, ...], as_json: bool) -> None:
+def try_command(cases: tuple[str, ...]) -> None:
     """Play self-contained cases, with no database.
 
     A case is a TOML file with a position, orders and the dice that were rolled. The status is 1 if
@@ -104,8 +89,5 @@ def try_command(cases: tuple[str, ...], as_json: bool) -> None:
     """
     from projections.text.cases import try_cases
 
-    if not try_cases(cases, as_json, click.echo, lambda line: click.echo(line, err=True)):
+    if not try_cases(cases, wants_json(), click.echo, lambda line: click.echo(line, err=True)):
         raise SystemExit(1)
-
-
-COMMANDS: list[click.Command] = [log_command, report_command, try_command]

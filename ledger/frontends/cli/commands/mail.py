@@ -2,42 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands.mail_setup import setup
 from ledger.frontends.cli.options import (
-    db_option,
+    answer,
     json_option,
     open_ledger,
     open_reader,
-    print_blocks,
     print_json,
+    settings_file,
+    settings_option,
+    wants_json,
 )
 
 if TYPE_CHECKING:
+    from ledger.engine.status import Status
     from ledger.frontends.mail.context import MailContext, RunSummary
+    from ledger.service.commands import Ledger
 
 _TRY_AGAIN_LATER = 75  # EX_TEMPFAIL, which makes a mail server keep the message.
 
-_settings_option = click.option(
-    "--settings",
-    "settings_file",
-    metavar="FILE",
-    envvar="SUPREMACY_MAIL",
-    help="The mail settings. Default: $SUPREMACY_MAIL, else mail.toml if there is one.",
-)
 _notice_option = click.option("--reason", default="", help="What the players are told.")
 
 
-def _open_context(settings_file: str | None) -> MailContext:
+def _open_context() -> MailContext:
     from ledger.frontends.mail.account.settings import load_settings
     from ledger.frontends.mail.context import MailContext
     from ledger.frontends.mail.letters import LetterWriter
 
-    settings, ledger = load_settings(settings_file), open_ledger()
+    settings, ledger = load_settings(settings_file()), open_ledger()
     return MailContext(ledger, settings, LetterWriter(ledger))
 
 
@@ -48,8 +47,6 @@ def _warn_of_mail(summary: RunSummary) -> None:
 
 def tell_players(game: str) -> None:
     """Mail at once what a command has just done. With no mail set up, say who is still to hear."""
-    import os
-
     from ledger.frontends.mail.account.settings import DEFAULT_FILE, Settings
     from ledger.service.access import seats
     from ledger.util.errors import LedgerError
@@ -58,38 +55,38 @@ def tell_players(game: str) -> None:
     game = store.find_game(game)
     if not any(player.address for player in seats.players(store, game).values()):
         return
-    settings_file = os.environ.get("SUPREMACY_MAIL")
-    if not (settings_file or DEFAULT_FILE.exists() or Path(Settings().outbox).is_dir()):
+    if not (settings_file() or DEFAULT_FILE.exists() or Path(Settings().outbox).is_dir()):
         click.echo("The next `supremacy mail run` tells the players.", err=True)
         return
     from ledger.frontends.mail.runner import send_news
 
     try:
-        _warn_of_mail(send_news(_open_context(settings_file), game))
+        _warn_of_mail(send_news(_open_context(), game))
     except LedgerError as error:  # The command itself has succeeded.
         click.echo(f"The players have not been told yet: {error}", err=True)
 
 
-def _print_run(summary: RunSummary, as_json: bool) -> None:
+def _print_run(summary: RunSummary) -> None:
     _warn_of_mail(summary)
-    if as_json:
+    if wants_json():
         print_json(summary)
     elif summary.received or summary.resolved or summary.sent:
         resolved = "".join(f" Resolved a round of {played}." for played in summary.resolved)
         click.echo(f"Mail taken: {summary.received}.{resolved} Mail sent: {summary.sent}.")
 
 
-def _tell_of_deadline(context: MailContext, game: str, as_json: bool) -> None:
+def _move_deadline(game: str, move: Callable[[Ledger], Status]) -> None:
     from ledger.frontends.mail.runner import send_news
     from projections.text.administration import status_blocks
 
+    context = _open_context()
+    game = move(context.ledger).game
     _warn_of_mail(send_news(context, game))
     status, rules = context.ledger.status(game), context.ledger.state(game).rules
-    print_json(status) if as_json else print_blocks(status_blocks(status, rules))
+    answer(status, lambda: status_blocks(status, rules))
 
 
-@click.group()
-@db_option
+@main.group()
 def mail() -> None:
     """Run games by email. With no mail.toml, mail is written to ./outbox.
 
@@ -107,10 +104,9 @@ def mail() -> None:
 @click.option(
     "--every", type=click.IntRange(1, 86_400), default=60, help="Seconds between runs. Default: 60."
 )
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_run(once: bool, every: int, settings_file: str | None, as_json: bool) -> None:
+def mail_run(once: bool, every: int) -> None:
     """Take the mail, resolve the rounds that are due, and send what is queued.
 
     It prints nothing when there was nothing to do. With --once, it exits 1 after any fault.
@@ -122,9 +118,9 @@ def mail_run(once: bool, every: int, settings_file: str | None, as_json: bool) -
     """
     from ledger.frontends.mail.runner import run_forever, run_once
 
-    context = _open_context(settings_file)
+    context = _open_context()
     for summary in [run_once(context)] if once else run_forever(context, every):
-        _print_run(summary, as_json)
+        _print_run(summary)
     raise SystemExit(1 if context.summary.faults else 0)
 
 
@@ -135,10 +131,9 @@ def mail_run(once: bool, every: int, settings_file: str | None, as_json: bool) -
     is_flag=True,
     help="For a mail server: print no receipt, and exit 0, or 75 to be tried again later.",
 )
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_receive(file: BinaryIO, pipe: bool, settings_file: str | None, as_json: bool) -> None:
+def mail_receive(file: BinaryIO, pipe: bool) -> None:
     """Take one message, from FILE or standard input, and send its reply.
 
     \b
@@ -151,22 +146,21 @@ def mail_receive(file: BinaryIO, pipe: bool, settings_file: str | None, as_json:
     from ledger.util.errors import LedgerError
 
     try:
-        context = _open_context(settings_file)
+        context = _open_context()
         receipt = take_piped(context, file)
     except LedgerError as error:
         click.echo(f"Error: {error}", err=True)
         raise SystemExit(_TRY_AGAIN_LATER if pipe else 1) from None
     _warn_of_mail(context.summary)
     if not pipe:
-        print_json(receipt) if as_json else print_blocks(piped_blocks(context.ledger, receipt))
+        answer(receipt, lambda: piped_blocks(context.ledger, receipt))
         raise SystemExit(0 if receipt.accepted else 1)
 
 
 @mail.command("check")
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_check(settings_file: str | None, as_json: bool) -> None:
+def mail_check() -> None:
     """Test the settings, and say what is wrong. No mail is read or sent.
 
     \b
@@ -176,8 +170,8 @@ def mail_check(settings_file: str | None, as_json: bool) -> None:
     from ledger.frontends.mail.account.settings import load_settings
     from ledger.frontends.mail.transport.diagnosis import check_settings
 
-    steps = check_settings(load_settings(settings_file))
-    print_json(steps) if as_json else click.echo("\n".join(map(str, steps)))
+    steps = check_settings(load_settings(settings_file()))
+    answer(steps, "\n".join(map(str, steps)))
     raise SystemExit(0 if all(step.ok for step in steps) else 1)
 
 
@@ -185,70 +179,55 @@ def mail_check(settings_file: str | None, as_json: bool) -> None:
 @click.argument("game")
 @click.argument("by")
 @_notice_option
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_extend(game: str, by: str, reason: str, settings_file: str | None, as_json: bool) -> None:
+def mail_extend(game: str, by: str, reason: str) -> None:
     """Put the deadline back BY a length of time, and tell the players.
 
     \b
     Example:
       supremacy mail extend winter 2d --reason "Bob is travelling"
     """
-    context = _open_context(settings_file)
-    game = context.store.find_game(game)
-    context.ledger.extend(game, by, reason)
-    _tell_of_deadline(context, game, as_json)
+    _move_deadline(game, lambda ledger: ledger.extend(game, by, reason))
 
 
 @mail.command("pause")
 @click.argument("game")
 @_notice_option
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_pause(game: str, reason: str, settings_file: str | None, as_json: bool) -> None:
+def mail_pause(game: str, reason: str) -> None:
     """Keep the round from resolving. Packets and press are still taken.
 
     \b
     Example:
       supremacy mail pause winter --reason "Back in January"
     """
-    context = _open_context(settings_file)
-    game = context.store.find_game(game)
-    context.ledger.pause(game, reason)
-    _tell_of_deadline(context, game, as_json)
+    _move_deadline(game, lambda ledger: ledger.pause(game, reason))
 
 
 @mail.command("resume")
 @click.argument("game")
 @_notice_option
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_resume(game: str, reason: str, settings_file: str | None, as_json: bool) -> None:
+def mail_resume(game: str, reason: str) -> None:
     """End a pause. Players get as long as for a new round.
 
     \b
     Example:
       supremacy mail resume winter
     """
-    context = _open_context(settings_file)
-    game = context.store.find_game(game)
-    context.ledger.resume(game, reason)
-    _tell_of_deadline(context, game, as_json)
+    _move_deadline(game, lambda ledger: ledger.resume(game, reason))
 
 
 @mail.command("key")
 @click.argument("game")
 @click.argument("power")
 @click.option("--address", help="The player's new address. Default: the one registered.")
-@_settings_option
+@settings_option
 @json_option
-@db_option
-def mail_key(
-    game: str, power: str, address: str | None, settings_file: str | None, as_json: bool
-) -> None:
+def mail_key(game: str, power: str, address: str | None) -> None:
     """Issue a player a new key, and mail it. The old one stops working.
 
     To seat another player or a bot, use `supremacy rule GAME replace`.
@@ -260,18 +239,12 @@ def mail_key(
     """
     from ledger.frontends.mail.runner import send_news
 
-    context = _open_context(settings_file)
+    context = _open_context()
     game = context.store.find_game(game)
     power, key = context.ledger.reissue_key(game, power, address)
     _warn_of_mail(send_news(context, game))
-    if as_json:
-        print_json({"keys": {power: key} if key else {}})
-    elif key:
-        click.echo(f"The key of {power} is {key}")
-    else:
-        click.echo(f"The new key of {power} goes by mail. You play in {game}, so it is not shown.")
+    unseen = f"The new key of {power} goes by mail. You play in {game}, so it is not shown."
+    answer({"keys": {power: key} if key else {}}, f"The key of {power} is {key}" if key else unseen)
 
 
 mail.add_command(setup)
-
-COMMANDS: list[click.Command] = [mail]

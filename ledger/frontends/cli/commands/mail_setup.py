@@ -10,10 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledger.frontends.cli.options import database, db_option, json_option, print_json
+from ledger.frontends.cli.app import Command
+from ledger.frontends.cli.options import (
+    database,
+    json_option,
+    print_json,
+    wants_json,
+)
 from ledger.frontends.mail.account.providers import OAUTH_SERVICES, PROVIDERS, Provider, provider_of
-from ledger.util.atomic_files import OWNER_ONLY, whole_file
+from ledger.util.atomic_files import OWNER_ONLY
 from ledger.util.errors import LedgerError
+from ledger.util.saving import save
 
 if TYPE_CHECKING:
     from ledger.frontends.mail.account.settings import OAuth, Server, Settings
@@ -28,7 +35,7 @@ _UNUSED_PORT = 53682  # For a sign-in that ends in a browser on another machine.
 Table = dict[str, Any]
 
 
-@click.command("setup")
+@click.command("setup", cls=Command)
 @click.option("--address", help="The referee's mail address.")
 @click.option("--game-master", metavar="ADDRESS", help="Your own, for disputes and faults.")
 @click.option("--provider", type=_PROVIDER, help="Default: by the address's domain.")
@@ -44,14 +51,8 @@ Table = dict[str, Any]
     help="The file to write. Default: $SUPREMACY_MAIL, else mail.toml.",
 )
 @json_option
-@db_option
 def setup(
-    address: str | None,
-    game_master: str | None,
-    provider: str | None,
-    no_browser: bool,
-    file: Path,
-    as_json: bool,
+    address: str | None, game_master: str | None, provider: str | None, no_browser: bool, file: Path
 ) -> None:
     """Write the mail settings, sign in, check both servers, and print the scheduler line.
 
@@ -68,7 +69,8 @@ def setup(
 
     is_new = not file.exists()
     if is_new:
-        _write_private(file, _as_toml(_ask_settings(file, address, game_master, provider)))
+        table = _ask_settings(file, address, game_master, provider)
+        save(file, _as_toml(table).encode(), OWNER_ONLY)
         _say(f"Wrote {file}.")
     elif address or game_master or provider:
         raise LedgerError(f"{file} exists already. Edit it, or delete it to start again.")
@@ -81,7 +83,7 @@ def setup(
         _say(*refused_logins[:1])
         if _sign_in(settings, no_browser) or is_new:
             steps = check_settings(settings)
-    _report(steps, settings, file, as_json)
+    _report(steps, settings, file)
 
 
 def _ask_settings(
@@ -169,7 +171,7 @@ def _sign_in(settings: Settings, no_browser: bool) -> bool:
     for name in files:
         question = f"Password (it is kept in {Path(name).name}, which only you can read)"
         password = click.prompt(question, hide_input=sys.stdin.isatty(), err=True)
-        _write_private(Path(name), f"{password}\n")
+        save(name, f"{password}\n".encode(), OWNER_ONLY)
     return bool(sign_ins or files)
 
 
@@ -200,7 +202,7 @@ def _lacks_browser() -> bool:
     return not has_screen and (sys.platform == "linux" or "SSH_CONNECTION" in os.environ)
 
 
-def _report(steps: list[Step], settings: Settings, file: Path, as_json: bool) -> None:
+def _report(steps: list[Step], settings: Settings, file: Path) -> None:
     from ledger.frontends.mail.account import cron as scheduler
 
     servers, folder = _servers(settings), Path.cwd()
@@ -212,7 +214,7 @@ def _report(steps: list[Step], settings: Settings, file: Path, as_json: bool) ->
         with_path = any(server.password_command or server.token_command for server in servers)
         line = scheduler.cron_line(command, folder, with_path=with_path)
     works = all(step.ok for step in steps)
-    if as_json:
+    if wants_json():
         print_json({"settings": str(file.absolute()), "steps": steps, "scheduler": line})
     else:
         click.echo("\n".join(map(str, steps)))
@@ -237,14 +239,6 @@ def _as_toml(table: Table) -> str:
     ]
     nested = [f"\n[{key}]\n{_as_toml(v)}" for key, v in table.items() if isinstance(v, dict)]
     return "".join(plain + nested)
-
-
-def _write_private(path: Path, text: str) -> None:
-    try:
-        with whole_file(path, OWNER_ONLY) as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise LedgerError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def _ask(question: str, **options: Any) -> str:

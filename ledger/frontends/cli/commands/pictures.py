@@ -2,15 +2,19 @@
 
 import click
 
-from ledger.frontends.cli.options import as_option, at_option, db_option, open_reader
+from ledger.frontends.cli.app import main
+from ledger.frontends.cli.options import (
+    as_option,
+    at_option,
+    open_reader,
+)
 
 
-@click.command("map")
+@main.command("map")
 @click.argument("game")
 @click.option("-o", "--output", required=True, metavar="FILE", help="A .svg or .png file.")
 @at_option
 @as_option
-@db_option
 def draw_map(game: str, output: str, at: str | None, viewer: str) -> None:
     """Draw the board, with the turn's moves and attacks.
 
@@ -25,11 +29,10 @@ def draw_map(game: str, output: str, at: str | None, viewer: str) -> None:
     click.echo(f"Wrote {output}.")
 
 
-@click.command("replay")
+@main.command("replay")
 @click.argument("game")
 @click.option("-o", "--output", required=True, metavar="FILE", help="An .html file.")
 @as_option
-@db_option
 def replay(game: str, output: str, viewer: str) -> None:
     """Write the whole game as one web page, which needs no network.
 
@@ -47,6 +50,3 @@ def replay(game: str, output: str, viewer: str) -> None:
     click.echo(f"Wrote {output}. Open it in a browser.")
     if holds_all_secrets:
         click.echo("It holds every power's secrets. For a page to share, use --as.", err=True)
-
-
-COMMANDS: list[click.Command] = [draw_map, replay]

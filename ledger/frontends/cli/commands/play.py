@@ -5,18 +5,17 @@ from __future__ import annotations
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands.mail import tell_players
 from ledger.frontends.cli.options import (
     WITH_HELP,
-    db_option,
+    answer,
     json_option,
     open_ledger,
-    print_blocks,
-    print_json,
     rules_option,
 )
 
@@ -34,7 +33,7 @@ request_option = click.option(
 )
 
 
-@click.command()
+@main.command()
 @click.option("--game", default="demo", show_default=True, help="The game's name.")
 @click.option("--seed", default=1, show_default=True, help="The same seed plays the same game.")
 @turns_option
@@ -47,7 +46,6 @@ request_option = click.option(
     help="A folder for the replay page, the map and the export.",
 )
 @json_option
-@db_option
 def demo(
     game: str,
     seed: int,
@@ -56,7 +54,6 @@ def demo(
     expansions: str,
     rules: str | None,
     out: Path | None,
-    as_json: bool,
 ) -> None:
     """Let bots play a whole campaign.
 
@@ -76,7 +73,7 @@ def demo(
     with progress_bar("Playing") as progress:
         play_demo(ledger, setup, seed, progress)
     shown = showcase(ledger, game, out)
-    print_json(shown) if as_json else print_blocks(showcase_blocks(ledger, shown))
+    answer(shown, lambda: showcase_blocks(ledger, shown))
 
 
 def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -86,7 +83,7 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
     return {power: address.strip() for power, address in pairs}
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.option(
     "--player",
@@ -129,22 +126,7 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
     help="You play this power: you see only its view, and rulings need the others' votes.",
 )
 @json_option
-@db_option
-def new(
-    game: str,
-    players: dict[str, str],
-    expansions: str | None,
-    rules: str | None,
-    position: str | None,
-    pace: Literal["turn", "stage"],
-    deadline: str,
-    turns: int,
-    dice: Literal["sealed", "table", "beacon"],
-    beacon: str | None,
-    beacon_delay: str,
-    play_as: str | None,
-    as_json: bool,
-) -> None:
+def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
     """Start a game, and print each player's key.
 
     The powers are usa, ussr, europe, china, africa, south-america, canarctica and australasia.
@@ -163,27 +145,14 @@ def new(
     from ledger.service.reading.queries import utc_now
     from projections.text.administration import keys_blocks
 
-    setup = validate_setup(
-        game,
-        players,
-        now=utc_now(),
-        expansions=expansions,
-        rules=rules,
-        position=position,
-        pace=pace,
-        deadline=deadline,
-        turns=turns,
-        dice=dice,
-        beacon=choose_chain(dice, beacon, beacon_delay),
-        play_as=play_as,
-    )
+    chain = choose_chain(terms["dice"], beacon, beacon_delay)
+    setup = validate_setup(game, now=utc_now(), beacon=chain, **terms)
     ledger = open_ledger(create=True)
     keys = ledger.start_game(setup, Secrets.fresh())
-    if as_json:
-        print_json({"game": game, "keys": keys})
-    else:
-        print_blocks(keys_blocks(ledger.status(game), keys, setup.rules))
-    if rules is None and position is None:
+    answer(
+        {"game": game, "keys": keys}, lambda: keys_blocks(ledger.status(game), keys, setup.rules)
+    )
+    if terms["rules"] is None and terms["position"] is None:
         click.echo(
             "The printed rules have known exploits: `--rules campaign` closes them.", err=True
         )
@@ -191,7 +160,7 @@ def new(
         tell_players(game)
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("file")
 @click.option(
@@ -200,10 +169,7 @@ def new(
 @click.option("--check", is_flag=True, help="Read and preview the packet, and file nothing.")
 @request_option
 @json_option
-@db_option
-def orders(
-    game: str, file: str, power: str | None, check: bool, request_id: str, as_json: bool
-) -> None:
+def orders(game: str, file: str, power: str | None, check: bool, request_id: str) -> None:
     """File a packet of orders. FILE may be - for standard input.
 
     \b
@@ -225,25 +191,20 @@ def orders(
         request_id=request_id,
     )
     receipt = ledger.submit(game, packet).receipt
-    print_json(receipt) if as_json else print_blocks(
-        receipt_blocks(receipt, ledger.state(game).rules)
-    )
+    answer(receipt, lambda: receipt_blocks(receipt, ledger.state(game).rules))
     if receipt.filed:
         tell_players(game)
     raise SystemExit(0 if receipt.accepted else 1)
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.option("--force", is_flag=True, help="Resolve it now. The silent play by standing orders.")
 @click.option("--wait", is_flag=True, help="With beacon dice, wait for the value and play it too.")
 @click.option("--beacon", metavar="URL", help="Fetch the beacon from this relay from now on.")
 @request_option
 @json_option
-@db_option
-def advance(
-    game: str, force: bool, wait: bool, beacon: str | None, request_id: str, as_json: bool
-) -> None:
+def advance(game: str, force: bool, wait: bool, beacon: str | None, request_id: str) -> None:
     """Play the round, once every packet is in or time is up.
 
     With beacon dice, this first locks the packets and tells the players. Run it again once the
@@ -268,9 +229,7 @@ def advance(
         _wait_for(after.beacon, ledger.clock())
         after = ledger.advance(game)
         tell_players(game)
-    print_json(after) if as_json else print_blocks(
-        advance_blocks(before, after, ledger.state(game).rules)
-    )
+    answer(after, lambda: advance_blocks(before, after, ledger.state(game).rules))
 
 
 def _wait_for(value: BeaconWait, now: datetime) -> None:
@@ -279,13 +238,12 @@ def _wait_for(value: BeaconWait, now: datetime) -> None:
     time.sleep(seconds)
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("event")
 @click.argument("text")
 @click.option("--power", required=True, metavar="POWER", help="Who disputes it.")
 @click.option("--key", required=True, help="That player's key.")
-@db_option
 def dispute(game: str, event: str, text: str, power: str, key: str) -> None:
     """Call on the game master about an event. That holds the round for up to two days.
 
@@ -305,6 +263,3 @@ def dispute(game: str, event: str, text: str, power: str, key: str) -> None:
     click.echo(f"Its answer will be in: supremacy status {player.game}")
     if is_new:
         tell_players(game)
-
-
-COMMANDS: list[click.Command] = [demo, new, orders, advance, dispute]

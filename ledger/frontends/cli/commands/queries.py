@@ -2,22 +2,23 @@
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
+    answer,
     as_option,
     at_option,
     database,
-    db_option,
     json_option,
     open_reader,
     print_blocks,
     print_json,
+    wants_json,
 )
 
 
-@click.command()
+@main.command()
 @json_option
-@db_option
-def games(as_json: bool) -> None:
+def games() -> None:
     """List the games.
 
     \b
@@ -33,14 +34,13 @@ def games(as_json: bool) -> None:
     with suppress(NotFound):  # No store yet is no games yet.
         ledger = open_reader()
         found, store = [ledger.status(game) for game in ledger.games()], ledger.store.name
-    print_json(found) if as_json else print_blocks(games_blocks(found, store))
+    answer(found, lambda: games_blocks(found, store))
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @json_option
-@db_option
-def status(game: str, as_json: bool) -> None:
+def status(game: str) -> None:
     """Show what a game is waiting for, its deadline, and its disputes.
 
     \b
@@ -58,7 +58,7 @@ def status(game: str, as_json: bool) -> None:
     found, unsent = ledger.status(game), ledger.unsent_mail(game)
     unreachable = failures_in(ledger.store, found.game)
     heard = hearings(ledger.store, found.game)
-    if as_json:
+    if wants_json():
         disputes = [hearing._asdict() for hearing in heard]
         more = {"disputes": disputes, "unsent_mail": unsent, "unreachable": unreachable}
         print_json(asdict(found) | more)
@@ -68,13 +68,12 @@ def status(game: str, as_json: bool) -> None:
         print_blocks([*blocks, outbox_grid(unsent), unreachable_grid(unreachable)])
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @at_option
 @as_option
 @json_option
-@db_option
-def show(game: str, at: str | None, viewer: str, as_json: bool) -> None:
+def show(game: str, at: str | None, viewer: str) -> None:
     """Show the position, now or at any past moment.
 
     \b
@@ -83,7 +82,7 @@ def show(game: str, at: str | None, viewer: str, as_json: bool) -> None:
       supremacy show winter --as usa --json
     """
     ledger = open_reader()
-    if as_json:
+    if wants_json():
         print_json(ledger.position(game, at, viewer))
         return
     from projections.text.position_grids import moment, position_blocks
@@ -92,14 +91,13 @@ def show(game: str, at: str | None, viewer: str, as_json: bool) -> None:
     print_blocks([f"{game} at {moment(view)}", *position_blocks(view)])
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @at_option
 @as_option
 @click.option("--posts", is_flag=True, help="List every change of post too.")
 @json_option
-@db_option
-def officers(game: str, at: str | None, viewer: str, posts: bool, as_json: bool) -> None:
+def officers(game: str, at: str | None, viewer: str, posts: bool) -> None:
     """Show each officer's ratings, post and fate, with the battle behind each change.
 
     \b
@@ -110,19 +108,18 @@ def officers(game: str, at: str | None, viewer: str, posts: bool, as_json: bool)
 
     ledger = open_reader()
     found = careers(ledger, game, at, viewer)
-    if as_json:
-        print_json({"game": game, "officers": found})
-    else:
-        print_blocks(career_blocks(found, ledger.state(game, at, viewer), posts))
+    answer(
+        {"game": game, "officers": found},
+        lambda: career_blocks(found, ledger.state(game, at, viewer), posts),
+    )
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @at_option
 @as_option
 @json_option
-@db_option
-def detente(game: str, at: str | None, viewer: str, as_json: bool) -> None:
+def detente(game: str, at: str | None, viewer: str) -> None:
     """Show what each power would be worth at Détente, item by item and turn by turn.
 
     \b
@@ -133,9 +130,4 @@ def detente(game: str, at: str | None, viewer: str, as_json: bool) -> None:
 
     ledger = open_reader()
     found = valuations(ledger, game, at, viewer)
-    print_json(found) if as_json else print_blocks(
-        valuation_blocks(found, ledger.state(game, at).rules)
-    )
-
-
-COMMANDS: list[click.Command] = [games, status, show, officers, detente]
+    answer(found, lambda: valuation_blocks(found, ledger.state(game, at).rules))

@@ -4,28 +4,26 @@ from pathlib import Path
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
     as_option,
-    db_option,
     json_option,
     open_reader,
     print_blocks,
     print_json,
+    wants_json,
 )
 
 _STATS_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-@click.command("stats")
+@main.command("stats")
 @click.argument("game", required=False)
 @as_option
 @json_option
 @click.option("--csv", "sheets", type=_STATS_FOLDER, metavar="DIR", help="Write CSV files there.")
 @click.option("--charts", type=_STATS_FOLDER, metavar="DIR", help="Write SVG charts there.")
-@db_option
-def stats(
-    game: str | None, viewer: str, as_json: bool, sheets: Path | None, charts: Path | None
-) -> None:
+def stats(game: str | None, viewer: str, sheets: Path | None, charts: Path | None) -> None:
     """Show the statistics of a game, or the results and ratings over all finished games.
 
     \b
@@ -42,20 +40,19 @@ def stats(
     found = game_statistics(ledger, game, viewer) if game else all_games_statistics(ledger, viewer)
     written = write_files(found, sheets, charts)
     for line in written:
-        click.echo(line, err=as_json)
-    if as_json:
+        click.echo(line, err=wants_json())
+    if wants_json():
         print_json(found)
     elif not written:
         print_blocks(statistics_blocks(found))
 
 
-@click.command("story")
+@main.command("story")
 @click.argument("game")
 @as_option
 @click.option("--recap", is_flag=True, help="Print the recap alone, to paste into a chat.")
 @json_option
-@db_option
-def story(game: str, viewer: str, recap: bool, as_json: bool) -> None:
+def story(game: str, viewer: str, recap: bool) -> None:
     """Tell what decided a game: its turning points, where the worth came from, and luck.
 
     \b
@@ -67,7 +64,7 @@ def story(game: str, viewer: str, recap: bool, as_json: bool) -> None:
     from projections.story.text import secrecy_warning
 
     found = game_story(open_reader(), game, viewer)
-    if as_json:
+    if wants_json():
         print_json({"recap": found.recap} if recap else found)
     elif not recap:
         print_blocks(story_blocks(found))
@@ -75,6 +72,3 @@ def story(game: str, viewer: str, recap: bool, as_json: bool) -> None:
         click.echo("\n".join(found.recap))
         if warning := secrecy_warning(found):
             click.echo(warning, err=True)
-
-
-COMMANDS: list[click.Command] = [stats, story]

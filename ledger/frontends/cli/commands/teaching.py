@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
     WITH_HELP,
+    answer,
     at_option,
-    db_option,
     json_option,
     open_reader,
     print_blocks,
     print_json,
     rules_option,
+    wants_json,
 )
 
 if TYPE_CHECKING:
@@ -46,19 +48,18 @@ def _is_game(name: str) -> bool:
         return False
 
 
-def _print(blocks: list[Block], as_json: bool) -> None:
-    print_json({"blocks": blocks}) if as_json else print_blocks(blocks)
+def _print(blocks: list[Block]) -> None:
+    answer({"blocks": blocks}, lambda: blocks)
 
 
-@click.command("help")
+@main.command("help")
 @click.argument("words", nargs=-1, metavar="[VERB|TOPIC]")
 @_game_option
 @_with_option
 @rules_option
 @json_option
-@db_option
 def help_with_orders(
-    words: tuple[str, ...], game: str | None, expansions: str, rules: str | None, as_json: bool
+    words: tuple[str, ...], game: str | None, expansions: str, rules: str | None
 ) -> None:
     """Explain the orders, or one of them. For a command, use COMMAND --help.
 
@@ -76,19 +77,16 @@ def help_with_orders(
     if command and asked not in (*VERBS, "costs", "rules", "orders"):
         click.echo(command.get_help(click.Context(command, root, asked)))
         return
-    _print(help_blocks(_ruleset(game, expansions, rules), asked), as_json)
+    _print(help_blocks(_ruleset(game, expansions, rules), asked))
 
 
-@click.command()
+@main.command()
 @click.argument("named", required=False, metavar="[GAME]")
 @_game_option
 @_with_option
 @rules_option
 @json_option
-@db_option
-def costs(
-    named: str | None, game: str | None, expansions: str, rules: str | None, as_json: bool
-) -> None:
+def costs(named: str | None, game: str | None, expansions: str, rules: str | None) -> None:
     """List what everything costs.
 
     \b
@@ -98,10 +96,10 @@ def costs(
     """
     from projections.text.teaching.costs import cost_blocks
 
-    _print(cost_blocks(_ruleset(named or game, expansions, rules)), as_json)
+    _print(cost_blocks(_ruleset(named or game, expansions, rules)))
 
 
-@click.command("rules")
+@main.command("rules")
 @click.argument("words", nargs=-1, metavar="[GAME] [TOPIC]")
 @_game_option
 @at_option
@@ -114,7 +112,6 @@ def costs(
     help="Only settings with this in their name; `board` lists the board.",
 )
 @json_option
-@db_option
 def list_rules(
     words: tuple[str, ...],
     game: str | None,
@@ -122,7 +119,6 @@ def list_rules(
     expansions: str,
     rules: str | None,
     find: str,
-    as_json: bool,
 ) -> None:
     """Explain a topic, or list the settings in force, each with its source and meaning.
 
@@ -147,19 +143,18 @@ def list_rules(
         game, words = words[0], words[1:]
     ruleset = _ruleset(game, expansions, rules, at)
     if words:
-        _print(topic_blocks(ruleset, " ".join(words)), as_json)
+        _print(topic_blocks(ruleset, " ".join(words)))
         return
     found = in_force(ruleset, find)
-    print_json([s._asdict() for s in found]) if as_json else print_blocks(rules_blocks(found))
+    answer([s._asdict() for s in found], lambda: rules_blocks(found))
 
 
-@click.command()
+@main.command()
 @click.argument("game")
 @click.argument("power")
 @click.option("--packet", is_flag=True, help="Print only the orders, ready for `orders`.")
 @json_option
-@db_option
-def suggest(game: str, power: str, packet: bool, as_json: bool) -> None:
+def suggest(game: str, power: str, packet: bool) -> None:
     """Suggest a turn from what POWER may see, with a reason for each line. It files nothing.
 
     \b
@@ -173,12 +168,9 @@ def suggest(game: str, power: str, packet: bool, as_json: bool) -> None:
     ledger = open_reader()
     view = ledger.state(game, viewer=power)
     lines = suggestion_for(view, find_player(view, power), ledger.history(game, viewer="public"))
-    if as_json:
+    if wants_json():
         print_json([{"line": line.line, "reason": line.reason} for line in lines])
     elif packet:
         click.echo("\n".join(line.line for line in lines))
     else:
         print_blocks([suggestion_grid(lines)])
-
-
-COMMANDS: list[click.Command] = [help_with_orders, costs, list_rules, suggest]

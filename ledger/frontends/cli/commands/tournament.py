@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
     WITH_HELP,
-    db_option,
+    answer,
     json_option,
     open_ledger,
-    print_blocks,
-    print_json,
     rules_option,
 )
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from ledger.bots.tournament.schedule import Tournament
 
 
-@click.command()
+@main.command()
 @click.option(
     "--seat", "seats", multiple=True, required=True, metavar="ENTRANT", help="Once for each power."
 )
@@ -33,18 +32,13 @@ if TYPE_CHECKING:
 @click.option("--save", type=int, metavar="N", help="Play only game N, and put it in the store.")
 @click.option("--game", "name", metavar="NAME", help="Its name there.  [default: tournament-N]")
 @json_option
-@db_option
 def tournament(
     seats: tuple[str, ...],
     games: int,
-    seed: int,
     jobs: int | None,
-    expansions: str,
-    rules: str | None,
-    turns: int,
     save: int | None,
     name: str | None,
-    as_json: bool,
+    **terms: Any,
 ) -> None:
     """Play many games in memory, and see who wins.
 
@@ -71,20 +65,18 @@ def tournament(
         raise click.UsageError("--game names the game that --save stores. Give --save N too.")
     entrants = [parse_entrant(seat) for seat in seats]
     name = name or f"tournament-{max(0, save or 0)}"
-    event = Tournament(
-        entrants, games, seed=seed, expansions=expansions, rules=rules, turns=turns, name=name
-    )
+    event = Tournament(entrants, games, name=name, **terms)
     if save is not None:
-        _save(event, save, as_json)
+        _save(event, save)
         return
     with progress_bar("Playing") as progress:
         progress(0, games)
         results = event.run(play_for_result, jobs, progress)
     table = standings(results, [entrant.name for entrant in entrants])
-    print_json(table) if as_json else print_blocks(standings_blocks(table, event.setup.rules))
+    answer(table, lambda: standings_blocks(table, event.setup.rules))
 
 
-def _save(event: Tournament, number: int, as_json: bool) -> None:
+def _save(event: Tournament, number: int) -> None:
     from ledger.bots.tournament.results import play_for_result
     from ledger.service.starting.tournament_games import store_game
     from projections.text.tournament import saved_game_blocks
@@ -92,10 +84,6 @@ def _save(event: Tournament, number: int, as_json: bool) -> None:
     game = event.game(number)
     result, name = play_for_result(game), game.setup.name
     store_game(open_ledger(create=True), game)
-    if as_json:
-        print_json({"game": name, "result": result})
-    else:
-        print_blocks(saved_game_blocks(name, result, game.setup.rules))
-
-
-COMMANDS: list[click.Command] = [tournament]
+    answer(
+        {"game": name, "result": result}, lambda: saved_game_blocks(name, result, game.setup.rules)
+    )

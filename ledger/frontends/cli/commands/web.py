@@ -6,18 +6,23 @@ import signal
 import sys
 import time
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from ledger.frontends.cli.app import main
 from ledger.frontends.cli.options import (
     WITH_HELP,
+    answer,
     database,
-    db_option,
     json_option,
     open_ledger,
     print_json,
+    settings_file,
+    settings_option,
+    wants_json,
+    warn,
 )
 
 if TYPE_CHECKING:
@@ -28,10 +33,9 @@ if TYPE_CHECKING:
 _LOOPBACK = "127.0.0.1"
 _PORT = click.IntRange(0, 65535)
 _MAIL_TICK = 0.5
-_NEW_GAME_OPTIONS = ("new", "power", "players", "level", "turns", "expansions", "rules")
 
 
-@click.command()
+@main.command()
 @click.option("--host", default=_LOOPBACK, metavar="ADDRESS", show_default=True)
 @click.option("--port", type=_PORT, default=8000, metavar="N", show_default=True)
 @click.option("--url", metavar="PUBLIC", help="Where players reach it. Mail then carries links.")
@@ -42,13 +46,7 @@ _NEW_GAME_OPTIONS = ("new", "power", "players", "level", "turns", "expansions", 
     metavar="N",
     help="Processes that answer requests. Several suit PostgreSQL.  [default: 1]",
 )
-@click.option(
-    "--settings",
-    "settings_file",
-    metavar="FILE",
-    envvar="SUPREMACY_MAIL",
-    help="The mail settings. Default: $SUPREMACY_MAIL, else mail.toml if there is one.",
-)
+@settings_option
 @click.option(
     "--every",
     type=click.IntRange(min=1),
@@ -56,10 +54,7 @@ _NEW_GAME_OPTIONS = ("new", "power", "players", "level", "turns", "expansions", 
     metavar="SECONDS",
     help="How often the mailbox is read.  [default: 30]",
 )
-@db_option
-def serve(
-    host: str, port: int, url: str | None, workers: int, settings_file: str | None, every: int
-) -> None:
+def serve(host: str, port: int, url: str | None, workers: int, every: int) -> None:
     """Serve the games to browsers, resolve the rounds that are due, and work the mailbox.
 
     \b
@@ -76,8 +71,8 @@ def serve(
 
     if workers > 1 and sys.platform == "win32":
         raise click.UsageError("Several workers need Linux or macOS.")
-    has_mail = bool(settings_file) or DEFAULT_FILE.exists()
-    settings = load_settings(settings_file) if has_mail else Settings(cooling_off=timedelta())
+    has_mail = bool(settings_file()) or DEFAULT_FILE.exists()
+    settings = load_settings(settings_file()) if has_mail else Settings(cooling_off=timedelta())
     public_url = links.checked_url(given) if (given := url or settings.url) else ""
     listener = click.get_current_context().with_resource(server.listen(host, port))
     ledger, url = open_ledger(create=True), public_url or server.local_url(listener)
@@ -85,7 +80,7 @@ def serve(
     click.echo(f"Serving {ledger.store.name} at {server.local_url(listener)}. Ctrl+C stops it.")
     _show_organiser_link(ledger, url)
     if has_mail and not public_url:
-        click.echo("Warning: with no --url, mail carries no links.", err=True)
+        warn("with no --url, mail carries no links.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # The jobs then finish their run.
     running = server.Server(database(), url, settings.timing)
     follower = MailFollower(database(), settings, running.scheduler, every)
@@ -123,7 +118,7 @@ def _mail_job(follower: MailFollower) -> Job:
     return Job("Working the mailbox", run, _MAIL_TICK)
 
 
-@click.command()
+@main.command()
 @click.argument("game", required=False)
 @click.option("--new", is_flag=True, help="Start afresh, though the last solo game is not over.")
 @click.option("--power", default="usa", metavar="POWER", show_default=True, help="Yours.")
@@ -136,19 +131,7 @@ def _mail_job(follower: MailFollower) -> Job:
 @click.option("--rules", default="campaign", metavar="FILE", show_default=True)
 @click.option("--port", type=_PORT, metavar="N", help="Default: 8000, or else any that is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
-@db_option
-def play(
-    game: str | None,
-    new: bool,
-    power: str,
-    players: int,
-    level: str,
-    turns: int,
-    expansions: str | None,
-    rules: str,
-    port: int | None,
-    no_browser: bool,
-) -> None:
+def play(game: str | None, new: bool, port: int | None, no_browser: bool, **terms: Any) -> None:
     """Play against bots, in your browser. Run it again to go on with the same game.
 
     \b
@@ -166,9 +149,8 @@ def play(
     from ledger.util.errors import LedgerError
 
     context = click.get_current_context()
-    wants_new = any(
-        context.get_parameter_source(name) is not ParameterSource.DEFAULT
-        for name in _NEW_GAME_OPTIONS
+    wants_new = new or any(
+        context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in terms
     )
     try:
         listener = server.listen(_LOOPBACK, links.DEFAULT_PORT if port is None else port)
@@ -183,17 +165,8 @@ def play(
         name = ledger.store.find_game(name)
         opening = f"Going on with {name}; `supremacy play --new` starts another game."
     else:
-        name = solo.start_solo_game(
-            ledger,
-            name,
-            power=power,
-            players=players,
-            level=level,
-            turns=turns,
-            expansions=expansions,
-            rules=rules,
-        )
-        opening = f"Started {name}, against {level} bots."
+        name = solo.start_solo_game(ledger, name, **terms)
+        opening = f"Started {name}, against {terms['level']} bots."
     power = solo.only_person(ledger, name)
     link = links.game_link(url, name, power, links.token_for(ledger.store, name, power))
     click.echo(f"{opening}\nPlay at {link}\nCtrl+C stops the server. The game is kept.")
@@ -203,7 +176,7 @@ def play(
         server.Server(database(), url, NO_WAITING, only=name).run(listener)
 
 
-@click.command("links")
+@main.command("links")
 @click.argument("game", required=False)
 @click.option(
     "--replace",
@@ -218,10 +191,7 @@ def play(
 )
 @click.option("--url", metavar="PUBLIC", help="Default: where `serve` last ran.")
 @json_option
-@db_option
-def show_links(
-    game: str | None, replace: str | None, public: bool | None, url: str | None, as_json: bool
-) -> None:
+def show_links(game: str | None, replace: str | None, public: bool | None, url: str | None) -> None:
     """Print each seat's private link; with no GAME, the link at which games are created.
 
     \b
@@ -239,19 +209,18 @@ def show_links(
         raise click.UsageError("--public and --private need a GAME.")
     ledger = open_ledger()
     if not links.has_been_served(ledger.store):
-        click.echo(
-            f"Warning: no server has run on {ledger.store.name} yet, and these links work only"
-            " with one that does. If yours has another store, name that with --db.",
-            err=True,
+        warn(
+            f"no server has run on {ledger.store.name} yet, and these links work only"
+            " with one that does. If yours has another store, name that with --db."
         )
     base = links.checked_url(url) if url else links.server_url(ledger.store)
     if game is None:
         token = links.organiser_token(ledger.store, replace=bool(replace))
         link = links.organiser_link(base, token)
-        print_json({"organiser": link, "token": token}) if as_json else click.echo(link)
+        answer({"organiser": link, "token": token}, link)
         return
     found = link_lists.links_of(ledger, game, base, replace, public)
-    if as_json:
+    if wants_json():
         print_json(found)
         return
     others = {"master": found.master, "invitation": found.invitation, "spectator": found.public}
@@ -261,6 +230,3 @@ def show_links(
         click.echo(f"{who:<{max(map(len, rows))}}  {link}")
     if found.is_public:
         click.echo("This game is public: anyone can watch it, with no link.")
-
-
-COMMANDS: list[click.Command] = [play, serve, show_links]

@@ -12,9 +12,10 @@ from oauthlib.oauth2 import MismatchingStateError, OAuth2Error, WebApplicationCl
 from ledger.frontends.mail.account.providers import OAUTH_SERVICES
 from ledger.frontends.mail.account.settings import OAuth
 from ledger.util import http
-from ledger.util.atomic_files import OWNER_ONLY, whole_file
+from ledger.util.atomic_files import OWNER_ONLY
 from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import one_line
+from ledger.util.saving import save
 
 _RENEW_SECONDS = 300  # A token so close to its end may lapse during a run.
 _USUAL_LIFETIME = 3600
@@ -111,11 +112,7 @@ def _request_tokens(oauth: OAuth, body: str, refresh_token: str) -> _Tokens:
             f"{where} gave no refresh token, so the sign-in would not last. "
             "Check that `oauth.scope` asks for offline access."
         )
-    try:
-        with whole_file(Path(oauth.token_file), OWNER_ONLY) as file:
-            file.write(msgspec.json.encode(tokens))
-    except OSError as error:
-        raise LedgerError(f"Cannot write {oauth.token_file}: {error.strerror}.") from None
+    save(oauth.token_file, msgspec.json.encode(tokens), OWNER_ONLY)
     return tokens
 
 
