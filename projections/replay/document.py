@@ -19,10 +19,10 @@ from ledger.service.reading.sight import Sight
 from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.util.saving import save, suffix_of
 from projections.atlas import atlas
+from projections.bundle import page_script, page_style
 from projections.maps import Painter
 from projections.maps.colours import owner_styles
 from projections.maps.scene_builder import scene_of
-from projections.replay.bundle import bundled
 from projections.replay.charts import page_charts
 from projections.replay.data import Replay, replay_data
 from projections.replay.tracks import TrackRecorder
@@ -35,7 +35,6 @@ from projections.text.grids import Block, Grid
 from projections.text.log import Entry, Selection, select
 
 _PAGE = Path(__file__).with_name("page")
-_COMPONENTS = _PAGE.parents[1] / "components"
 _PHONE_CHARACTERS = 46
 
 
@@ -163,16 +162,12 @@ def _template() -> Template:
 
 @cache
 def _script() -> str:
-    """The page travels alone, so it carries its libraries' licences."""
-    licences = sorted(_COMPONENTS.glob("vendor/LICENSE-*"))
-    notices = (f"/* {path.stem}\n{path.read_text(encoding='utf-8')}*/\n" for path in licences)
-    return re.sub(" +", " ", "".join(notices)) + bundled(_PAGE / "main.js")
+    return page_script(_PAGE / "main.js")
 
 
 @cache
 def _style() -> str:
-    sheets = [*sorted(_COMPONENTS.glob("css/*.css")), _PAGE / "page.css"]
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    return page_style(_PAGE / "page.css")
 
 
 @cache

@@ -212,3 +212,15 @@ def test_the_description_has_the_fixed_routes(web):
     orders = paths["/api/games/{game}/orders"]["post"]
     assert {parameter["name"] for parameter in orders["parameters"]} >= {"game", "as"}
     assert "get" in paths["/api/games/{game}/position"] and "requestBody" in orders
+
+
+def test_the_page_needs_one_script_and_one_sheet_which_a_browser_may_keep(web):
+    client = web.bearer(None).client
+    page = client.get("/games/winter/usa")
+    assert page.headers["cache-control"] == "no-store"
+    addresses = re.findall(r'"(/page\.\w+\?v=[0-9a-f]+)"', page.text)
+    sheet, script = map(client.get, addresses)
+    for file, kind in ((sheet, "text/css"), (script, "text/javascript")):
+        assert file.headers["content-type"].startswith(kind)
+        assert "immutable" in file.headers["cache-control"]
+    assert "LICENSE-preact" in script.text

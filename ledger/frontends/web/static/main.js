@@ -20,7 +20,10 @@ async function openPage() {
 // A link that differs only in its token does not load the page again by itself.
 addEventListener("hashchange", () => hasToken() && location.reload());
 
-const page = await openPage().catch((error) => html`<${Failure} message=${messageOf(error)} />`);
-const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-root.replaceChildren();
-render(page, root);
+openPage()
+  .catch((error) => html`<${Failure} message=${messageOf(error)} />`)
+  .then((page) => {
+    const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+    root.replaceChildren();
+    render(page, root);
+  });

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from unittest import mock
 
 import uvicorn
-from litestar.datastructures import MutableScopeHeaders
 
 from ledger import Ledger
 from ledger.frontends.opening import open_for_server
@@ -40,20 +39,6 @@ class _ThreadWorkers(ThreadPoolExecutor):
         return super().submit(lambda: copied(workers._run(*copied(call))))
 
 
-def _with_cached_files(app):
-    """A window then fetches and compiles the scripts once, and not for each page."""
-
-    async def serve(scope, receive, send):
-        async def send_cacheable(message):
-            if message["type"] == "http.response.start":
-                MutableScopeHeaders.from_message(message)["cache-control"] = "max-age=3600"
-            await send(message)
-
-        await app(scope, receive, send_cacheable if scope["path"].startswith("/static/") else send)
-
-    return serve
-
-
 def _attend(scheduler, stopping):
     while not stopping.wait(0.1):
         for attended in scheduler.run():
@@ -76,7 +61,7 @@ def serving(database):
         site = Site(
             served, url, arrivals=scheduler.arrivals, reads=CostlyReads(pool), page_workers=pool
         )
-        app = _with_cached_files(create_app(site))
+        app = create_app(site)
         options = {"log_config": None, "lifespan": "off", "ws": "none", "timeout_keep_alive": 30}
         web = uvicorn.Server(uvicorn.Config(app, **options))
         jobs = [threads.submit(web.run, [listener]), threads.submit(_attend, scheduler, stopping)]
