@@ -4,7 +4,7 @@ import base64
 import gzip
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -31,7 +31,7 @@ from projections.statistics.sources import load_facts
 from projections.statistics.summary import summarise
 from projections.story import StoryBuilder
 from projections.story import text as story_text
-from projections.text.grids import Block, Grid
+from projections.text.grids import Grid
 from projections.text.log import Entry, Selection, select
 
 _PAGE = Path(__file__).with_name("page")
@@ -88,15 +88,13 @@ def render_replay(
         headline=headline,
         story=story,
         warning=story_text.secrecy_warning(story),
-        story_tables=_filled([story_text.worth_grid(story), story_text.luck_grid(story)]),
-        tables=_filled(
-            [
-                story_text.dealings_grid(story),
-                story_text.luck_detail_grid(story),
-                *tables,
-                story_text.chances_grid(story),
-            ]
-        ),
+        story_tables=[story_text.worth_grid(story), story_text.luck_grid(story)],
+        tables=[
+            story_text.dealings_grid(story),
+            story_text.luck_detail_grid(story),
+            *tables,
+            story_text.chances_grid(story),
+        ],
         charts=charts,
         last=last,
         data=_packed(replay_data(now, viewer, entries, atlas(now, painter), recorder, charts)),
@@ -107,10 +105,6 @@ def render_replay(
         policy=_policy(),
     )
     return ReplayPage(html, _policy(), viewer == REFEREE and not now.public.ending)
-
-
-def _filled(blocks: Iterable[Block]) -> list[Block]:
-    return [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
 
 
 def _is_too_wide_for_a_phone(grid: Grid) -> bool:

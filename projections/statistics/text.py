@@ -31,7 +31,7 @@ BY_TURN = {
 def statistics_blocks(stats: GameStatistics | AllGamesStatistics) -> list[Block]:
     """Tables with no rows are left out."""
     blocks = _one_game(stats) if isinstance(stats, GameStatistics) else _all_games(stats)
-    return [block for block in blocks if isinstance(block, str) or block.rows]
+    return [block for block in blocks if block]
 
 
 def _grid(

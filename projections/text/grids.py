@@ -2,11 +2,12 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable
-from itertools import starmap, zip_longest
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, starmap, zip_longest
 from typing import TextIO
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
@@ -29,6 +30,10 @@ class Grid(Struct, frozen=True):
     """`l` or `r` for each column; those not given are `l`."""
     note: str = ""
 
+    def __bool__(self) -> bool:
+        """A table with no rows is left out, as an empty paragraph is."""
+        return bool(self.rows)
+
     def is_right_aligned(self, column: int) -> bool:
         return self.align[column : column + 1] == "r"
 
@@ -43,8 +48,7 @@ def print_blocks(blocks: Iterable[Block], file: TextIO | None = None, width: int
     if not width and not stream.isatty():
         width = _PIPE_WIDTH
     console = Console(file=stream, width=width or None, highlight=False)
-    shown = [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
-    for number, block in enumerate(map(_without_controls, shown)):
+    for number, block in enumerate(map(_without_controls, filter(None, blocks))):
         text = _drawn(console, block) if isinstance(block, Grid) else f"{block.expandtabs()}\n"
         lines = [line.rstrip() for line in text.splitlines()]
         stream.write("\n" * bool(number) + "\n".join(lines) + "\n")
@@ -52,8 +56,27 @@ def print_blocks(blocks: Iterable[Block], file: TextIO | None = None, width: int
 
 def as_text(blocks: Iterable[Block], width: int = MAIL_WIDTH) -> str:
     buffer = io.StringIO()
-    print_blocks(blocks, buffer, width)
+    print_blocks((part for block in blocks for part in _within(width, block)), buffer, width)
     return buffer.getvalue()
+
+
+def _within(room: int, block: Block) -> list[Block]:
+    """A table that cannot wrap to fit goes on in a second, which repeats its first column."""
+    if isinstance(block, str):
+        return [block]
+    edges = accumulate(width + _GAP for width in _widths(block, room))
+    fitting, count = sum(edge - _GAP <= room for edge in edges), len(block.headings)
+    if fitting == count or count <= 2:
+        return [block]
+    cut = max(2, min(fitting, (count + 2) // 2))  # Even halves leave room not to wrap.
+    first, rest = _columns(block, range(cut)), _columns(block, [0, *range(cut, count)])
+    return [replace(first, note=""), *_within(room, replace(rest, title=""))]
+
+
+def _columns(grid: Grid, kept: Sequence[int]) -> Grid:
+    headings, *rows = ([r[n] for n in kept if n < len(r)] for r in (grid.headings, *grid.rows))
+    align = "".join("r" if grid.is_right_aligned(n) else "l" for n in kept)
+    return replace(grid, headings=headings, rows=rows, align=align)
 
 
 def _without_controls(block: Block) -> Block:

@@ -98,7 +98,7 @@ def round_report(ledger: LedgerReader, game: str, power: str, after: int, upto: 
         checkpoint and f"Keep this checkpoint: it proves the history so far.\n\n{checkpoint}",
     ]
     title = f"{game}: {view.rules.name(power)}, {_period(entries, view)}"
-    shown = [block for block in blocks if (block.rows if isinstance(block, Grid) else block)]
+    shown = [block for block in blocks if block]
     return Report(title, shown, checkpoint)
 
 

@@ -59,7 +59,7 @@ def _print_inheritance(ledger: Ledger, game: str, power: str) -> None:
     from projections.text.terms import inherited_blocks
 
     inherited = inherited_blocks(ledger.state(game, viewer=power), power)
-    if any(grid.rows for grid in inherited):
+    if any(inherited):
         print_blocks(["For the new player alone:", *inherited])
 
 

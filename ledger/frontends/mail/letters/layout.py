@@ -12,7 +12,7 @@ from msgspec import Struct
 from ledger.frontends.mail.letters.compose import Attachment
 from ledger.frontends.mail.letters.model import MAP_FILE, Letter
 from ledger.frontends.mail.parsing.packets import LETTER_CLOSING, LETTER_OPENING
-from projections.text.grids import MAIL_WIDTH, Block, Grid, as_text
+from projections.text.grids import MAIL_WIDTH, Block, as_text
 
 
 class Heading(Struct, frozen=True):
@@ -45,7 +45,7 @@ def lay_out(
     game: str, title: str, parts: Iterable[Part], attachments: Sequence[Attachment], referee: str
 ) -> Letter:
     """`referee` is the address that players write to."""
-    shown = [part for part in parts if (part.rows if isinstance(part, Grid) else part)]
+    shown = [part for part in parts if part]
     subject = f"[{game}] {title}" if game else title
     text = as_text([f"{LETTER_OPENING}\n{subject}", *map(_plain, shown), LETTER_CLOSING])
     html = _page().render(
