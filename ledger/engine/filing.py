@@ -142,6 +142,7 @@ def _record_packet(
             )
             recorder.emit(replace(answer, audience=only(power)), "order.ask")
             recorder.emit(public, "order.ask")
+            receipt.answers = True
     if recorder.events:
         receipt.commitment, receipt.salt = committed, salt
     return packet

@@ -1,34 +1,21 @@
 """The receipt for a packet: its orders, errors, warnings and preview."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from msgspec import Struct
 
 from ledger.engine.forecast.estimates import Estimate
 from ledger.engine.forecast.market import MarketForecast
+from ledger.engine.offers import Offer, offers_in
 from ledger.engine.preview import Preview, StagePreview, preview
 from ledger.game import events as ev
 from ledger.game.state import State
-from ledger.orders import parse_order, spell, vocabulary
-from ledger.orders.forms import Trade
-from ledger.rules.economy import trades
-from ledger.rules.order_queue import read_items
 
 
 class Remark(Struct, frozen=True):
     line: int
     """0 for the packet as a whole."""
     message: str
-
-
-class Offer(Struct, frozen=True):
-    line: int
-    turn: int
-    partner: str
-    matched: bool
-    reply: str
-    """The line with which the partner would accept."""
 
 
 class Receipt(Struct, kw_only=True):
@@ -42,6 +29,8 @@ class Receipt(Struct, kw_only=True):
     turn: int = 0
     filed: bool = False
     """False for a check, or a refusal."""
+    answers: bool = False
+    """Whether the packet answers the question that had stopped play."""
     lines: list[tuple[int, int]] = []
     """For each order: its line in the packet, and the turn that it is for."""
     dropped: list[str] = []
@@ -87,16 +76,3 @@ def _lapse_warnings(outlook: Preview) -> Iterator[Remark]:
     for doubt in outlook.doubts:
         lapse, opening = doubt.lapse, f"`{doubt.lapse.text}` depends on {doubt.depends_on}"
         yield Remark(lapse.line, f"{opening}. It may lapse because {lapse.reason}.")
-
-
-def offers_in(state: State, filed: ev.PacketFiled) -> list[Offer]:
-    words, offers = vocabulary(state), []
-    book_for = cache(lambda turn: trades.OfferBook(read_items(state, turn)))
-    for line in filed.lines:
-        order = parse_order(line.text, words)
-        if isinstance(order, Trade) and order.partner != filed.power:
-            # A partner's matching line is addressed to this power, so this tells no secret.
-            matched = bool(book_for(line.turn).matches(filed.power, order))
-            reply = spell(trades.acceptance(filed.power, order), words)
-            offers.append(Offer(line.number, line.turn, order.partner, matched, reply))
-    return offers

@@ -140,7 +140,7 @@ def _own_targets_fall(table: Table, power: str, orders: Sequence[Order], stage: 
     state = table.state
     if stage != 4 or not _attacks_are_allowed(table):
         return
-    for area in dict.fromkeys(order.target for order in _of_type(orders, forms.Attack)):
+    for area in dict.fromkeys(order.target for order in _of_type(orders, forms.Battle)):
         invader = next((r for r in _rivals(state, power) if borders(state, r, area)), "")
         if invader and state.occupants(area) == [power]:
             _transfer(table, move(state.units(area, power), at(area, power), at(area, invader)))
@@ -168,15 +168,15 @@ _OWN_LUCK = (
     Scenario("what your repairs cost", (forms.RepairCompany,), faces=(1, 6)),
 )
 _TRADES = Scenario("whether your trades are made", (forms.Trade,), (_partners_accept,))
-_POOR_PRICES = Scenario(_MARKET, (forms.Sell, forms.Buy), (_prices_disappoint,))
+_POOR_PRICES = Scenario(_MARKET, (forms.MarketOrder,), (_prices_disappoint,))
 _WINDFALLS = (
-    Scenario(_MARKET, (forms.Sell, forms.Buy), (_rivals_sell_last,)),
+    Scenario(_MARKET, (forms.MarketOrder,), (_rivals_sell_last,)),
     Scenario("the card that you draw", _CARD_USERS, (_any_card_is_drawn,)),
     Scenario("what rivals' forces do", (*_ATTACKS, *_MOVES), (_rivals_give_way,)),
 )
 _SETBACKS = (
     Scenario(_MARKET, (forms.Sell,), (_rivals_sell_first,)),
-    Scenario("what rivals' forces do", (forms.Attack,), (_own_targets_fall,)),
+    Scenario("what rivals' forces do", (forms.Battle,), (_own_targets_fall,)),
     Scenario("what is damaged this turn", _REPAIRS, (_damage_is_done,)),
 )
 

@@ -8,10 +8,11 @@ from ledger.orders.header import Header, split_header
 from ledger.orders.names import Vocabulary, find_area, find_power, vocabulary
 from ledger.orders.packets import Problem, Reading, ReadLine, read_packet
 from ledger.orders.standing.values import parse_choice, spell_choice
-from ledger.orders.verbs.general import without_private_press
+from ledger.orders.verbs.general import EMPTY_PACKET, without_private_press
 from ledger.orders.words import OrderError
 
 __all__ = [
+    "EMPTY_PACKET",
     "Header",
     "OrderError",
     "Problem",

@@ -229,14 +229,18 @@ class Disband(Order, frozen=True):
     area: str
 
 
-class Sell(Order, frozen=True):
+class MarketOrder(Order, frozen=True):
     lot: Lot
     limit: int | None = None
+    selling: ClassVar[bool]
 
 
-class Buy(Order, frozen=True):
-    lot: Lot
-    limit: int | None = None
+class Sell(MarketOrder, frozen=True):
+    selling = True
+
+
+class Buy(MarketOrder, frozen=True):
+    selling = False
 
 
 class Prospect(Order, frozen=True):
@@ -244,10 +248,15 @@ class Prospect(Order, frozen=True):
     limit: int | None = None
 
 
-class Attack(Order, frozen=True):
+class Battle(Order, frozen=True):
+    """An order that is fought out in rolls of the battle dice."""
+
     target: str
     origin: str
     units: Lots = ()
+
+
+class Attack(Battle, frozen=True):
     against: str = ""
     """`against POWER`, for a dark blue sea that several share."""
     by_air: bool = False
@@ -266,10 +275,7 @@ class Attack(Order, frozen=True):
     """In a landing, the officer of the other service."""
 
 
-class Dogfight(Order, frozen=True):
-    target: str
-    origin: str
-    units: Lots = ()
+class Dogfight(Battle, frozen=True):
     then_bomb: tuple[str, ...] = ()
     then_attack: bool = False
     tactics: Tactics = Tactics()

@@ -33,7 +33,7 @@ _ACTIONS: dict[type[forms.Order], Action] = {
     forms.Repay: upkeep.repay,
     forms.Idle: upkeep.idle,
     forms.Disband: upkeep.disband,
-    forms.Sell: market.sell,
+    forms.Sell: market.trade,
     forms.Attack: battle.attack,
     forms.Dogfight: air.dogfight,
     forms.Bomb: air.bomb,
@@ -53,7 +53,7 @@ _ACTIONS: dict[type[forms.Order], Action] = {
     forms.ResearchTech: research.research_tech,
     forms.SellArms: arms.sell_arms,
     forms.BuyArms: arms.buy_arms,
-    forms.Buy: market.buy,
+    forms.Buy: market.trade,
     forms.Prospect: research.prospect,
 }
 _HANDLED_OUTSIDE_STAGES = {
@@ -180,9 +180,9 @@ def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> Non
     table.emit(ev.BidsShown(tuple(bidders)), "turn.bids")
     powers = order_of_play(table, bidders)
     if table.stage in (3, 7) and table.rules.options.pooled_market:
-        lots = [i for i in due if i.power in powers and isinstance(i.order, forms.Sell | forms.Buy)]
+        lots = [i for i in due if i.power in powers and isinstance(i.order, forms.MarketOrder)]
         market.clear_together(table, lots)
-        due = [item for item in due if not isinstance(item.order, forms.Sell | forms.Buy)]
+        due = [item for item in due if not isinstance(item.order, forms.MarketOrder)]
     if table.stage == 6:
         due = _play_research(table, powers, due)
     may_ransom = table.stage == 4 and queues.ransoms

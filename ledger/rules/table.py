@@ -12,7 +12,7 @@ from ledger.game.accounts import BANK, NEUTRALS, Transfer, Transfers, is_open, l
 from ledger.game.evolve import evolve
 from ledger.game.state import REFEREE, State
 from ledger.orders import OrderError, parse_choice, vocabulary
-from ledger.orders.forms import Buy, Choice, Sell
+from ledger.orders.forms import Choice, MarketOrder
 from ledger.rules.revisions import question_options
 from ledger.util.errors import LedgerError
 
@@ -166,7 +166,7 @@ class Table(Recorder):
         self.rules, self.board = state.rules, state.rules.board
         self.chance = chance
         self.can_ask = can_ask
-        self.quote: Callable[[Sell | Buy, int], int] | None = None
+        self.quote: Callable[[MarketOrder, int], int] | None = None
         """Only a preview sets it: the price for so many units, allowing for rivals' orders."""
         self._dice_are_entered = can_ask and state.terms.dice == "table"
         self.tally: defaultdict[tuple[str, ...], int] = defaultdict(int)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from ledger.engine.receipts import Receipt
 from ledger.game import events as ev
 from ledger.game.state import Packet, State
+from ledger.orders import EMPTY_PACKET
 from ledger.service.access.identity import Identity
 from ledger.service.commands import Ledger
 from ledger.service.filing.submissions import Submission, storable, with_outlook
@@ -34,6 +35,8 @@ class Draft(Struct, frozen=True, kw_only=True):
     changed: bool
     unsent: str
     """What was drafted for an earlier round, and never filed."""
+    empty_packet: str = EMPTY_PACKET
+    """What to file if the text is blank."""
 
 
 class Seen(NamedTuple):

@@ -34,28 +34,28 @@ const PATHS = {
   oil: "M12 3c3 4.5 6.5 8 6.5 11.5a6.5 6.5 0 0 1-13 0C5.5 11 9 7.5 12 3z",
   minerals: "M7 4h10l4 6-9 11-9-11zM3 10h18M9 10l3 11 3-11",
   produce: "M3 20V10l6 3v-3l6 3V4h5v16z",
-  sell: "M3 4h8l10 10-7 7L3 11zM7.5 8.3v.2",
-  attack: "M12 5a7 7 0 1 0 .01 0zM12 2v6M12 16v6M2 12h6M16 12h6",
-  move: "M3 17c3-8 9-9 17-8M16 4.5L20.5 9 16 13.5",
-  build: "M13 3l8 8-3 3-8-8zM13.5 9.5L4 19l1.5 1.5L15 11",
-  buy: "M3 4h3l2.5 11h10L21 7H7M10 19.3v.2M17 19.3v.2",
+  tag: "M3 4h8l10 10-7 7L3 11zM7.5 8.3v.2",
+  target: "M12 5a7 7 0 1 0 .01 0zM12 2v6M12 16v6M2 12h6M16 12h6",
+  arrow: "M3 17c3-8 9-9 17-8M16 4.5L20.5 9 16 13.5",
+  hammer: "M13 3l8 8-3 3-8-8zM13.5 9.5L4 19l1.5 1.5L15 11",
+  cart: "M3 4h3l2.5 11h10L21 7H7M10 19.3v.2M17 19.3v.2",
   edit: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
   officer: "M6 9l6-5 6 5M6 14.5l6-5 6 5M6 20l6-5 6 5",
   mission: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0z",
-  trade: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
+  swap: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   shield: "M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6z",
   other: "M12 3l2.7 6 6.3.6-4.8 4.2 1.5 6.4L12 17l-5.7 3.2 1.5-6.4L3 9.6 9.3 9z",
 };
 
 /** The icon of each stage of a turn, by its number. Stage 0 stands for orders that need no stage. */
-export const STAGE_ICONS = ["other", "cash", "produce", "sell", "attack", "move", "build", "buy"];
+export const STAGE_ICONS = ["other", "cash", "produce", "tag", "target", "arrow", "hammer", "cart"];
 
 /** @type {Record<string, string>} The icon of each group of orders that need no stage. */
 export const GROUP_ICONS = {
   "Set-up": "powers",
   Officers: "officer",
   Missions: "mission",
-  Trades: "trade",
+  Trades: "swap",
   Finance: "cash",
   "Standing orders": "shield",
   Turn: "clock",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from ledger.engine.offers import Offer
 from ledger.engine.preview import StagePreview
-from ledger.engine.receipts import Offer, Receipt, Remark
+from ledger.engine.receipts import Receipt, Remark
 from ledger.engine.status import BeaconWait, Status
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
 from ledger.game.state import REFEREE, Proposal

@@ -20,8 +20,8 @@ from tests.orders.strategies import CHOICES, ORDERS
 FORMS = {
     form
     for form in vars(forms).values()
-    if isinstance(form, type) and issubclass(form, forms.Order)
-} - {forms.Order, forms.Mission}
+    if isinstance(form, type) and issubclass(form, forms.Order) and not form.__subclasses__()
+}
 
 
 @pytest.mark.parametrize("form", sorted(FORMS, key=str))

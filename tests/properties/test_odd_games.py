@@ -10,6 +10,7 @@ from ledger.audit import audit_game
 from ledger.crypto.dice import event_salt
 from ledger.game.evolve import fold
 from ledger.orders import forms, parse_order, vocabulary
+from ledger.orders.verbs import FORM_OF
 from ledger.service.commands import Ledger
 from tests.games import Game
 from tests.odd_orders import UNSENT, odd_author, odd_lines
@@ -34,9 +35,7 @@ def test_the_odd_orders_take_every_form():
     state = Game().state
     lines = odd_lines(state, "usa", Random(1), 3000)
     orders = [parse_order(line, vocabulary(state)) for line in lines]
-    every_form = {*forms.Order.__subclasses__(), *forms.Mission.__subclasses__()}
-    every_form = {form for form in every_form if form.__module__ == forms.__name__}
-    assert {type(order) for order in orders} == every_form - {forms.Mission, *UNSENT}
+    assert {type(order) for order in orders} == FORM_OF.keys() - UNSENT
     assert {o.kind for o in orders if isinstance(o, forms.Standing)} == set(forms.DECISIONS)
 
 

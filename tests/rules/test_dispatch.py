@@ -11,7 +11,7 @@ from ledger.rules.stages import OrderQueues
 ORDER_TYPES = [
     kind
     for _, kind in inspect.getmembers(forms, inspect.isclass)
-    if issubclass(kind, forms.Order) and kind not in (forms.Order, forms.Mission)
+    if issubclass(kind, forms.Order) and not kind.__subclasses__()
 ]
 
 

@@ -5,12 +5,13 @@ from msgspec.structs import asdict
 
 from ledger.engine.choices.forms.declared import AREA_FIELDS
 from ledger.engine.choices.planner import Planner
-from ledger.engine.forecast.battles import Battle, Chances
+from ledger.engine.forecast.battles import Chances
 from ledger.engine.forecast.estimates import Estimate
 from ledger.engine.receipts import Remark
 from ledger.game.accounts import Counts
 from ledger.game.ruleset import STAGE_NAMES
 from ledger.orders import parse_order, vocabulary
+from ledger.orders.forms import Battle
 from ledger.orders.verbs import FORM_OF
 from ledger.rules.stages import stage_of
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from ledger.engine.filing import Filing, file_packet
 from ledger.engine.forecast import battles
-from ledger.engine.forecast.battles import Battle, Chances
+from ledger.engine.forecast.battles import Chances
 from ledger.engine.forecast.estimates import Estimate, Uncertain
 from ledger.engine.forecast.market import MarketForecast
 from ledger.engine.forecast.prices import SELL_STAGE, opening_price
@@ -30,7 +30,6 @@ from ledger.rules.unconventional import services
 E = TypeVar("E", bound=ev.Event)
 _NO_TIME = datetime.fromtimestamp(0, UTC)
 _ATTACK_STAGE = 4
-_FIGHTS = (forms.Attack, forms.Dogfight, forms.Launch)
 
 
 class _Accepted(Exception):
@@ -54,7 +53,7 @@ class _Front(NamedTuple):
 
 
 class _DraftTable(PreviewTable):
-    """Keeps the position that each attack and strike meets."""
+    """Keeps the position that each order of Stage 4 meets."""
 
     def __init__(self, view: State, power: str, market: MarketForecast) -> None:
         super().__init__(view, power, market)
@@ -65,7 +64,7 @@ class _DraftTable(PreviewTable):
     def emit(self, event: E, rule: str = "") -> E:
         if isinstance(event, ev.BattleFought):
             self.rolls[event.defender.owner] += 1
-        elif isinstance(event, ev.OrderBegun) and isinstance(self.orders[event.line], _FIGHTS):
+        elif isinstance(event, ev.OrderBegun) and self.stage == _ATTACK_STAGE:
             self.fronts[event.line] = _Front(self.state.copy(), dict(self.rolls))
         return super().emit(event, rule)
 
@@ -197,7 +196,7 @@ class Planner:
             return {}
         return cost_of(table.events, self.power)
 
-    def likely_price(self, order: forms.Sell | forms.Buy, stage: int) -> int:
+    def likely_price(self, order: forms.MarketOrder, stage: int) -> int:
         """For each unit, if the order were the last of the draft's for its stage."""
         return self._checkpoint(stage).quotes(order, order.lot.count)
 
@@ -222,7 +221,7 @@ class Planner:
         """What an attack or a strike of the draft should meet."""
         if not (front := self._played.fronts.get(line)):
             return self.view
-        if not isinstance(order := self._played.orders[line], Battle):
+        if not isinstance(order := self._played.orders[line], forms.Battle):
             return front.state.view(self.power)
         rivals = self.market.rivals
         return battles.as_likely_met(front.state, self.power, order, rivals, front.rolls)

@@ -73,6 +73,8 @@ class Choice(Struct, kw_only=True):
     """The options of its first open field of areas."""
     blocked: str = ""
     """Why it cannot be ordered now."""
+    on_market: bool = False
+    """Whether it trades one resource at the market's price."""
 
 
 class Menu(Struct):
@@ -132,6 +134,7 @@ def _sample(planner: Planner, form: OrderForm, preset: Values) -> tuple[Choice, 
         stage=form.bid,
         hint=_hint(planner, form),
         values=dict(preset),
+        on_market=issubclass(form.kind, forms.MarketOrder),
     )
     try:
         line = _spelt(planner, form.ask(builder))

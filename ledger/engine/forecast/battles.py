@@ -20,7 +20,7 @@ from ledger.game import events as ev
 from ledger.game.accounts import NEUTRALS, Counts, common, minus
 from ledger.game.board import RESOURCES
 from ledger.game.state import Private, State
-from ledger.orders.forms import Attack, Dogfight, Order
+from ledger.orders.forms import Battle, Order
 from ledger.rules.table import Table
 from ledger.rules.war import combat
 from ledger.rules.war.assault import Assault, card_fee, defenders, supplies
@@ -28,7 +28,6 @@ from ledger.rules.war.engagement import defence_dice, engage, force_on_board, ne
 from ledger.util.errors import LedgerError
 from ledger.util.phrases import counted
 
-Battle = Attack | Dogfight
 _Units = tuple[tuple[str, int], ...]
 
 _MOST_ROLLS = 20

@@ -10,7 +10,7 @@ from ledger.engine.forecast.prices import BUY_STAGE, SELL_STAGE
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
-from ledger.orders.forms import Buy, Order, Sell
+from ledger.orders.forms import MarketOrder, Order
 from ledger.rules.economy.market import within_limit
 
 
@@ -28,24 +28,24 @@ class Quotes:
         self._latest: dict[str, Sequence[int]] = {}
         self._trades: list[tuple[ev.MarketTrade, Sequence[int]]] = []
 
-    def __call__(self, order: Sell | Buy, count: int) -> int:
+    def __call__(self, order: MarketOrder, count: int) -> int:
         likely = self._likely(order, count)
         return round(sum(likely) / len(likely))
 
-    def worst(self, order: Sell | Buy, count: int) -> int:
+    def worst(self, order: MarketOrder, count: int) -> int:
         """The price at the bad end of the range."""
-        likely = sorted(self._likely(order, count), reverse=isinstance(order, Buy))
+        likely = sorted(self._likely(order, count), reverse=not order.selling)
         return likely[len(likely) * LEFT_OUT // TURNS]
 
-    def _likely(self, order: Sell | Buy, count: int) -> Sequence[int]:
+    def _likely(self, order: MarketOrder, count: int) -> Sequence[int]:
         """Where the order's limit may well be met, only the prices that meet it."""
         prices = self._latest[order.lot.kind] = self._prices(order, count)
         met = prices if order.limit is None else [p for p in prices if within_limit(order, p)]
         return met if len(met) > LEFT_OUT else prices
 
-    def _prices(self, order: Sell | Buy, count: int) -> Sequence[int]:
+    def _prices(self, order: MarketOrder, count: int) -> Sequence[int]:
         self._catch_up()
-        resource, stage = order.lot.kind, SELL_STAGE if isinstance(order, Sell) else BUY_STAGE
+        resource, stage = order.lot.kind, SELL_STAGE if order.selling else BUY_STAGE
         so_far = self._spaces[resource], self._bought[resource]
         return self._market.prices(resource, stage, *so_far, count, self._orders_done[stage])
 
@@ -78,15 +78,15 @@ class Quotes:
         self._catch_up()
         for trade, prices in self._trades:
             line = self._lines[trade.cause]
-            if isinstance(order := orders[line], Sell | Buy):
+            if isinstance(order := orders[line], MarketOrder):
                 yield _estimate(line, order, trade, prices)
 
 
 def _estimate(
-    line: int, order: Sell | Buy, trade: ev.MarketTrade, prices: Sequence[int]
+    line: int, order: MarketOrder, trade: ev.MarketTrade, prices: Sequence[int]
 ) -> Uncertain:
     amounts = [trade.count * price * within_limit(order, price) for price in prices]
-    middle, selling = trade.count * trade.price, isinstance(order, Sell)
+    middle, selling = trade.count * trade.price, order.selling
     low, high = range_of(amounts, middle)
     each = f", at {money(trade.price)} each" * (trade.count > 1)
     text = (

@@ -8,7 +8,7 @@ from ledger.engine.forecast.estimates import Estimate, Uncertain, percent, range
 from ledger.engine.forecast.market import TURNS
 from ledger.engine.forecast.rivals import Rivals
 from ledger.game import events as ev
-from ledger.orders.forms import Prospect, Research
+from ledger.orders.forms import Order, Prospect, Research
 
 
 class Search(NamedTuple):
@@ -20,8 +20,9 @@ class Search(NamedTuple):
 
 
 def search_estimate(
-    rivals: Rivals, line: int, order: Prospect | Research, search: Search, ended: ev.SearchEnded
+    rivals: Rivals, line: int, order: Order, search: Search, ended: ev.SearchEnded
 ) -> Uncertain:
+    assert isinstance(order, Prospect | Research)
     rules, price = rivals.rules, rivals.rules.search.card_price
     # A preview's deck still has the companies that rivals hold in secret.
     deck = [card for card in search.deck if card not in rivals.companies]

@@ -11,7 +11,7 @@ from ledger.engine.forecast.searches import Search, search_estimate
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.state import Private, State
-from ledger.orders.forms import Comparison, Order, Prospect, Research
+from ledger.orders.forms import Comparison, Order
 from ledger.rules.order_queue import read_items
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
@@ -94,9 +94,8 @@ class PreviewTable(Table):
             if isinstance(event, ev.OrderBegun):
                 line = event.line
             elif isinstance(event, ev.SearchEnded) and line in searches:
-                order, rivals = orders[line], self._market.rivals
-                assert isinstance(order, Prospect | Research)
-                found.append(search_estimate(rivals, line, order, searches[line], event))
+                rivals = self._market.rivals
+                found.append(search_estimate(rivals, line, orders[line], searches[line], event))
         return sorted(found, key=lambda each: each.estimate.line)
 
 

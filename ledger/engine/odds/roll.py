@@ -86,9 +86,7 @@ def with_default_secrets(view: State) -> State:
     return state
 
 
-def prepare(
-    view: State, power: str, order: forms.Attack | forms.Dogfight
-) -> tuple[State, Assault, list[str]]:
+def prepare(view: State, power: str, order: forms.Battle) -> tuple[State, Assault, list[str]]:
     """An order's attack, the state to fight it in, and what had to be assumed."""
     state = with_default_secrets(view)
     assault, assumed = _plan(state, power or _holder_of_origin(view, order.origin), order)
@@ -99,7 +97,7 @@ def prepare(
 def of_order(view: State, power: str, text: str, moment: str = "") -> Odds:
     """Fight the order's battle once for each dice total. `power` defaults to the origin's."""
     order = parse_order(text, vocabulary(view))
-    if not isinstance(order, forms.Attack | forms.Dogfight):
+    if not isinstance(order, forms.Battle):
         raise LedgerError("These odds are for an `attack` or a `dogfight` order.")
     state, assault, assumed = prepare(view, power, order)
 
@@ -135,20 +133,15 @@ def _holder_of_origin(view: State, origin: str) -> str:
     return powers[0]
 
 
-def _plan(
-    state: State, power: str, order: forms.Attack | forms.Dogfight
-) -> tuple[Assault, list[str]]:
+def _plan(state: State, power: str, order: forms.Battle) -> tuple[Assault, list[str]]:
     """Plan the attack, even if only later production or a loan would pay for it."""
-    dogfight = isinstance(order, forms.Dogfight)
-    if isinstance(order, forms.Dogfight):
-        order = forms.Attack(order.target, order.origin, order.units)
     try:
-        return plan(state, power, order, dogfight), []
+        return plan(state, power, order), []
     except Lapse as lapse:
         lack = lapse.reason
     supply_amply(state, power)
     try:
-        assault = plan(state, power, order, dogfight)
+        assault = plan(state, power, order)
     except Lapse as lapse:
         raise LedgerError(f"This attack cannot be made: {lapse.reason}.") from None
     return assault, [f"The attack is paid for, though as things stand {lack}."]

@@ -11,6 +11,7 @@ VERBS: dict[str, Verb] = {
 }
 VERB_OF = {form.kind: verb for verb in VERBS.values() for form in verb.forms}
 FORM_OF = {form.kind: form for verb in VERBS.values() for form in verb.forms}
+LESSONS = {word: verb.lesson for word, verb in VERBS.items() if verb.lesson}
 _WORDS = {word for verb in VERBS.values() for word in (verb.word, *verb.synonyms.split())}
 
 

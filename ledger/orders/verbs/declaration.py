@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from ledger.game.ruleset import Ruleset
 from ledger.orders.cursor import Cursor
 from ledger.orders.forms import Lot, Lots, Order, StrengthTest
@@ -78,6 +80,22 @@ class Form(Pattern[Order]):
         """The phrases that a correction fills in, where the pattern has one part for several."""
 
 
+class Lesson(Struct, frozen=True, kw_only=True):
+    """A step of the page's guide to a first game."""
+
+    step: int
+    title: str
+    text: str
+    action: str
+    """The label of the button that starts it."""
+    tip: str
+    """Shown in the form."""
+    advice: dict[str, Any] = {}
+    """What the form starts with, as far as the rules allow it."""
+    seeks_best_odds: bool = False
+    """Whether the form opens on the origin and target with the best chance."""
+
+
 @dataclass
 class Verb:
     example: str
@@ -99,6 +117,11 @@ class Verb:
     usage: tuple[str, ...] = ()
     """Only where players are shown something other than the patterns."""
     takes_conditions: bool = True
+    own_examples: tuple[str, ...] = ()
+    """A player is shown the first whose blanks their position fills: see `teaching/examples.py`."""
+    starter: str = ""
+    """Its line in a newcomer's first packet, with the same blanks."""
+    lesson: Lesson | None = None
 
     def __post_init__(self) -> None:
         self.word: str = self.example.split()[0]

@@ -15,6 +15,7 @@ from ledger.orders.verbs.declaration import (
     UNLIMITED_UNITS,
     Figure,
     Form,
+    Lesson,
     PriceLimit,
     SearchLimit,
     Verb,
@@ -66,7 +67,7 @@ def _read_weapon(line: Cursor) -> str:
         raise FormError(str(error)) from None
 
 
-def _price_limit(keyword: str, order: forms.Sell | forms.Buy) -> list[Figure]:
+def _price_limit(keyword: str, order: forms.MarketOrder) -> list[Figure]:
     return [] if order.limit is None else [PriceLimit(keyword, order.limit, order.lot)]
 
 
@@ -84,6 +85,7 @@ _PLACING = Part(
 _WEAPON = Part("WEAPON", _read_weapon)
 _WEAPONS = Part("WEAPONS", lambda line: line.lots(slots.WEAPON), spell_lots)
 _AT_LEAST = "at least|no less than|not less than"
+_RAISE_TROOPS = "build {troops} in {base}"
 _SPENDING = {"max": f"maximum|{AT_MOST}|for up to|for at most|spend up to|spending up to"}
 
 VERBS = [
@@ -113,6 +115,7 @@ VERBS = [
         synonyms="loan",
         telltale=COUNT,
         filler="take out|take|a loan|loan|a|cash|from the bank",
+        own_examples=("borrow {loan}",),
     ),
     Verb(
         "repay up to 2000",
@@ -156,6 +159,17 @@ VERBS = [
         telltale=_DEALS,
         wordings={"min": _price("min|minimum", _AT_LEAST)},
         filler="my|units|each|to the market|on the market",
+        own_examples=("sell up to 3 {plentiful} min {floor}", "sell up to 3 {plentiful}"),
+        starter="sell up to 3 {plentiful}",
+        lesson=Lesson(
+            step=1,
+            title="Raise some cash",
+            text="Your companies make grain, oil and minerals every turn. "
+            "Sell a little, and keep the rest to build, march and fight.",
+            action="Sell something",
+            tip="Pick what to sell, and add the order. Nothing is final until you send it.",
+            advice={"count": 2},
+        ),
     ),
     Verb(
         "build 3 armies in Alaska",
@@ -185,6 +199,17 @@ VERBS = [
         reader=_read_build,
         wordings=IN,
         filler="new",
+        own_examples=(_RAISE_TROOPS,),
+        starter=_RAISE_TROOPS,
+        lesson=Lesson(
+            step=2,
+            title="Raise an army",
+            text="Tap one of your territories and choose Build. "
+            "Troops on a border can attack next turn.",
+            action="Show me where",
+            tip="Three armies are a good start. The cost is beside the button.",
+            advice={"units": {"army": 3}},
+        ),
     ),
     Verb(
         "research nuke max 2000",
@@ -237,6 +262,8 @@ VERBS = [
         telltale=_DEALS,
         wordings={"max": _price("max|maximum", AT_MOST)},
         filler="units|each|from the market|on the market",
+        own_examples=("buy up to 2 {scarce} max {ceiling}", "buy up to 2 {scarce}"),
+        starter="buy up to 1 {scarce}",
     ),
     Verb(
         "prospect oil max 1000",

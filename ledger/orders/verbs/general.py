@@ -10,6 +10,9 @@ from ledger.orders.standing.values import STANDING
 from ledger.orders.verbs.declaration import COUNT, Figure, Form, Verb
 from ledger.orders.words import OrderError, code_of, printable, split_lines, split_words
 
+EMPTY_PACKET = "pass"
+"""What is filed, and shown, for a turn with no orders."""
+
 _ANSWER = re.compile(r"answer\s+e?([0-9]{1,12})\b[\s:]*(.*?[^\s.])[\s.]*", re.I | re.S)
 
 
@@ -89,6 +92,7 @@ VERBS = [
         [Form(forms.Press, 0, "to? {to}: {text}", to=_TO, text=_TEXT)],
         synonyms="tell say message write",
         telltale=r" (.* )?to | \w+ :",
+        own_examples=("press to {rival}: Shall we talk?",),
     ),
     Verb(
         "answer e812 resist",
@@ -98,7 +102,7 @@ VERBS = [
         takes_conditions=False,
     ),
     Verb(
-        "pass",
+        EMPTY_PACKET,
         "Files a turn with no orders.",
         [Form(forms.Pass, 0)],
         synonyms="skip nothing hold none",

@@ -1,7 +1,7 @@
 """The verbs of Stage 5."""
 
 from ledger.orders import forms
-from ledger.orders.verbs.declaration import IN, LEGS, Form, Verb
+from ledger.orders.verbs.declaration import IN, LEGS, Form, Lesson, Verb
 
 _ENDS = "from {origin} to {destination}"
 _WAYS = {"from": "out", "to": "into|>", "via": "through"}
@@ -26,6 +26,15 @@ VERBS = [
         telltale=" .* from ",
         wordings=_WAYS,
         filler="my",
+        own_examples=("move {one_army} from {march[0]} to {march[1]}",),
+        lesson=Lesson(
+            step=3,
+            title="March",
+            text="Tap a territory with your troops and choose Move. "
+            "Take them from where you build, so that it is not left empty.",
+            action="Show me where",
+            tip="Tap one of the lit areas on the map.",
+        ),
     ),
     Verb(
         "airlift 1 army from Western USA to Alaska",

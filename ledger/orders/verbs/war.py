@@ -7,7 +7,7 @@ from ledger.orders.forms import Tactics, Volley
 from ledger.orders.names import Vocabulary
 from ledger.orders.parts import BATTLE, Part, clause, count, name, spell_kinds, spell_lot
 from ledger.orders.patterns import Pattern
-from ledger.orders.verbs.declaration import COUNT, RAIDS, Form, Verb
+from ledger.orders.verbs.declaration import COUNT, RAIDS, Form, Lesson, Verb
 from ledger.orders.verbs.missions import read_victim
 from ledger.orders.words import OrderError
 
@@ -151,6 +151,16 @@ VERBS = [
         synonyms="invade strike fight capture conquer take assault",
         telltale=" .* from ",
         wordings={"": "into|to", "with": "using"},
+        own_examples=("attack {front[1]} from {front[0]}",),
+        lesson=Lesson(
+            step=4,
+            title="Take ground",
+            text="Land brings companies, and companies bring wealth. "
+            "Each target shows your chance, so pick a fight that you can win.",
+            action="Show my best attack",
+            tip="If the chance is poor, close this and build up first.",
+            seeks_best_odds=True,
+        ),
     ),
     Verb(
         "dogfight Kola from Scandinavia",

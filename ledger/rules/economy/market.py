@@ -9,7 +9,7 @@ from ledger.game.accounts import BANK, earn, move, pay
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
-from ledger.orders.forms import Buy, Sell
+from ledger.orders.forms import MarketOrder
 from ledger.rules.order_queue import Item, carry_out, record_lapse
 from ledger.rules.requirements import need_cash, need_room, need_stock
 from ledger.rules.table import Lapse, Table
@@ -34,35 +34,30 @@ def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:
     return (below * track[0] + sum(within) + above * track[last]) // count
 
 
-def within_limit(order: Sell | Buy, price: int) -> bool:
+def within_limit(order: MarketOrder, price: int) -> bool:
     if order.limit is None:
         return True
-    return price >= order.limit if isinstance(order, Sell) else price <= order.limit
+    return price >= order.limit if order.selling else price <= order.limit
 
 
-def _price(table: Table, order: Sell | Buy, count: int = 1) -> int:
+def _price(table: Table, order: MarketOrder, count: int = 1) -> int:
     """For a pool of so many units. One unit gets the best price that there could be."""
     if table.quote:
         return table.quote(order, count)
     space = table.state.public.market[order.lot.kind]
-    return mean_price(table.rules, space, count, selling=isinstance(order, Sell))
+    return mean_price(table.rules, space, count, selling=order.selling)
 
 
-def sell(table: Table, power: str, order: Sell) -> None:
+def trade(table: Table, power: str, order: MarketOrder) -> None:
     price = _price(table, order)
     count = _count(table.state, power, order, price, 0)
-    record_sale(table, power, order.lot.kind, count, price)
+    record = record_sale if order.selling else _record_purchase
+    record(table, power, order.lot.kind, count, price)
 
 
-def buy(table: Table, power: str, order: Buy) -> None:
-    price = _price(table, order)
-    count = _count(table.state, power, order, price, 0)
-    _record_purchase(table, power, order.lot.kind, count, price)
-
-
-def _count(state: State, power: str, order: Sell | Buy, price: int, earlier: int) -> int:
+def _count(state: State, power: str, order: MarketOrder, price: int, earlier: int) -> int:
     """How many an order trades at a price, after the power's earlier lots in the same pool."""
-    lot, selling = order.lot, isinstance(order, Sell)
+    lot, selling = order.lot, order.selling
     if order.limit is not None and not within_limit(order, price):
         reason = f"the price is {money(price)}, and your limit {money(order.limit)}"
         raise Lapse(reason, "market.limit")
@@ -79,10 +74,14 @@ def _count(state: State, power: str, order: Sell | Buy, price: int, earlier: int
     return count
 
 
-def _marker_after(state: State, resource: str, spaces: int) -> tuple[int, int]:
-    track = state.rules.market.track
-    space = max(0, min(len(track) - 1, state.public.market[resource] + spaces))
-    return space, track[space]
+def space_after(rules: Ruleset, space: int, bought: int) -> int:
+    """Where a trade leaves the marker. A sale is a negative number bought."""
+    return max(0, min(len(rules.market.track) - 1, space + bought))
+
+
+def _marker_after(state: State, resource: str, bought: int) -> tuple[int, int]:
+    space = space_after(state.rules, state.public.market[resource], bought)
+    return space, state.rules.market.track[space]
 
 
 def record_sale(
@@ -104,7 +103,7 @@ def _record_purchase(table: Table, power: str, resource: str, count: int, price:
 @dataclass(eq=False)
 class _Offer:
     item: Item
-    order: Sell | Buy
+    order: MarketOrder
     cause: int
     count: int
 
@@ -114,7 +113,7 @@ def clear_together(table: Table, items: Sequence[Item]) -> None:
     offers: list[_Offer] = []
     for item in items:
 
-        def offer(table: Table, power: str, order: Sell | Buy, item: Item = item) -> None:
+        def offer(table: Table, power: str, order: MarketOrder, item: Item = item) -> None:
             offers.append(_Offer(item, order, table.cause, order.lot.count))
 
         carry_out(table, item, offer)
@@ -127,7 +126,7 @@ def clear_together(table: Table, items: Sequence[Item]) -> None:
         price = _average_price(table, pool) if pool else 0
         for entry in pool:
             table.cause = entry.cause
-            record = record_sale if isinstance(entry.order, Sell) else _record_purchase
+            record = record_sale if entry.order.selling else _record_purchase
             record(table, entry.item.power, resource, entry.count, price)
     table.cause = outer
 
@@ -183,4 +182,4 @@ def _limit_slack(offer: _Offer) -> float:
     """Sorts the strictest price limit first."""
     if offer.order.limit is None:
         return float("inf")
-    return -offer.order.limit if isinstance(offer.order, Sell) else offer.order.limit
+    return -offer.order.limit if offer.order.selling else offer.order.limit

@@ -1,6 +1,6 @@
 """The two orders that only planes carry out: `dogfight` and `bomb`."""
 
-from ledger.orders.forms import Attack, Bomb, Dogfight, Lot
+from ledger.orders.forms import Bomb, Dogfight, Lot
 from ledger.rules.table import Lapse, Table
 from ledger.rules.war.assault import defenders, plan
 from ledger.rules.war.battle import counterattack, fight
@@ -9,7 +9,7 @@ from ledger.rules.war.raids import fly_raid
 
 def dogfight(table: Table, power: str, order: Dogfight) -> None:
     state, target, origin = table.state, order.target, order.origin
-    assault = plan(state, power, Attack(target, origin, order.units), dogfight=True)
+    assault = plan(state, power, order)
     fight(table, assault, may_counter=False)
     won = assault.units and not defenders(state, assault) and power in state.playing()
     survivors = tuple(Lot(kind, count, up_to=True) for kind, count in assault.units.items())

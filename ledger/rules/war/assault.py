@@ -6,7 +6,7 @@ from ledger.game.accounts import Counts, common, minus, plus
 from ledger.game.events import Mode
 from ledger.game.ruleset import GAS_SUITS, Ruleset, Unit
 from ledger.game.state import State
-from ledger.orders.forms import Attack
+from ledger.orders.forms import Attack, Battle
 from ledger.rules.forces import cargo
 from ledger.rules.forces.routes import airlift_oil
 from ledger.rules.forces.territory import closure, strength
@@ -51,8 +51,10 @@ class Assault:
         return self.mode in ("land", "sea", "landing", "airborne") and self.origin != self.target
 
 
-def plan(state: State, power: str, order: Attack, dogfight: bool = False) -> Assault:
+def plan(state: State, power: str, order: Battle, dogfight: bool = False) -> Assault:
     """Check an attack as a whole, before anything is spent on it."""
+    if not isinstance(order, Attack):
+        order, dogfight = Attack(order.target, order.origin, order.units), True
     mode: Mode = "dogfight" if dogfight else _mode(state, power, order)
     if dogfight:
         need_adjacent_territories(state, order.origin, order.target)

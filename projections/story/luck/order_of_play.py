@@ -4,18 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from statistics import fmean
 
-from ledger.engine.odds.dice import ChosenTotals
 from ledger.game import events as ev
 from ledger.game.accounts import Counts
-from ledger.game.board import RESOURCES
-from ledger.game.state import Private, Public, Seat, State
-from ledger.orders.forms import Buy, Lot, Sell
-from ledger.rules.economy import market
-from ledger.rules.table import Table
+from ledger.game.state import State
+from ledger.rules.economy.market import mean_price, space_after
 from projections.story.luck.outcomes import Outcome
 
 Trade = ev.ResourceSold | ev.ResourceBought
-_AMPLE = 10**9
 
 
 def first_place(view: State, event: ev.OrderOfPlaySet) -> Iterator[Outcome]:
@@ -48,23 +43,11 @@ class MarketRound:
             yield Outcome(self._event.seq, "order_of_play", power, 0, 0, gain, tries=0)
 
     def _takings(self, order: Sequence[str]) -> Counts:
-        state = State(
-            0,
-            self._view.terms,
-            self._view.rules,
-            Public(
-                seats={power: Seat(extra_storage=2 * _AMPLE) for power in order},
-                market=dict(self._spaces),
-                stocks={power: dict.fromkeys(RESOURCES, _AMPLE) for power in order},
-            ),
-            {power: Private(vault={"cash": _AMPLE}) for power in order},
-        )
-        table = Table(state, ChosenTotals(), can_ask=False)
+        rules, spaces, takings = self._view.rules, dict(self._spaces), dict.fromkeys(order, 0)
         queues = [[trade for trade in self.trades if trade.power == power] for power in order]
         for trade in (each for goes in zip_longest(*queues) for each in goes if each):
-            lot = Lot(trade.resource, trade.count)
-            if isinstance(trade, ev.ResourceSold):
-                market.sell(table, trade.power, Sell(lot))
-            else:
-                market.buy(table, trade.power, Buy(lot))
-        return {power: state.cash(power) - _AMPLE for power in order}
+            selling, space = isinstance(trade, ev.ResourceSold), spaces[trade.resource]
+            bought = -trade.count if selling else trade.count
+            takings[trade.power] -= bought * mean_price(rules, space, 1, selling=selling)
+            spaces[trade.resource] = space_after(rules, space, bought)
+        return takings

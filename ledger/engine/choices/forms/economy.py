@@ -33,8 +33,8 @@ def _loan(form: OrderBuilder, kind: type[forms.Borrow] | type[forms.Repay]) -> O
     return kind(amount, form.flag("up_to", "Or as much as possible"))
 
 
-def _trade_with_market(form: OrderBuilder, kind: type[forms.Sell] | type[forms.Buy]) -> Order:
-    state, selling = form.state, kind is forms.Sell
+def _trade_with_market(form: OrderBuilder, kind: type[forms.MarketOrder]) -> Order:
+    state, selling = form.state, kind.selling
     bounds: dict[str, int] = dict.fromkeys(RESOURCES, MOST_COUNT)
     most = {each.value: each.max for each in form.countable(bounds, lambda lots: kind(lots[0]))}
     wanted = given if isinstance(given := form.given.get("count"), int) else 1

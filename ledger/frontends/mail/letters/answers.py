@@ -10,6 +10,7 @@ from ledger.frontends.mail.parsing.packets import HEADER_FORM
 from ledger.frontends.mail.parsing.requests import Request
 from ledger.game.events import DisputeRaised
 from ledger.game.state import PUBLIC, State
+from ledger.orders import EMPTY_PACKET
 from ledger.service.reading.holds import events_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.deadlines import zone_of
@@ -67,7 +68,7 @@ class Answers:
             [str(turn), text]
             for turn, packet in sorted(packets.items())
             if turn >= view.public.turn
-            for text in [line.text for line in packet.lines] or ["pass"]
+            for text in [line.text for line in packet.lines] or [EMPTY_PACKET]
         ]
         return [
             *status_blocks(status_of(self._to.game, view), view.rules, with_commands=False),

@@ -1,6 +1,6 @@
 """The letter that passes on press, trade offers and disputes."""
 
-from ledger.engine.receipts import Offer
+from ledger.engine.offers import Offer
 from ledger.frontends.mail.letters.layout import Part, Verbatim
 from ledger.frontends.mail.letters.model import Messages, Recipient
 from ledger.game import events as ev

@@ -6,6 +6,7 @@ from ledger.frontends.mail.letters.layout import Part, Verbatim
 from ledger.frontends.mail.letters.model import Recipient
 from ledger.game import events as ev
 from ledger.game.state import State
+from ledger.orders import EMPTY_PACKET
 from ledger.service.reading.disputes import answered_by
 from ledger.service.rulings.proposals import proposed_address
 from ledger.store.store import Store
@@ -58,7 +59,7 @@ def _entered(store: Store, to: Recipient, event: ev.Filing, view: State) -> list
         rows = [
             [str(turn), text]
             for turn in event.turns
-            for text in [line.text for line in event.lines if line.turn == turn] or ["pass"]
+            for text in [line.text for line in event.lines if line.turn == turn] or [EMPTY_PACKET]
         ]
     else:
         rows = [[str(event.turn), f"answer e{event.question} {event.value}"]]

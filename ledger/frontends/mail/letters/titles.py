@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ledger.engine.receipts import Offer, Receipt
+from ledger.engine.offers import Offer
+from ledger.engine.receipts import Receipt
 from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE

@@ -200,7 +200,7 @@ class LetterWriter:
             parts += [Grid("Your packet, as it arrived", ["Line", ""], rows, "r")]
             if not deadline_passed(view, self._ledger.clock()):
                 parts += template(to, view)
-        elif receipt.filed and any(order.startswith("answer") for order in receipt.orders):
+        elif receipt.filed and receipt.answers:
             parts.append("Play goes on now. Your report follows when the round is over.")
         elif receipt.commitment:
             parts.append(

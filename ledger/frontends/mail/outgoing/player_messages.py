@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 from hashlib import sha256
 
-from ledger.engine.receipts import Offer
+from ledger.engine.offers import Offer
 from ledger.frontends.mail.context import HOUR, MailContext
 from ledger.frontends.mail.letters import titles
 from ledger.frontends.mail.letters.model import Messages, Recipient

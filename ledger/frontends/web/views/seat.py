@@ -5,12 +5,12 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from ledger.engine.offers import TradeOffer, offers_to
 from ledger.engine.status import Status
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import Viewer
 from ledger.frontends.web.views.disputes import DisputeData, disputes_of
 from ledger.frontends.web.views.news import News, news_of, recent_entries
-from ledger.frontends.web.views.offers import TradeOffer, offers_to
 from ledger.frontends.web.views.players import (
     ProposalData,
     SeatInvitation,
@@ -20,6 +20,8 @@ from ledger.frontends.web.views.players import (
 )
 from ledger.frontends.web.views.press import latest_press
 from ledger.game.state import PUBLIC, State
+from ledger.orders.verbs import LESSONS
+from ledger.orders.verbs.declaration import Lesson
 from ledger.service import scheduler
 from ledger.service.drafts import Draft, draft_of
 from projections.maps.scene_builder import arrows_of
@@ -50,6 +52,8 @@ class SeatData(Struct, frozen=True, kw_only=True):
     """One person plays, against bots."""
     first_game: bool
     """It is also early enough for the guide."""
+    lessons: dict[str, Lesson]
+    """The guide's, by verb."""
     status: Status
     plays_at: datetime | None
     """Everyone has filed, but there is time for second thoughts until then."""
@@ -98,6 +102,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         now=ledger.clock(),
         solo=solo,
         first_game=solo and public.turn <= view.rules.turn.first_attack,
+        lessons=LESSONS,
         status=status,
         plays_at=plays_at,
         powers=[

@@ -118,7 +118,7 @@ export class DraftSync {
       try {
         /** @type {ReceiptAndDraft} */
         const receipt = await this.#api.command("orders", {
-          text: text.trim() ? text : "pass",
+          text: text.trim() ? text : this.parent.empty_packet,
           base,
           turn,
           revision,

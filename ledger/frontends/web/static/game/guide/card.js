@@ -7,9 +7,9 @@ import { ErrorMessage } from "../../widgets/basics.js";
 import { ownTerritories } from "../map-view.js";
 import { useSession } from "../session.js";
 import {
-  LESSONS,
   lessonsInDraft,
   lessonsLeft,
+  lessonsOf,
   progressOf,
   setProgress,
   useLesson,
@@ -18,7 +18,7 @@ import {
 /** @import { Choice, FormOnMap } from "#server" */
 /** @import { Children } from "../../components/view.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Lesson } from "./lessons.js" */
+/** @import { Step } from "./lessons.js" */
 
 /** @param {{ isWide: boolean }} props */
 export function Guide({ isWide }) {
@@ -47,7 +47,7 @@ export function Guide({ isWide }) {
   }
   if (!preview || lesson === undefined) return null;
   if (lesson) {
-    const step = `Step ${LESSONS.findIndex(({ form }) => form === lesson.form) + 1} of ${LESSONS.length}`;
+    const step = `Step ${lesson.step} of ${lessonsOf(session).length}`;
     return html`<${Card} step=${step} title=${lesson.title} text=${lesson.text} error=${showing.error}>
       ${primary(lesson.action, () => showing.run(() => showLesson(session, lesson)))}
       ${link("Next", () => finish(lesson.form))}${skip}
@@ -84,14 +84,15 @@ const link = (label, onClick) =>
   html`<button type="button" class="link" onClick=${onClick}>${label}</button>`;
 
 /**
- * Open the area where the order is best tried, or else its form.
+ * Open an area for the order, the previous lesson's if that will do, or else its form.
  * @param {Session} session
- * @param {Lesson & { choice: Choice }} lesson
+ * @param {Step & { choice: Choice }} lesson
  */
-async function showLesson(session, { form, advice, choice }) {
-  const built = session.preview?.lines.find((line) => verbOf(line.text) === "build")?.areas ?? [];
-  const area = [...built, ...ownTerritories(session)].find((each) => choice.lit.includes(each));
-  if (form === "attack") {
+async function showLesson(session, { step, form, advice, seeks_best_odds, choice }) {
+  const previous = lessonsOf(session).find((each) => each.step === step - 1)?.form;
+  const used = session.preview?.lines.find(({ text }) => verbOf(text) === previous)?.areas ?? [];
+  const area = [...used, ...ownTerritories(session)].find((each) => choice.lit.includes(each));
+  if (seeks_best_odds) {
     session.nav.open({ kind: "form", form, values: await bestAttack(session, choice) });
   } else if (area) {
     session.nav.open({ kind: "area", area });

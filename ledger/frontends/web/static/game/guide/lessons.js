@@ -4,52 +4,16 @@ import { verbOf } from "../../components/format.js";
 import { load, store } from "../../lib/storage.js";
 import { useChoices, useSession } from "../session.js";
 
-/** @import { Choice, Values } from "#server" */
+/** @import { Choice, Lesson } from "#server" */
 /** @import { Session } from "../session.js" */
 
-/**
- * @typedef {object} Lesson
- * @property {string} form Also the verb of its order.
- * @property {string} title
- * @property {string} text
- * @property {string} action The label of the button that starts it.
- * @property {string} tip Shown in the form.
- * @property {Values} [advice] What the form starts with, as far as the rules allow it.
- */
+/** @typedef {Lesson & { form: string }} Step A lesson, with the form and verb that it teaches. */
 
-/** @type {Lesson[]} */
-export const LESSONS = [
-  {
-    form: "sell",
-    title: "Raise some cash",
-    text: "Your companies make grain, oil and minerals every turn. Sell a little, and keep the rest to build, march and fight.",
-    action: "Sell something",
-    tip: "Pick what to sell, and add the order. Nothing is final until you send it.",
-    advice: { count: 2 },
-  },
-  {
-    form: "build",
-    title: "Raise an army",
-    text: "Tap one of your territories and choose Build. Troops on a border can attack next turn.",
-    action: "Show me where",
-    tip: "Three armies are a good start. The cost is beside the button.",
-    advice: { units: { army: 3 } },
-  },
-  {
-    form: "move",
-    title: "March",
-    text: "Tap a territory with your troops and choose Move. Take them from where you build, so that it is not left empty.",
-    action: "Show me where",
-    tip: "Tap one of the lit areas on the map.",
-  },
-  {
-    form: "attack",
-    title: "Take ground",
-    text: "Land brings companies, and companies bring wealth. Each target shows your chance, so pick a fight that you can win.",
-    action: "Show my best attack",
-    tip: "If the chance is poor, close this and build up first.",
-  },
-];
+/** @type {(session: Session) => Step[]} */
+export const lessonsOf = ({ seat }) =>
+  Object.entries(seat.lessons)
+    .map(([form, lesson]) => ({ ...lesson, form }))
+    .sort((one, other) => one.step - other.step);
 
 /**
  * The steps done so far, or null if the guide is off.
@@ -73,8 +37,8 @@ export function setProgress(session, done) {
 }
 
 /** The lessons whose orders are in the draft. @param {Session} session */
-export const lessonsInDraft = ({ preview }) =>
-  LESSONS.map(({ form }) => form).filter((form) =>
+export const lessonsInDraft = ({ seat, preview }) =>
+  Object.keys(seat.lessons).filter((form) =>
     preview?.lines.some((line) => verbOf(line.text) === form),
   );
 
@@ -82,12 +46,12 @@ export const lessonsInDraft = ({ preview }) =>
 export function lessonsLeft(session) {
   const done = progressOf(session);
   const finished = [...(done ?? []), ...lessonsInDraft(session)];
-  return done ? LESSONS.filter(({ form }) => !finished.includes(form)) : [];
+  return done ? lessonsOf(session).filter(({ form }) => !finished.includes(form)) : [];
 }
 
 /**
  * The first lesson left that the rules allow now: null if none, and undefined until that is known.
- * @returns {(Lesson & { choice: Choice }) | null | undefined}
+ * @returns {(Step & { choice: Choice }) | null | undefined}
  */
 export function useLesson() {
   const left = lessonsLeft(useSession());

@@ -75,7 +75,9 @@ function OfferCard({ offer }) {
   const lines = session.draft?.text.split("\n") ?? [];
   const isAccepted =
     lines.includes(offer.reply) || session.preview?.lines.some(({ text }) => text === offer.reply);
-  const others = lines.filter((line) => line.trim() && line.trim() !== "pass");
+  const others = lines.filter(
+    (line) => !["", session.draft?.parent.empty_packet].includes(line.trim()),
+  );
   const accept = () =>
     session.changeDraft([offer.reply, ...others].join("\n"), `Added: ${offer.reply}`);
   return html`<div class="card stack">

@@ -7,8 +7,7 @@ import { useChoices, useSession } from "../session.js";
 
 export function MarketPanel() {
   const { seat, nav } = useSession();
-  const trades =
-    useChoices().data?.choices.filter(({ form }) => ["sell", "buy"].includes(form)) ?? [];
+  const trades = useChoices().data?.choices.filter(({ on_market }) => on_market) ?? [];
   /** @param {string} resource */
   const buttons = (resource) =>
     trades.map(({ form, values, blocked }) => {
