@@ -17,7 +17,7 @@ from ledger.engine.scenarios import Scenario, outside_events, own_ventures
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.state import State
-from ledger.orders.forms import Comparison, Order
+from ledger.orders.forms import Comparison, MarketOrder, Order
 from ledger.orders.limits import open_lots
 from ledger.orders.verbs import FORM_OF
 from ledger.rules.stages import stage_of
@@ -84,7 +84,18 @@ def preview(view: State, power: str, market: MarketForecast | None = None) -> Pr
     standing = table.state.private[power].standing
     estimates = [each.estimate for each in uncertain]
     assumes = _assumptions(estimates, table.events)
+    doomed = [_hedged(lapse, orders) for lapse in doomed]
+    doubts = [replace(doubt, lapse=_hedged(doubt.lapse, orders)) for doubt in doubts]
     return Preview(best.stages, doomed, standing, unpaid, doubts, estimates, assumes)
+
+
+def _hedged(lapse: ev.OrderLapsed, orders: dict[int, Order]) -> ev.OrderLapsed:
+    """A rule states the price that it met, but in a preview that price is only estimated."""
+    order = orders[lapse.line]
+    is_purchase = isinstance(order, MarketOrder) and not order.selling
+    if lapse.rule == "market.limit" or (is_purchase and lapse.rule == "order.means"):
+        return replace(lapse, reason=f"{lapse.reason} (the price is an estimate)")
+    return lapse
 
 
 def _with_ranges(

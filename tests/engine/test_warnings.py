@@ -151,6 +151,14 @@ def test_the_reason_given_is_the_one_that_no_lower_price_removes():
     assert "looks doomed: your supply center has room for 0 oil more" in warning.message
 
 
+def test_a_warning_says_that_its_price_is_an_estimate():
+    for line, usa in [("sell 1 oil min 1000", {"oil": 3}), ("buy 8 oil", {"oil": 0})]:
+        (warning,) = warnings(line, usa)
+        assert "(the price is an estimate)" in warning.message
+    (warning,) = warnings("sell 9 oil", {"oil": 0})
+    assert "estimate" not in warning.message
+
+
 def test_a_rolled_repair_may_be_cheap_enough():
     usa = {"cash": 400, "damaged": ["Alaska oil"]}
     assert verdicts("repair Alaska oil", usa) == {1: "what your repairs cost"}
