@@ -1,16 +1,19 @@
 """Fortuna: the card that opens Stage 1."""
 
 from collections import Counter
+from collections.abc import Collection
+from statistics import fmean
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, Transfers, at, minus, move, pay, plus
-from ledger.game.ruleset import money
+from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import REFEREE, State
+from ledger.rules.chances import FACES
 from ledger.rules.forces import cargo
 from ledger.rules.forces.movement import relocate, send
 from ledger.rules.forces.territory import strength
 from ledger.rules.table import Table
-from ledger.rules.war.combat import value_of
+from ledger.rules.war.combat import totals_of, value_of
 from ledger.rules.war.engagement import show_antidote
 
 CALM = "calm year"
@@ -61,10 +64,33 @@ def turn_card(table: Table) -> None:
     table.cause = outer
 
 
+def mean_damage(state: State, card: str, power: str, area: str) -> float:
+    """What a card costs a power in an area, with the default choices, no antidote and no help."""
+    rules, units = state.rules, state.units(area, power)
+    disabled = state.balance(at(area, power, "disabled"))
+    if card == "earthquake":
+        value = value_of(rules, plus(units, disabled))
+        return fmean(min(value, _earthquake_damage(rules, die)) for die in FACES)
+    if card == "revolt":
+        totals, firepower = totals_of(rules.fortuna.revolt_dice), strength(state, area, power)
+        succeeds = fmean([_revolt_succeeds(n, firepower) for n in totals], list(totals.values()))
+        return succeeds * value_of(rules, plus(state.pieces(area, power), disabled))
+    rate = rules.fortuna.diseases[card]
+    return fmean(disease_damage(rules, *_victims(rules, units, die // rate)) for die in FACES)
+
+
+def _earthquake_damage(rules: Ruleset, die: int) -> int:
+    return die * rules.fortuna.earthquake_per_pip
+
+
+def _revolt_succeeds(total: int, firepower: int) -> bool:
+    return total > firepower
+
+
 def _earthquake(table: Table, power: str, area: str) -> None:
     state = table.state
     die = table.die(REFEREE, "the earthquake")
-    damage = die * table.rules.fortuna.earthquake_per_pip
+    damage = _earthquake_damage(table.rules, die)
     active, disabled = state.units(area, power), dict(state.balance(at(area, power, "disabled")))
     units = plus(active, disabled)
     situation = f"An earthquake in {area} does {money(damage)} of damage. Pay, or lose the units?"
@@ -90,21 +116,17 @@ def _earthquake(table: Table, power: str, area: str) -> None:
 
 
 def _disease(table: Table, power: str, area: str, disease: str) -> None:
-    state, units = table.state, table.rules.units
+    state, rules = table.state, table.rules
     if show_antidote(table, power, area, disease):
         return
-    rate, die = table.rules.fortuna.diseases[disease], table.die(REFEREE, disease)
+    rate, die = rules.fortuna.diseases[disease], table.die(REFEREE, disease)
     there = state.units(area, power)
-    lost = _take({k: n for k, n in there.items() if units[k].disease == "dies"}, die // rate)
+    lost, disabled = _victims(rules, there, die // rate)
     spare = die // rate - sum(lost.values())
-    kinds = sorted(
-        (k for k in there if units[k].disease == "disabled"), key=lambda k: units[k].price
-    )
-    if spare and len(kinds) > 1:
+    if spare and sum(rules.units[kind].disease == "disabled" for kind in there) > 1:
         situation = f"{disease.capitalize()} disables {spare} in {area}. Which kind first?"
         first = table.decide(power, "disable", area, situation).names
-        kinds.sort(key=lambda kind: kind not in first)
-    disabled = _take({kind: there[kind] for kind in kinds}, spare)
+        lost, disabled = _victims(rules, there, die // rate, first)
     if disabled:
         cargo.unload(table, area, power)
     transfers = move(lost, at(area, power), BANK)
@@ -112,6 +134,20 @@ def _disease(table: Table, power: str, area: str, disease: str) -> None:
     event = ev.DiseaseStruck(power, area, disease, die, rate, lost, disabled, transfers=transfers)
     table.emit(event, "fortuna.disease")
     cargo.settle(table, area, power)
+
+
+def _victims(
+    rules: Ruleset, there: Counts, count: int, first: Collection[str] = ()
+) -> tuple[Counts, Counts]:
+    """The units that a disease kills, and those that it then disables, by default the cheapest."""
+    lost = _take({k: n for k, n in there.items() if rules.units[k].disease == "dies"}, count)
+    kinds = [kind for kind in there if rules.units[kind].disease == "disabled"]
+    kinds.sort(key=lambda kind: (kind not in first, rules.units[kind].price))
+    return lost, _take({kind: there[kind] for kind in kinds}, count - sum(lost.values()))
+
+
+def disease_damage(rules: Ruleset, lost: Counts, disabled: Counts) -> int:
+    return value_of(rules, lost) + sum(rules.units[kind].repair * n for kind, n in disabled.items())
 
 
 def _take(units: Counts, count: int) -> Counts:
@@ -126,7 +162,7 @@ def _revolt(table: Table, power: str, area: str) -> None:
         send(table, power, choice.lots, choice.areas[0], area, choice.word == "air", "help")
     firepower = strength(state, area, power)
     dice = table.roll(REFEREE, table.rules.fortuna.revolt_dice, f"the revolt in {area}")
-    if sum(dice) <= firepower:
+    if not _revolt_succeeds(sum(dice), firepower):
         table.emit(ev.RevoltFought(power, area, dice, firepower, False, {}), rule)
         return
     cargo.unload(table, area, power)

@@ -1,8 +1,11 @@
-"""What a power is worth at Détente."""
+"""What a power is worth at Détente, and what goods count for when they are lost or given."""
+
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from ledger.game.board import RESOURCES
+from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
 
 
@@ -52,3 +55,28 @@ def leaders(state: State) -> tuple[str, ...]:
     """The highest worth; then the most territories; failing that, all who tie."""
     scores = {p: (worth(state, p), len(state.territories(p))) for p in state.playing()}
     return tuple(power for power, score in scores.items() if score == max(scores.values()))
+
+
+def price_of(
+    rules: Ruleset, goods: Mapping[str, int], supply_prices: Mapping[str, int] | None = None
+) -> int:
+    """Pieces count at the price of building them, and land, companies and cards as at Détente.
+
+    Supplies count at the given prices, or else at the market's start. An officer has no price.
+    """
+
+    def each(item: str) -> int:
+        if item in rules.units or item in rules.weapons:
+            return rules.piece(item).price
+        if item in RESOURCES:
+            return supply_prices[item] if supply_prices else rules.market.start
+        for names, value in (
+            (rules.board.companies, rules.detente.company),
+            (rules.board.territories, rules.detente.territory),
+            (rules.cards, rules.detente.card),
+        ):
+            if item in names:
+                return value
+        return int(item == "cash")
+
+    return sum(count * each(item) for item, count in goods.items())

@@ -1,11 +1,11 @@
 """Who gave, sold, paid or lost what to whom, for an argument over who made whom the winner."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, locate, plus
-from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
+from ledger.rules.valuation import price_of
 from ledger.util.phrases import listed
 from projections.statistics.projection import credited_sides, owner_of
 from projections.story.model import Dealing, How
@@ -43,7 +43,7 @@ class DealingTracker:
                 *key,
                 items,
                 _spell(self._view, items),
-                sum(count * _value(rules, prices, item) for item, count in items.items()),
+                price_of(rules, items, prices),
                 list(self._events[key]),
             )
             for key, items in self._items.items()
@@ -87,20 +87,6 @@ def _how(given: Counts, got: Counts) -> How:
     if not got:
         return "gave"
     return "paid" if given.keys() == {"cash"} else "sold" if got.keys() == {"cash"} else "traded"
-
-
-def _value(rules: Ruleset, prices: Mapping[str, int], item: str) -> int:
-    """An officer has no price."""
-    if item in rules.units or item in rules.weapons:
-        return rules.piece(item).price
-    for names, value in (
-        (rules.board.companies, rules.detente.company),
-        (rules.board.territories, rules.detente.territory),
-        (rules.cards, rules.detente.card),
-    ):
-        if item in names:
-            return value
-    return 1 if item == "cash" else prices.get(item, 0)
 
 
 def _spell(view: State, items: Counts) -> str:

@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from ledger.game import events as ev
-from ledger.game.accounts import at, plus
 from ledger.game.state import REFEREE, State
-from ledger.rules.chances import FACES
 from ledger.rules.decks import card_deck, resource_deck
-from ledger.rules.forces.territory import strength
-from ledger.rules.fortuna import CALM, exposed, full_deck
-from ledger.rules.war.combat import totals_of, value_of
+from ledger.rules.fortuna import CALM, disease_damage, exposed, full_deck, mean_damage
+from ledger.rules.war.combat import value_of
 from projections.story.luck.outcomes import Outcome
 
 
@@ -75,7 +72,7 @@ def fortuna_card(view: State, event: ev.FortunaTurned) -> Iterator[Outcome]:
         for area in areas:
             chance, power = copies / deck.total() / len(areas), view.holder(area)
             strikes[power] += chance
-            damage[power] += chance * _mean_damage(view, card, power, area)
+            damage[power] += chance * mean_damage(view, card, power, area)
     struck = view.holder(event.area) if event.area else ""
     for power, expected in strikes.items():
         yield Outcome(event.seq, "fortuna", power, expected, power == struck, damage[power])
@@ -88,22 +85,5 @@ def fortuna_damage(
     if isinstance(event, ev.EarthquakeStruck) and event.paid:
         damage += event.damage
     elif isinstance(event, ev.DiseaseStruck):
-        damage += sum(view.rules.units[kind].repair * n for kind, n in event.disabled.items())
+        damage = disease_damage(view.rules, event.lost, event.disabled)
     yield Outcome(event.seq, "fortuna", event.power, 0, 0, -damage, tries=0)
-
-
-def _mean_damage(view: State, card: str, power: str, area: str) -> float:
-    """With the default choices, no antidote and no help sent."""
-    rules, units = view.rules, view.units(area, power)
-    disabled = view.balance(at(area, power, "disabled"))
-    if card == "earthquake":
-        value = value_of(rules, plus(units, disabled))
-        return fmean(min(value, die * rules.fortuna.earthquake_per_pip) for die in FACES)
-    if card == "revolt":
-        totals, firepower = totals_of(rules.fortuna.revolt_dice), strength(view, area, power)
-        succeeds = fmean([total > firepower for total in totals], list(totals.values()))
-        return succeeds * value_of(rules, plus(view.pieces(area, power), disabled))
-    there = [rules.units[kind] for kind in Counter(units).elements()]
-    costs = [unit.price for unit in there if unit.disease == "dies"]
-    costs += [u.repair for u in sorted(there, key=lambda u: u.price) if u.disease == "disabled"]
-    return fmean(sum(costs[: die // rules.fortuna.diseases[card]]) for die in FACES)

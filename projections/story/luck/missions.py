@@ -12,7 +12,8 @@ from ledger.game.board import RESOURCES
 from ledger.game.state import State
 from ledger.rules.chances import FACES, chance_to_hit
 from ledger.rules.unconventional.services import assassins_chances, spys_chance
-from projections.story.luck.outcomes import Outcome, Stake, one_die, price_of
+from ledger.rules.valuation import price_of
+from projections.story.luck.outcomes import Outcome, Stake, one_die
 from projections.text.sentences.subjects import ESCAPE
 
 

@@ -1,12 +1,10 @@
 """The result of one roll or draw, beside what was to be expected of it."""
 
-from collections.abc import Mapping
 from statistics import fmean
 
 from msgspec import Struct
 
 from ledger.game import events as ev
-from ledger.game.ruleset import Ruleset
 from ledger.rules.chances import FACES, chance_to_hit, hits
 
 
@@ -75,9 +73,3 @@ def one_die(
     gain = stake.price * (taken[die] - fmean(taken.values()))
     chance = chance_to_hit(points, needs) if stake.most else 0
     return Outcome(event.seq, kind, sides[0], chance, taken[die] > 0, gain, sides[1])
-
-
-def price_of(rules: Ruleset, items: Mapping[str, int]) -> int:
-    """What the units and weapons among these cost to build."""
-    pieces = (kind for kind in items if kind in rules.units or kind in rules.weapons)
-    return sum(rules.piece(kind).price * items[kind] for kind in pieces)

@@ -8,6 +8,7 @@ from ledger.game import events as ev
 from ledger.game.accounts import NEUTRALS, arsenal
 from ledger.game.state import State
 from ledger.rules.chances import FACES, chance_of
+from ledger.rules.valuation import price_of
 from ledger.rules.war.combat import totals_of
 from ledger.rules.war.fallout import neutron_deaths, pieces_in
 from ledger.rules.war.interception import (
@@ -17,7 +18,7 @@ from ledger.rules.war.interception import (
     satellites,
 )
 from projections.statistics.projection import battle_sides
-from projections.story.luck.outcomes import Outcome, Stake, one_die, price_of
+from projections.story.luck.outcomes import Outcome, Stake, one_die
 
 
 def battle(view: State, event: ev.BattleFought) -> Iterator[Outcome]:

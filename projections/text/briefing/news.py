@@ -2,12 +2,13 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ledger.game import events as ev
 from ledger.game.ruleset import money
 from ledger.game.state import State
-from ledger.rules.valuation import worth
+from ledger.rules.valuation import price_of, worth
 from ledger.util.phrases import listed
 from projections.spelling import proper, secret
 from projections.text.briefing.item import URGENT, Item, area_stake, some
@@ -25,7 +26,7 @@ def _shortened(text: str, width: int) -> str:
 class News:
     def __init__(self, events: Sequence[ev.Event], before: State, view: State, power: str) -> None:
         self._events, self._before, self._view, self._power = events, before, view, power
-        self._words = Words(view.rules)
+        self._words, self._price = Words(view.rules), partial(price_of, view.rules)
         self._supply = view.rules.market.start
         """The yardstick for what has no price."""
 
@@ -69,13 +70,6 @@ class News:
 
     def _stake(self, areas: Sequence[str]) -> float:
         return sum(area_stake(self._before, self._power, area) for area in set(areas))
-
-    def _price(self, items: Mapping[str, int]) -> int:
-        rules, is_piece = self._view.rules, self._words.is_piece
-        return sum(
-            count * (rules.piece(item).price if is_piece(item) else self._supply)
-            for item, count in items.items()
-        )
 
     def _missiles(self) -> Iterator[tuple[float, str]]:
         hits: dict[str, list[str]] = {}
@@ -154,9 +148,8 @@ class News:
                 event.victim == power and event.destroyed
             ):
                 wrecked = words.owned("your", event.destroyed)
-                return self._supply + self._price(
-                    event.destroyed
-                ), f"{words.name(event.power)} wrecked {wrecked}"
+                text = f"{words.name(event.power)} wrecked {wrecked}"
+                return self._supply + self._price(event.destroyed), text
         return self._setback(event) if getattr(event, "power", "") == power else None
 
     def _setback(self, event: ev.Event) -> tuple[float, str] | None:
