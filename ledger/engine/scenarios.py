@@ -11,7 +11,7 @@ from ledger.engine.forecast.table import PreviewTable
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Transfers, at, common, earn, hand, move
 from ledger.game.board import RESOURCES
-from ledger.game.state import Line, State
+from ledger.game.state import Line
 from ledger.orders import forms, spell, vocabulary
 from ledger.orders.forms import Order
 from ledger.orders.verbs import FORM_OF
@@ -48,10 +48,6 @@ def _of_type(orders: Sequence[Order], kind: type[T]) -> Iterator[T]:
     return (order for order in orders if isinstance(order, kind))
 
 
-def _rivals(state: State, power: str) -> list[str]:
-    return [rival for rival in state.playing() if rival != power]
-
-
 def _transfer(table: Table, transfers: Transfers) -> None:
     table.emit(ev.HoldingsChanged(transfers=transfers))
 
@@ -63,9 +59,7 @@ def _is_to_come(table: Table, stage: int) -> bool:
 def _lower_prices(table: Table, power: str) -> None:
     state = table.state
     for resource in RESOURCES:
-        most = sum(
-            state.stock(r, resource) + state.room(r, resource) for r in _rivals(state, power)
-        )
+        most = sum(state.stock(r, resource) + state.room(r, resource) for r in state.rivals(power))
         state.public.market[resource] = max(0, state.public.market[resource] - most)
 
 
@@ -91,7 +85,7 @@ def _prices_disappoint(
 def _partners_accept(table: Table, power: str, orders: Sequence[Order], stage: int) -> None:
     """Each partner files the matching orders, and has the money, supplies and cards for them."""
     state, words = table.state, vocabulary(table.state)
-    for partner in _rivals(state, power):
+    for partner in state.rivals(power):
         offers = [offer for offer in _of_type(orders, forms.Trade) if offer.partner == partner]
         if not offers:
             continue
@@ -121,7 +115,7 @@ def _rivals_give_way(table: Table, power: str, orders: Sequence[Order], stage: i
     state = table.state
     if stage != max(4, state.public.round.first_stage) or stage > 5:
         return
-    rivals, may_attack = _rivals(state, power), stage == 4 and _attacks_are_allowed(table)
+    rivals, may_attack = state.rivals(power), stage == 4 and _attacks_are_allowed(table)
     transfers = tuple(transfer for rival in rivals for transfer in earn(rival, _AMPLE_CASH))
     for area in state.public.forces:
         exposed = may_attack and any(borders(state, rival, area) for rival in rivals)
@@ -141,7 +135,7 @@ def _own_targets_fall(table: Table, power: str, orders: Sequence[Order], stage: 
     if stage != 4 or not _attacks_are_allowed(table):
         return
     for area in dict.fromkeys(order.target for order in _of_type(orders, forms.Battle)):
-        invader = next((r for r in _rivals(state, power) if borders(state, r, area)), "")
+        invader = next((r for r in state.rivals(power) if borders(state, r, area)), "")
         if invader and state.occupants(area) == [power]:
             _transfer(table, move(state.units(area, power), at(area, power), at(area, invader)))
 

@@ -334,6 +334,9 @@ class Ruleset(Section, frozen=True, dict=True):
     def in_play(self, kind: str) -> bool:
         return self.uses(self.piece(kind).expansion)
 
+    def is_piece(self, kind: str) -> bool:
+        return kind in self.units or kind in self.weapons
+
     def piece(self, kind: str) -> Unit | Weapon:
         return self.units.get(kind) or self.weapons[kind]
 

@@ -232,6 +232,10 @@ class State(Struct):
     def playing(self) -> list[str]:
         return [power for power, seat in self.public.seats.items() if seat.playing]
 
+    def rivals(self, power: str) -> list[str]:
+        """The other powers that are still playing."""
+        return [rival for rival in self.playing() if rival != power]
+
     def is_playing(self, owner: str) -> bool:
         """Whether an owner is a power that is still in the game."""
         seats = self.public.seats

@@ -153,7 +153,7 @@ def _check_expansions(state: State) -> None:
             holdings |= {f"{book}.{area}.{owner}": pieces for owner, pieces in here.items()}
     for path, held in holdings.items():
         for kind in held:
-            if (kind in rules.units or kind in rules.weapons) and not rules.in_play(kind):
+            if rules.is_piece(kind) and not rules.in_play(kind):
                 piece = rules.piece(kind)
                 raise LedgerError(
                     f"{path}: {piece.plural} need the expansion '{piece.expansion}'."

@@ -66,7 +66,7 @@ def price_of(
     """
 
     def each(item: str) -> int:
-        if item in rules.units or item in rules.weapons:
+        if rules.is_piece(item):
             return rules.piece(item).price
         if item in RESOURCES:
             return supply_prices[item] if supply_prices else rules.market.start

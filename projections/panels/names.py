@@ -10,7 +10,7 @@ _PLURALS = {"company": "companies", "card": "cards", "territory": "territories"}
 
 def heading(rules: Ruleset, item: str) -> str:
     """The plural of a piece, a supply or an item of a valuation, to head a row or a column."""
-    is_piece = item in rules.units or item in rules.weapons
+    is_piece = rules.is_piece(item)
     return capitalised(proper(rules.piece(item).plural if is_piece else _PLURALS.get(item, item)))
 
 

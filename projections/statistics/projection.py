@@ -143,7 +143,7 @@ def _losses(state: State, event: ev.Event) -> Iterator[t.Fact]:
     rules = state.rules
     lost: Counter[tuple[str, str]] = Counter()
     for item, count, source, sink in map(astuple, event.transfers):
-        if source != BANK and (item in rules.units or item in rules.weapons):
+        if source != BANK and rules.is_piece(item):
             owner = owner_of(rules, source)
             if sink == BANK or owner_of(rules, sink) != owner:
                 lost[owner, item] += count

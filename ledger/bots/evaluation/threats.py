@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import exp, tanh
+from math import exp
 from typing import NamedTuple
 
 from ledger.bots import arms
 from ledger.bots.evaluation.holdings import Holdings
+from ledger.engine.forecast.rivals import logistic
 from ledger.game.state import State
 from ledger.rules.forces.routes import oil_for_one_army
 
@@ -86,7 +87,7 @@ class Threats:
         if (oil := oil_for_one_army(self._state, attacker.name)) is None:
             return 0
         spare_oil = attacker.next_turn("oil") - oil * homes
-        able = _likelihood(2 * spare_oil + 1) * _likelihood(attacker.armies - homes + 2)
+        able = logistic(2 * spare_oil + 1) * logistic(attacker.armies - homes + 2)
         in_a_race = not attacker.unbombed_homes
         return able * (0.6 if in_a_race else 1) * (self._left > 0.3)
 
@@ -96,7 +97,7 @@ class Threats:
             1 if len(victim.homes) == 1 else min(1, self.borders[attacker.name, victim.name] / 2)
         )
         margin = attacker.all_firepower - 2 * sum(victim.home_firepower)
-        return reach and reach * _likelihood(margin / 10) / max(1, victim.unbombed_homes)
+        return reach and reach * logistic(margin / 10) / max(1, victim.unbombed_homes)
 
     def _strikes(self, attacker: Holdings, victim: Holdings) -> tuple[float, float, float]:
         if self._left < 1.3 or not (attacker.salvo or attacker.builds_missiles):
@@ -110,7 +111,7 @@ class Threats:
         pays = self._pays(attacker, victim, needed, homes_hit)
         built = attacker.builds_missiles * 0.7 * attacker.next_turn("minerals")
         spare = min(attacker.storage, attacker.salvo + built) - needed
-        later = _likelihood(spare / 1.5) * (0.2 + 0.8 * pays) * (self._left > 2.3)
+        later = logistic(spare / 1.5) * (0.2 + 0.8 * pays) * (self._left > 2.3)
         now = attacker.salvo >= needed
         return now, now * pays, later
 
@@ -122,9 +123,4 @@ class Threats:
         loss = falls * (max(0, attacker.worth) + income) + homes_hit * income
         price = max(1, self._state.rules.market.start)
         gain = spoils - loss - 2.5 * missiles * price
-        return _likelihood(gain / (4 * price + 0.1 * max(0, spoils)))
-
-
-def _likelihood(margin: float) -> float:
-    """The logistic curve: a half at a margin of 0."""
-    return (1 + tanh(margin / 2)) / 2
+        return logistic(gain / (4 * price + 0.1 * max(0, spoils)))

@@ -27,7 +27,7 @@ class Situation:
         self.rules, self.board, self.public = view.rules, view.rules.board, view.public
         self.guess = guess_state(view, record)
         """The view, with the likeliest values in place of the rivals' secrets."""
-        self.rivals = [rival for rival in view.playing() if rival != power]
+        self.rivals = view.rivals(power)
         self.first_stage = self.public.round.first_stage
         self.turn = self.public.turn
         limit = view.terms.turn_limit or self.turn + _LONGEST_HORIZON

@@ -35,7 +35,7 @@ class OrderBuilder(FormBuilder):
 
     @property
     def rivals(self) -> list[str]:
-        return [power for power in self.planner.view.playing() if power != self.power]
+        return self.planner.view.rivals(self.power)
 
     @property
     def neutrals(self) -> dict[str, str]:
@@ -93,8 +93,7 @@ class OrderBuilder(FormBuilder):
         return [self.count_option(kind, count) for kind, count in most.items()]
 
     def _plural(self, kind: str) -> str:
-        countable = kind in self.rules.units or kind in self.rules.weapons
-        return self.rules.piece(kind).plural if countable else kind
+        return self.rules.piece(kind).plural if self.rules.is_piece(kind) else kind
 
     def area(
         self,

@@ -7,6 +7,7 @@ from ledger.engine.choices.forms.declared import AREA_FIELDS
 from ledger.engine.choices.planner import Planner
 from ledger.engine.forecast.battles import Chances
 from ledger.engine.forecast.estimates import Estimate
+from ledger.engine.preview import StagePreview
 from ledger.engine.receipts import Remark
 from ledger.game.accounts import Counts
 from ledger.game.ruleset import STAGE_NAMES
@@ -30,16 +31,8 @@ class LinePreview(Struct, frozen=True):
     estimate: Estimate | None
 
 
-class StageHoldings(Struct, frozen=True):
-    stage: int
+class StageHoldings(StagePreview, frozen=True, kw_only=True):
     name: str
-    cash: int
-    grain: int
-    oil: int
-    minerals: int
-    dropped: bool
-    cash_low: int
-    cash_high: int
 
 
 class Bids(Struct, frozen=True):

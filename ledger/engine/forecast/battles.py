@@ -15,7 +15,7 @@ from msgspec import Struct
 from ledger.engine.forecast.estimates import percent
 from ledger.engine.forecast.rivals import Rivals
 from ledger.engine.odds.dice import ChosenTotals
-from ledger.engine.odds.roll import prepare
+from ledger.engine.odds.roll import AMPLE_CASH, prepare
 from ledger.game import events as ev
 from ledger.game.accounts import NEUTRALS, Counts, common, minus
 from ledger.game.board import RESOURCES
@@ -35,7 +35,6 @@ _MOST_FOLLOWED = 16
 """Of the ways in which the two sides can stand after a roll. The likeliest stand for them all."""
 _NEGLIGIBLE = 0.002
 _NEVER_SURE = 0.99
-_AMPLE_CASH = 1_000_000
 
 
 class Chances(Struct, frozen=True):
@@ -77,7 +76,7 @@ def as_likely_met(state: State, power: str, order: Battle, rivals: Rivals, spent
             else:
                 left[min(left, key=left.__getitem__)] = 0
             view.public.stocks[rival] |= left
-            vault = {"cash": _AMPLE_CASH, "tech": rivals.tech_shown(rival)}
+            vault = {"cash": AMPLE_CASH, "tech": rivals.tech_shown(rival)}
             view.private[rival] = Private(
                 vault, hand=rivals.gas_shown(rival), standing={"weapon": "best"}
             )

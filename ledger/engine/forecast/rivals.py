@@ -80,7 +80,7 @@ class Rivals:
         self.view = State(view.seq, view.terms, view.rules, view.public, {})
         self.rules, self._history = view.rules, history
         self.turn, self.first_stage = view.public.turn, view.public.round.first_stage
-        self.powers = [rival for rival in view.playing() if rival != power]
+        self.powers = view.rivals(power)
         self._turns = range(max(1, self.turn - _TURNS_RECALLED), self.turn)
         self.habits, self.supply = cache(self._habits), cache(self._supply)
         self._stage_rate = cache(self._rate_of_stage)

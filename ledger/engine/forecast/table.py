@@ -12,6 +12,7 @@ from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.state import Private, State
 from ledger.orders.forms import Comparison, Order
+from ledger.rules.economy.upkeep import unit_salaries
 from ledger.rules.order_queue import read_items
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
@@ -63,9 +64,7 @@ class PreviewTable(Table):
         state = view.view(power).copy()
         for other in state.terms.players:
             if other != power:  # Enough to keep its units on the board, and no more.
-                units = state.rules.units.items()
-                salaries = sum(unit.salary * state.owned(other, kind) for kind, unit in units)
-                state.private[other] = Private(vault={"cash": salaries})
+                state.private[other] = Private(vault={"cash": unit_salaries(state, other)})
         super().__init__(state, ImaginedChance(power, state), can_ask=False)
         self.chance.events, self._market = self.events, market
         self.quote = self._quotes = Quotes(market, self.events)

@@ -7,7 +7,7 @@ from typing import Self
 
 from ledger.engine.odds.budget import Allowance, Budget
 from ledger.engine.odds.outcomes import Endings, Search
-from ledger.engine.odds.roll import shields_among
+from ledger.engine.odds.roll import expected, shields_among
 from ledger.game import events as ev
 from ledger.game.accounts import Counts, minus
 from ledger.game.state import State
@@ -116,10 +116,7 @@ def _summed(state: State, assault: Assault, ends: Endings[_Attack]) -> AttackOdd
 
     def mean_losses(owner: str) -> dict[str, Fraction]:
         before = _pieces(state, owner)
-        means: dict[str, Fraction] = {}
-        for end, _, chance in ends.found:
-            for kind, count in minus(before, _pieces(end, owner)).items():
-                means[kind] = means.get(kind, Fraction()) + count * chance
+        means = expected([(minus(before, _pieces(end, owner)), p) for end, _, p in ends.found])
         return {kind: means[kind] for kind in before if kind in means}
 
     shared = rival in state.occupants(assault.origin)

@@ -129,7 +129,7 @@ def _of_launch(view: State, power: str, order: forms.Launch, moment: str) -> Str
             shots = _shots(state, power, order)
         except Lapse as lapse:
             raise LedgerError(f"This strike cannot be made: {lapse.reason}.") from None
-    if any(rival not in view.private for rival in view.playing() if rival != power):
+    if any(rival not in view.private for rival in view.rivals(power)):
         assumed.append("Rivals' standing orders are secret, so none is taken to be a champion.")
     strike = missile_strike(state, power, shots)
     strike.assumed = assumed

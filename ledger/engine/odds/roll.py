@@ -27,7 +27,7 @@ SAY_WHOSE = "Put its power first, as in `usa: ORDER`."
 MOST_SHIELDS = 100
 """Each number of them is tried against each total of the dice."""
 _AMPLE_STOCK = 50
-_AMPLE_CASH = 10**9
+AMPLE_CASH = 10**9
 
 
 @dataclass
@@ -149,7 +149,7 @@ def _plan(state: State, power: str, order: forms.Battle) -> tuple[Assault, list[
 
 def supply_amply(state: State, power: str) -> None:
     state.public.stocks[power] |= dict.fromkeys(RESOURCES, _AMPLE_STOCK)
-    state.private[power].vault["cash"] = _AMPLE_CASH
+    state.private[power].vault["cash"] = AMPLE_CASH
 
 
 def _require_battle(state: State, assault: Assault) -> None:

@@ -73,13 +73,14 @@ def _remove(table: Table, power: str, area: str, units: Counts, unpaid: bool) ->
 
 def upkeep_due(state: State, power: str) -> int:
     """What Stage 1 would cost, if nothing changed and all were paid."""
-    salaries = sum(
-        unit.salary * state.owned(power, kind)
-        for kind, unit in state.rules.units.items()
-        if unit.salary
-    )
     companies = sum(map(state.can_produce, state.private[power].companies))
-    return interest_due(state, power) + salaries + companies * state.rules.money.company_salary
+    salaries = unit_salaries(state, power) + companies * state.rules.money.company_salary
+    return interest_due(state, power) + salaries
+
+
+def unit_salaries(state: State, power: str) -> int:
+    units = state.rules.units.items()
+    return sum(unit.salary * state.owned(power, kind) for kind, unit in units if unit.salary)
 
 
 def interest_due(state: State, power: str) -> int:

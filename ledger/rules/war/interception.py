@@ -50,7 +50,7 @@ def intercept(table: Table, firer: str, shots: list[Shot]) -> list[Shot]:
     """The missiles that get through. Each satellite fires once a salvo."""
     state = table.state
     flying = list(shots)
-    others = [power for power in state.playing() if power != firer]
+    others = state.rivals(firer)
     ready = {power: satellites(state, power) for power in others}
     for power in others:
         if state.private[power].standing.get("space defense") == "first":

@@ -30,7 +30,7 @@ _RULE = "strategic.salvo"
 def launch(table: Table, power: str, order: Launch, counterattack: Counterattack) -> None:
     state = table.state
     shots = _shots(table, power, order)
-    others = [rival for rival in state.playing() if rival != power]
+    others = state.rivals(power)
     holders = {shot.area: state.holder(shot.area) for shot in shots if shot.area != SPACE}
     struck = {holder: [a for a in holders if holders[a] == holder] for holder in holders.values()}
     blast = any(shot.area == SPACE for shot in shots)

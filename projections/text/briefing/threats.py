@@ -39,7 +39,7 @@ def _upkeep(view: State, power: str) -> Iterator[Item]:
 def _missiles(view: State, power: str) -> Iterator[Item]:
     """Each satellite fires once at a salvo, so their number is the most that they can stop."""
     words = Words(view.rules)
-    salvos = {rival: ready_missiles(view, rival) for rival in view.playing() if rival != power}
+    salvos = {rival: ready_missiles(view, rival) for rival in view.rivals(power)}
     rival = max(salvos, key=salvos.__getitem__, default="")
     if not (salvo := salvos.get(rival, 0)):
         return

@@ -107,7 +107,7 @@ def _agenda_revealed(e: ev.AgendaRevealed, w: Words) -> str:
 
 @sentence.register
 def _search_begun(e: ev.SearchBegun, w: Words) -> str:
-    if w.is_piece(e.target):
+    if w.rules.is_piece(e.target):
         return f"{w.name(e.power)} begins research into {w.plural(e.target)}."
     return f"{w.name(e.power)} prospects for {e.target}."
 
@@ -115,7 +115,7 @@ def _search_begun(e: ev.SearchBegun, w: Words) -> str:
 @sentence.register
 def _search_ended(e: ev.SearchEnded, w: Words) -> str:
     cards = f"{counted(e.cards, 'card')} at {money(w.rules.search.card_price)} = {money(e.cost)}"
-    found = f"the {e.found} {'card' if w.is_piece(e.target) else 'company'}"
+    found = f"the {e.found} {'card' if w.rules.is_piece(e.target) else 'company'}"
     outcome = f"finds {proper(found)}" if e.found else "stops with nothing found"
     return f"{w.name(e.power)} turns {cards}, and {outcome}."
 

@@ -142,7 +142,7 @@ def _sams_fired(e: ev.SamsFired, w: Words) -> str:
 
 @sentence.register
 def _bomb_dropped(e: ev.BombDropped, w: Words) -> str:
-    aim = f"{one(e.aim)} in {e.area}" if w.is_piece(e.aim) else w.aim(e.aim)
+    aim = f"{one(e.aim)} in {e.area}" if w.rules.is_piece(e.aim) else w.aim(e.aim)
     return (
         f"{w.name(e.power)} bombs {aim}. It needs {e.needs}, and rolls "
         f"{rolled([e.roll], {'tech': e.bonus})}: {'a hit' if e.hit else 'a miss'}."

@@ -28,11 +28,8 @@ class Words:
     def names(self, owners: Iterable[str]) -> str:
         return listed(map(self.name, owners), "nobody")
 
-    def is_piece(self, kind: str) -> bool:
-        return kind in self.rules.units or kind in self.rules.weapons
-
     def plural(self, kind: str) -> str:
-        return proper(self.rules.piece(kind).plural) if self.is_piece(kind) else kind
+        return proper(self.rules.piece(kind).plural) if self.rules.is_piece(kind) else kind
 
     def plurals(self, kinds: Iterable[str]) -> str:
         return listed(map(self.plural, kinds))
@@ -45,7 +42,7 @@ class Words:
             return f"the {item} card" if count == 1 else f"{count} {item} cards"
         if item in self.rules.board.companies:
             return f"the {item} company"
-        if self.is_piece(item):
+        if self.rules.is_piece(item):
             return proper(self.rules.count(item, count))
         if noun := {"cards": "card", "minerals": "mineral", "tech": "tech level"}.get(item):
             return counted(count, noun)

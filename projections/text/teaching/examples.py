@@ -50,7 +50,7 @@ def _blanks(view: State, power: str) -> dict[str, object]:
         "base": next(iter(front or bases), None),
         "one_army": rules.count(army, 1),
         "troops": rules.count(army, rules.units[army].per_set or 1),
-        "rival": next((other for other in view.playing() if other != power), "all"),
+        "rival": next(iter(view.rivals(power)), "all"),
     }
     return {name: value for name, value in blanks.items() if value is not None}
 

@@ -94,7 +94,7 @@ def _basis(rules: Ruleset, asset: Item, price_event: int) -> str:
     if item in RESOURCES:
         is_fixed = asset.each == terms.supply
         return "fixed [detente.supply]" if is_fixed else f"the market price, set at e{price_event}"
-    if item == "tech" or item in rules.units or item in rules.weapons:
+    if item == "tech" or rules.is_piece(item):
         price = rules.tech.price if item == "tech" else rules.piece(item).price
         return f"{terms.price_percent}% of {money(price)} [detente.price_percent]"
     return f"fixed [detente.{item}]"
