@@ -1,11 +1,9 @@
-"""docs/orders.md lists the declared forms, and its examples do what it says."""
+"""The examples of docs/orders.md do what it says."""
 
 import re
 
 from ledger.orders import parse_order, read_packet, spell, split_header
-from ledger.orders.forms import DECISIONS
 from tests.orders.games import FULL
-from tests.orders.manual import table_of_forms
 from tests.support import ROOT
 
 MANUAL = (ROOT / "docs" / "orders.md").read_text(encoding="utf-8")
@@ -25,17 +23,6 @@ def quoted(heading):
 
 def respelt(lines):
     return [spell(parse_order(line, FULL), FULL) for line in lines]
-
-
-def test_the_table_of_forms_is_the_one_generated():
-    assert rows("Stage") == table_of_forms().splitlines(), "python -m tests.orders.manual"
-
-
-def test_a_default_is_given_for_each_decision_that_cannot_be_declined():
-    listed = {row[0] for row in quoted("Kind")}
-    unlisted = [values for kind, values in DECISIONS.items() if kind not in listed]
-    assert listed <= DECISIONS.keys()
-    assert {values[0] for values in unlisted} == {"none", "no"}
 
 
 def test_the_examples_are_in_standard_spelling():

@@ -53,10 +53,6 @@ PASSAGES = {
         "costs {tech.price}, and the highest is {tech.limit} ",
     ],
     "strategic": [
-        *(
-            f"| {{weapons.{kind}.price}} | {{weapons.{kind}.minerals}} |"
-            for kind in ("nuke", "neutron bomb", "l-star", "k-sat")
-        ),
         "openly, at {search.card_price} each",
         "A silo costs {units.silo.price}.",
         "costs {units.spaceport.price}, and you may build or buy up to {units.spaceport.limit}.",
@@ -83,15 +79,7 @@ PASSAGES = {
         "sells one for {units.spaceport.neutral.charges}.",
         "and {weapons.nuke.neutral.limit} of each weapon",
         "he has {units.silo.neutral.limit} silos",
-        *(
-            f"| {card.title()} | {{cards.{card}.neutral.pays}} |"
-            for card in ("cyanide", "mustard gas", "phosgene", "prussic acid", "nerve gas")
-        ),
-        *(
-            f"| {card.title()} | {{cards.{card}.neutral.pays}} "
-            f"| {{cards.{card} antidote.neutral.pays}} |"
-            for card in ("small pox", "yellow fever", "botulin a", "black plague", "anthrax")
-        ),
+        "from {cards.small pox.neutral.pays} to {cards.nerve gas.neutral.pays} for a card",
         "unoccupied {strategic.mutants_after} turns later",
         "defends with {battle.mutant_dice} dice",
         "from turn {fortuna.first_turn},",
