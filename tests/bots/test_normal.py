@@ -3,8 +3,10 @@
 import pytest
 
 from ledger.bots import suggest
+from ledger.bots.planner.packets import start_plan
 from ledger.bots.planner.situation import Situation
 from ledger.bots.planner.style import Style
+from ledger.bots.randomness import RandomStream
 from ledger.game import events as ev
 from ledger.game.rulebook import load_rules
 from ledger.util.conversion import merge
@@ -119,3 +121,14 @@ def test_a_rich_bot_guards_against_a_salvo_that_is_not_built_yet():
 
     assert satellites(["nuke"]) >= 4
     assert satellites([]) <= 1
+
+
+def test_it_budgets_for_a_disabled_vehicle_but_not_for_a_damaged_company():
+    def cash_left(changes):
+        view = table(changes).state.view("usa")
+        return start_plan(view, "usa", RandomStream(b"plan"), None, Style()).cash
+
+    usual, salary = cash_left({}), load_rules("all").units["apc"].salary
+    assert cash_left({"disabled": {"Alaska": {"usa": {"apcs": 1}}}}) == usual - salary < usual
+    damaged = {"companies": ["Alaska oil"], "damaged": ["Alaska oil"]}
+    assert cash_left({"powers": {"usa": damaged}}) == usual

@@ -4,24 +4,14 @@ from ledger.bots.planner.plan import MOST_MONEY, Plan, Step, up_to
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
 from ledger.orders.forms import Borrow, Idle, RepairCompany, RepairUnits, Repay
-from ledger.rules.economy.upkeep import interest_due
+from ledger.rules.economy.upkeep import upkeep_due
 from ledger.rules.requirements import rounded_up
 
 _AVERAGE_DIE = 4
 
 
-def upkeep(plan: Plan) -> int:
-    situation, terms = plan.situation, plan.rules.money
-    units = plan.rules.units
-    salaries = sum(
-        units[k].salary * n for force in situation.forces.values() for k, n in force.items()
-    )
-    salaries += terms.company_salary * len(plan.view.private[plan.power].companies)
-    return salaries + interest_due(plan.view, plan.power)
-
-
 def pay_and_produce(plan: Plan) -> None:
-    situation, terms, due = plan.situation, plan.rules.money, upkeep(plan)
+    situation, terms, due = plan.situation, plan.rules.money, upkeep_due(plan.view, plan.power)
     if situation.first_stage <= 1:
         # Part of the credit is kept for next turn's salaries, and part pays its own interest.
         headroom = terms.debt_limit - plan.view.debt(plan.power)
