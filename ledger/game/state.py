@@ -272,9 +272,12 @@ class State(Struct):
     def stock(self, power: str, item: str) -> int:
         return self.public.stocks[power].get(item, 0)
 
+    def storage(self, power: str) -> int:
+        """The most of each supply and weapon that a power's supply center holds."""
+        return self.rules.market.storage + self.public.seats[power].extra_storage
+
     def room(self, power: str, item: str) -> int:
-        storage = self.rules.market.storage + self.public.seats[power].extra_storage
-        return max(0, storage - self.stock(power, item))
+        return max(0, self.storage(power) - self.stock(power, item))
 
     def price(self, resource: str) -> int:
         """0 until the set-up has opened the market."""

@@ -58,7 +58,7 @@ def _holding_faults(state: State) -> Iterator[str]:
         if count > 1:
             yield f"companies: {company} is held twice."
     for power, stock in state.public.stocks.items():
-        storage = state.rules.market.storage + state.public.seats[power].extra_storage
+        storage = state.storage(power)
         for item, count in stock.items():
             if item != "cards" and count > storage:
                 stored = state.rules.count(item, count)

@@ -15,7 +15,7 @@ class Holdings:
     def __init__(self, state: State, name: str) -> None:
         self.state, self.name, self.worth = state, name, worth(state, name)
         self.stocks = state.public.stocks[name]
-        self.storage = state.rules.market.storage + state.public.seats[name].extra_storage
+        self.storage = state.storage(name)
         self._count_land()
         self._count_forces()
         self._count_companies()

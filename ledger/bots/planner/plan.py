@@ -77,7 +77,7 @@ class Plan:
         return min(map(self.has, RESOURCES))
 
     def storage(self) -> int:
-        return self.rules.market.storage + self.view.public.seats[self.power].extra_storage
+        return self.view.storage(self.power)
 
     def room(self, item: str) -> int:
         return max(0, self.storage() - self.has(item))
