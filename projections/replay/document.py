@@ -26,9 +26,9 @@ from projections.maps.scene_builder import scene_of
 from projections.replay.charts import page_charts
 from projections.replay.data import Replay, replay_data
 from projections.replay.tracks import TrackRecorder
-from projections.statistics import statistics_blocks
 from projections.statistics.sources import load_facts
 from projections.statistics.summary import summarise
+from projections.statistics.text import statistics_blocks
 from projections.story import StoryBuilder
 from projections.story import text as story_text
 from projections.text.grids import Grid

@@ -5,7 +5,8 @@ from msgspec.structs import astuple
 from ledger.service.commands import Ledger
 from ledger.service.rulings import fork, rule
 from ledger.util.errors import LedgerError
-from projections.statistics import all_games_statistics, game_statistics
+from projections.statistics.all_games import all_games_statistics
+from projections.statistics.summary import game_statistics
 from tests.projections.statistics.scripts import start
 
 

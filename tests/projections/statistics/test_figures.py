@@ -7,9 +7,11 @@ from msgspec.structs import astuple
 
 from ledger.service.commands import Ledger
 from ledger.service.rulings import rule
-from projections.statistics import all_games_statistics, game_statistics, statistics_blocks
+from projections.statistics.all_games import all_games_statistics
 from projections.statistics.sources import load_facts
+from projections.statistics.summary import game_statistics
 from projections.statistics.tables import Loss
+from projections.statistics.text import statistics_blocks
 from tests.projections.statistics.scripts import (
     armies_killed,
     border_war,

@@ -12,10 +12,12 @@ from xml.etree import ElementTree
 import pytest
 from msgspec.structs import replace
 
-from projections.statistics import charts, game_statistics, statistics_blocks
 from projections.statistics.figures import Side, Trading
 from projections.statistics.output.drawing import spread_out
 from projections.statistics.output.files import spreadsheets
+from projections.statistics.output.plots import charts
+from projections.statistics.summary import game_statistics
+from projections.statistics.text import statistics_blocks
 from tests.projections.statistics.scripts import BORDER_WAR, start
 from tests.terminal import supremacy
 
@@ -120,8 +122,8 @@ def test_only_drawing_imports_matplotlib():
     code = (
         "import sys, projections.statistics.projection\n"
         "assert 'projections.statistics.summary' not in sys.modules\n"
-        "from projections.statistics import charts, game_statistics\n"
-        "from projections.statistics.output import files\n"
+        "from projections.statistics import summary\n"
+        "from projections.statistics.output import files, plots\n"
         "assert 'matplotlib' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

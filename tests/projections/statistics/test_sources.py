@@ -11,8 +11,9 @@ from ledger.service.commands import Ledger
 from ledger.service.rulings import rewind, rule
 from ledger.util.errors import StoreError
 from projections.read_models import runner
-from projections.statistics import game_statistics, sources
+from projections.statistics import sources
 from projections.statistics.projection import STATISTICS
+from projections.statistics.summary import game_statistics
 from projections.statistics.tables import TABLES
 from tests.projections.statistics.scripts import BORDER_WAR, first_turn, play_turn, start
 

@@ -33,8 +33,10 @@ def stats(game: str | None, viewer: str, sheets: Path | None, charts: Path | Non
       supremacy stats demo --csv figures --charts figures
       supremacy stats
     """
-    from projections.statistics import all_games_statistics, game_statistics, statistics_blocks
+    from projections.statistics.all_games import all_games_statistics
     from projections.statistics.output.files import write_files
+    from projections.statistics.summary import game_statistics
+    from projections.statistics.text import statistics_blocks
 
     ledger = open_reader()
     found = game_statistics(ledger, game, viewer) if game else all_games_statistics(ledger, viewer)

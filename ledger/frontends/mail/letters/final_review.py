@@ -5,7 +5,8 @@ from ledger.frontends.mail.letters.compose import Attachment
 from ledger.frontends.mail.letters.layout import Heading, Part
 from ledger.game.state import PUBLIC
 from ledger.service.reading.queries import LedgerReader
-from projections import statistics
+from projections.statistics.summary import game_statistics
+from projections.statistics.text import statistics_blocks
 from projections.story import game_story, summary_blocks
 from projections.text.grids import as_text
 
@@ -16,7 +17,7 @@ _PRIVATE = (
 
 
 def final_review(ledger: LedgerReader, game: str) -> tuple[list[Part], list[Attachment]]:
-    figures = statistics.statistics_blocks(statistics.game_statistics(ledger, game, PUBLIC))
+    figures = statistics_blocks(game_statistics(ledger, game, PUBLIC))
     page, export = replay_file(ledger, game), export_file(ledger, game, PUBLIC, f"{game}.jsonl")
     tables = Attachment(f"{game}-statistics.txt", as_text(figures, 100).encode())
     uses = [

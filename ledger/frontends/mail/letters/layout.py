@@ -1,6 +1,5 @@
 """One list of blocks as both versions of a mail."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from importlib.resources import files
@@ -12,7 +11,8 @@ from msgspec import Struct
 from ledger.frontends.mail.letters.compose import Attachment
 from ledger.frontends.mail.letters.model import MAP_FILE, Letter
 from ledger.frontends.mail.parsing.packets import LETTER_CLOSING, LETTER_OPENING
-from projections.text.grids import MAIL_WIDTH, Block, as_text
+from projections.text.grids import Block, as_text
+from projections.text.paragraphs import paragraph
 
 
 class Heading(Struct, frozen=True):
@@ -78,17 +78,13 @@ def _plain(part: Part) -> Block:
         case Map():
             return f"The map is attached, as {MAP_FILE}."
         case str():
-            return "\n".join(map(_wrapped, part.split("\n")))
+            return "\n".join(map(paragraph, part.split("\n")))
     return part
-
-
-def _wrapped(line: str) -> str:
-    return textwrap.fill(line, MAIL_WIDTH, break_on_hyphens=False, break_long_words=False)
 
 
 def _flowing(part: Part) -> Part:
     """A paragraph that was wrapped for plain text should fit the reader's screen instead."""
-    if isinstance(part, str) and _wrapped(joined := part.replace("\n", " ")) == part:
+    if isinstance(part, str) and paragraph(joined := part.replace("\n", " ")) == part:
         return joined
     return part
 

@@ -14,7 +14,7 @@ from ledger.frontends.web.views.explanation import Explanation, explanation
 from ledger.game.state import PUBLIC
 from ledger.service.access.links import game_page
 from projections.replay.log import Line, lines
-from projections.statistics import game_statistics
+from projections.statistics.summary import game_statistics
 from projections.story import Story, game_story
 from projections.text.log import Selection, select
 
