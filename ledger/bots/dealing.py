@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ledger.bots.planner.plan import MOST_MONEY, Plan, about
+from ledger.bots.planner.plan import Plan, about
 from ledger.bots.planner.tactics.market import keeping_value
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import GAS_SUITS
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Thing, Trade
 from ledger.rules.economy.trades import terms
 
@@ -148,4 +149,4 @@ def propose(plan: Plan) -> Trade | None:
 
 
 def _cash(amount: float) -> Thing:
-    return Thing("cash", "cash", max(1, min(MOST_MONEY, int(round(amount, -1)))))
+    return Thing("cash", "cash", max(1, min(MAX_MONEY, int(round(amount, -1)))))

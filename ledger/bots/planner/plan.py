@@ -10,9 +10,8 @@ from ledger.game.accounts import Counts, minus, plus
 from ledger.game.board import RESOURCES
 from ledger.orders.forms import Lot, Lots, Order
 
-MOST_MONEY = 1_000_000
 MOST_COUNT = 999
-"""The largest amount and count that an order may name."""
+"""The largest count that a bot orders."""
 
 
 class Step(NamedTuple):

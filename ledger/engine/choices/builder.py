@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from ledger.engine.choices.planner import Planner
 from ledger.game.accounts import NEUTRALS, Counts
 from ledger.game.ruleset import GAS_SUITS, SECRETS, STAGE_NAMES, money
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Lot, Lots, Order
 from ledger.rules.personnel import officers
 from ledger.rules.turn import ALL_STAGES
 from ledger.util.forms import FormBuilder, Option, Values, capitalised
 
-MOST_MONEY = 1_000_000
 MOST_COUNT = 99
 MOST_REPEATS = 20
 """Of a part that a form offers again for as long as it is filled in, such as a condition."""
@@ -122,7 +122,7 @@ class OrderBuilder(FormBuilder):
         return list(NAMES[placeholder](self)) if placeholder in NAMES else [placeholder]
 
     def money_limit(self, name: str, label: str, step: int = 50) -> int | None:
-        return self.optional_number(name, label, range(0, MOST_MONEY + 1, step or 1))
+        return self.optional_number(name, label, range(0, MAX_MONEY + 1, step or 1))
 
     def stage_options(self, first: int = 1) -> list[Option]:
         first = max(first, self.planner.view.public.round.first_stage)

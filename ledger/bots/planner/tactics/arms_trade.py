@@ -99,7 +99,7 @@ def _silos_due(plan: Plan, area: str, kind: str, count: int) -> int:
     return min(count, dealers_room(plan.view, area, silo))
 
 
-def _build(plan: Plan, kind: str, count: int, reason: str, gain: float = 0) -> None:
+def build_weapon(plan: Plan, kind: str, count: int, reason: str, gain: float = 0) -> None:
     weapon = plan.rules.weapons[kind]
     if count > 0 and plan.spend(count * weapon.price, {"minerals": count * weapon.minerals}):
         plan.add(BuildWeapons(up_to({kind: count})), reason, gain)
@@ -131,7 +131,7 @@ def _build_and_sell_weapons(
         has_silos = _build_silos(plan, silos, base)
         plan.cash += cost
         if has_silos:
-            _build(plan, kind, count - spare, "To sell at a profit.")
+            build_weapon(plan, kind, count - spare, "To sell at a profit.")
             gain = count * max(_margin(plan, kind), 1)
             _sell(plan, _weapon_sale(plan, area, kind, count, silos)._replace(gain=gain))
             supplied |= {area} if silos else set()
@@ -219,7 +219,9 @@ def _build_for_next_turn(plan: Plan, kept: Mapping[str, int], base: str) -> None
         )
         wanted = max(rooms[min(len(rooms) - 1, 2)], kept.get(kind, 0))
         count = min(wanted - plan.has(kind), _buildable(plan, kind))
-        _build(plan, kind, count, "To sell next turn, at a profit.", count * _margin(plan, kind))
+        build_weapon(
+            plan, kind, count, "To sell next turn, at a profit.", count * _margin(plan, kind)
+        )
         pirates = [a for a in situation.dealers if not situation.board.is_land(a)]
         scarce = sum(dealers_room(plan.view, a, kind) >= plan.has(kind) for a in pirates) < 2 * len(
             situation.rivals

@@ -3,11 +3,12 @@
 from math import ceil
 from typing import NamedTuple
 
-from ledger.bots.planner.plan import MOST_MONEY, Plan, about, up_to
+from ledger.bots.planner.plan import Plan, about, up_to
 from ledger.bots.planner.tactics import missiles
-from ledger.bots.planner.tactics.arms_trade import trade_income
+from ledger.bots.planner.tactics.arms_trade import build_weapon, trade_income
 from ledger.game.ruleset import GAS_SUITS
 from ledger.orders import forms
+from ledger.orders.cursor import MAX_MONEY
 from ledger.rules.war.interception import chance_to_intercept
 
 _STRONG_FORCE = 4
@@ -246,7 +247,7 @@ def _research(plan: Plan, kind: str, area: str, cards: float, gain: float, reaso
     outlay = weapon.price + (rules.units[weapon.site].price if weapon.site else 0)
     search = ceil(1.5 * cards) * rules.search.card_price
     if plan.spend(outlay + search, {"minerals": weapon.minerals}):
-        limit = min(MOST_MONEY, 2 * search) or None
+        limit = min(MAX_MONEY, 2 * search) or None
         plan.add(forms.Research(kind, limit, area if weapon.site else ""), reason, gain)
 
 
@@ -265,10 +266,7 @@ def build_weapons(plan: Plan, wanted: dict[str, Need], area: str) -> None:
             sites = min(need.number, plan.has(kind) + count) if missile else count
             ready = _build_sites(plan, site, sites, area)
             count = count if missile else min(count, ready)
-        if count and plan.spend(count * weapon.price, {"minerals": count * weapon.minerals}):
-            gain = count * (need.each - _net_cost(plan, kind))
-            plan.add(forms.BuildWeapons(up_to({kind: count})), need.reason, gain)
-            plan.receive(kind, count)
+        build_weapon(plan, kind, count, need.reason, count * (need.each - _net_cost(plan, kind)))
 
 
 def _build_sites(plan: Plan, site: str, wanted: int, area: str) -> int:

@@ -1,8 +1,9 @@
 """Stages 1 and 2, repairs, and the loan that pays for the rest of the plan."""
 
-from ledger.bots.planner.plan import MOST_MONEY, Plan, Step, up_to
+from ledger.bots.planner.plan import Plan, Step, up_to
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Borrow, Idle, RepairCompany, RepairUnits, Repay
 from ledger.rules.economy.upkeep import upkeep_due
 from ledger.rules.requirements import rounded_up
@@ -49,10 +50,10 @@ def settle_loans(plan: Plan) -> None:
         return
     step, spare = terms.loan_step, plan.lowest_cash - _float(plan)
     lacking = -spare * 100 // max(1, 100 - terms.interest_percent)
-    loan = min(rounded_up(lacking, step), min(terms.debt_limit - debt, MOST_MONEY) // step) * step
+    loan = min(rounded_up(lacking, step), min(terms.debt_limit - debt, MAX_MONEY) // step) * step
     if loan > 0:
         plan.steps.insert(0, Step(Borrow(loan), "The orders below cost more than you have."))
-    elif (repaid := min(debt, spare, MOST_MONEY) // step * step) > 0:
+    elif (repaid := min(debt, spare, MAX_MONEY) // step * step) > 0:
         reason = f"It saves {money(repaid * terms.interest_percent // 100)} of interest a turn."
         plan.steps.insert(0, Step(Repay(repaid, up_to=True), reason))
 

@@ -2,10 +2,11 @@
 
 from math import ceil
 
-from ledger.bots.planner.plan import MOST_COUNT, MOST_MONEY, Plan, about
+from ledger.bots.planner.plan import MOST_COUNT, Plan, about
 from ledger.bots.planner.prices import SOLD_SHARE, average_price
 from ledger.engine.forecast.prices import opening_space
 from ledger.game.board import RESOURCES
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Buy, Lot, Prospect, Sell
 
 _SALE_CHANCES = (0.5, 0.25, 0.1)
@@ -100,7 +101,7 @@ def _best_purchase(plan: Plan, resource: str) -> tuple[float, Buy, float]:
             worth = count * average_price(track, space + others + count, 1)
         gain = (worth - count * price) * (1 if pooled else 0.6)
         if gain > best[0] and count * price <= plan.budget():
-            limit = min(MOST_MONEY, ceil(worth / count * (1.25 if pooled else 1)))
+            limit = min(MAX_MONEY, ceil(worth / count * (1.25 if pooled else 1)))
             limit = max((step for step in track if price <= step <= limit), default=limit)
             binding = limit if limit < track[-1] else None
             best = gain, Buy(Lot(resource, count, up_to=True), binding), price
@@ -134,7 +135,7 @@ def plan_prospecting(plan: Plan) -> None:
             searches.append((income + rules.detente.company - cards * card_price, resource, cards))
             extra += output
     for gain, resource, cards in sorted(searches, reverse=True):
-        limit = min(MOST_MONEY, ceil(2 * cards) * card_price)
+        limit = min(MAX_MONEY, ceil(2 * cards) * card_price)
         if gain > card_price and plan.spend(ceil(cards) * card_price):
             reason = f"One more {resource} company should repay the search by {about(gain)}."
             plan.add(Prospect(resource, limit or None), reason, gain)

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from ledger.engine.choices.builder import MOST_COUNT, MOST_MONEY, MOST_REPEATS, OrderBuilder
+from ledger.engine.choices.builder import MOST_COUNT, MOST_REPEATS, OrderBuilder
 from ledger.engine.forecast.prices import SELL_STAGE
 from ledger.game.accounts import NEUTRALS
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Comparison, Holding
 from ledger.util.forms import Option
 
@@ -46,12 +47,12 @@ def _compare(form: OrderBuilder, name: str, subject: str) -> Comparison:
         value = form.number(
             f"{name}_price",
             "$M",
-            range(0, MOST_MONEY + 1, 5),
+            range(0, MAX_MONEY + 1, 5),
             default=price,
             help=f"It should be {about}{money(price)} by then.",
         )
         return Comparison("price", item, operator, value)
-    span = range(0, MOST_MONEY + 1, 50) if item in ("cash", "debt") else range(MOST_COUNT + 1)
+    span = range(0, MAX_MONEY + 1, 50) if item in ("cash", "debt") else range(MOST_COUNT + 1)
     return Comparison("own", item, operator, form.number(f"{name}_value", "Amount", span))
 
 

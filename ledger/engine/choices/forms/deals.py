@@ -9,6 +9,7 @@ from ledger.engine.choices.builder import MOST_COUNT, OrderBuilder, Unavailable
 from ledger.engine.choices.forms.declared import OrderForm
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import BuyArms, Order, SellArms, Thing, Trade
 from ledger.rules.economy import trades
 from ledger.util.forms import Option
@@ -48,7 +49,7 @@ def _goods_of(form: OrderBuilder, owner: str, taker: str) -> Counts:
 
 def _side(form: OrderBuilder, side: str, label: str, giver: str, taker: str) -> tuple[Thing, ...]:
     view = form.planner.view
-    cash = form.number(f"{side}_cash", f"{label}: cash ($M)", range(0, 1_000_001, 10))
+    cash = form.number(f"{side}_cash", f"{label}: cash ($M)", range(0, MAX_MONEY + 1, 10))
     things = [Thing("cash", "cash", cash)] if cash else []
     goods = _goods_of(form, giver, taker)
     supplies = form.count_options({resource: goods.pop(resource) for resource in RESOURCES})

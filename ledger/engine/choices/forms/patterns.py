@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from itertools import count
 
-from ledger.engine.choices.builder import MOST_COUNT, MOST_MONEY, MOST_REPEATS, NAMES, OrderBuilder
+from ledger.engine.choices.builder import MOST_COUNT, MOST_REPEATS, NAMES, OrderBuilder
 from ledger.engine.choices.forms.conditions import OPERATORS
 from ledger.engine.choices.forms.strikes import ask_removals
+from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import TEST_CLAUSE
 from ledger.orders.standing.strength_tests import SUBJECTS
 from ledger.util.forms import Option, capitalised, plain_options
@@ -103,7 +104,7 @@ class PatternFields:
         if part in ("UNITS", "N MISSILES"):
             return self._counts(name, label, "KIND" if part == "UNITS" else "MISSILE")
         if part == "MONEY":
-            return str(form.number(name, f"{label} ($M)", range(0, MOST_MONEY, 50), default=500))
+            return str(form.number(name, f"{label} ($M)", range(0, MAX_MONEY, 50), default=500))
         if part == "N":
             return str(form.number(name, label, range(1, MOST_COUNT + 1)))
         if part == "PIECES":
