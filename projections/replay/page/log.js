@@ -11,7 +11,7 @@ import { Query } from "./search.js";
 /** @import { Children } from "../../components/view.js" */
 /** @import { Draw } from "./dom.js" */
 
-const WINDOW = 60; // Lines.
+const WINDOW = 48; // Lines.
 const SLIDE = 20;
 const EDGE = 250; // Pixels from either end at which the window slides.
 

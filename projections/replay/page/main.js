@@ -53,6 +53,11 @@ function bookmark() {
 function go(seq, { scroll = true, notice = "" } = {}) {
   const from = state.seq;
   state.seq = clamp(seq, 1, game.last);
+  // A step over several events follows the last battle among them.
+  const clash = clashes[indexAt(clashes, state.seq)];
+  const [focus] = [...eventAreas(), ...(clash?.seq > from ? (clash.areas ?? []) : [])];
+  // Panning measures the page, which is cheap only before anything has been redrawn.
+  if (focus in game.atlas.areas) map.reveal(focus);
   byId("notice").textContent = notice || voidNotice(state.seq);
   showTime(state.seq);
   for (const layer of MAP_LAYERS) {
@@ -60,10 +65,6 @@ function go(seq, { scroll = true, notice = "" } = {}) {
     const fragments = subjects.map(([, subject]) => valueAt(layer, subject, state.seq) ?? "");
     map.show(layer, fragments.filter(Boolean));
   }
-  // A step over several events follows the last battle among them.
-  const clash = clashes[indexAt(clashes, state.seq)];
-  const [focus] = [...eventAreas(), ...(clash?.seq > from ? (clash.areas ?? []) : [])];
-  if (focus in game.atlas.areas) map.reveal(focus);
   draw("powers", html`<${PowerCards} seq=${state.seq} />`);
   byId("result").textContent = valueAt("result", "", state.seq) ?? "";
   byId("result").hidden = !byId("result").textContent;
