@@ -186,15 +186,20 @@ def adjudicate(
     chance = dice.SealedDice(secret, wait.seq, closed.commitments, wait.beacon_signature)
     table = Table(earlier[0], chance, earlier[1]) if earlier else Table(state, chance)
     table.turn = turn
-    stages = ALL_STAGES[wait.first_stage - 1 :]
-    if state.terms.pace == "stage":
-        stages = tuple(stage for stage in stages if stage <= max(2, wait.first_stage))
     try:
-        if wait.first_stage:
-            play_stages(table, stages, ends_turn=ALL_STAGES[-1] in stages, resuming=bool(earlier))
-        else:
-            play_set_up(table)
+        play_round(table, wait.first_stage, resuming=bool(earlier))
     except Stopped as stopped:
         return Played(table.state, table.events, stopped.asked)
     table.expect_nothing_left()
     return Played(table.state, table.events)
+
+
+def play_round(table: Table, first_stage: int, *, resuming: bool = False) -> None:
+    """Play as far as the game's pace goes in one round. A question raises Stopped."""
+    stages = ALL_STAGES[first_stage - 1 :]
+    if table.state.terms.pace == "stage":
+        stages = tuple(stage for stage in stages if stage <= max(2, first_stage))
+    if first_stage:
+        play_stages(table, stages, ends_turn=ALL_STAGES[-1] in stages, resuming=resuming)
+    else:
+        play_set_up(table)
