@@ -7,7 +7,7 @@ Tokens are random even in a seeded game, whose keys anyone can work out.
 import hmac
 import re
 import secrets
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from sqlalchemy import select
 
@@ -110,21 +110,6 @@ def mail_link(store: Store, game: str, role: str) -> str:
     """A role's link, or nothing unless the store's server has a public address."""
     base = setting(store, "public url")
     return base and game_link(base, game, role, token_for(store, game, role))
-
-
-def checked_url(url: str) -> str:
-    """A server's public address, with no closing slash."""
-    try:
-        parts = urlsplit(url.strip())
-        is_bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and is_bare:
-            return f"{parts.scheme}://{parts.netloc.lower()}"
-    except ValueError:
-        pass
-    raise LedgerError(
-        f"{url!r:.80} cannot be the server's address. Give a scheme and a host with no path,"
-        " as in https://supremacy.example.org."
-    )
 
 
 def record_server(store: Store, url: str, *, public: bool) -> None:

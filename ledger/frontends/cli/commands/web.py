@@ -24,6 +24,7 @@ from ledger.frontends.cli.options import (
     wants_json,
     warn,
 )
+from ledger.util.server_url import checked_server_url
 
 if TYPE_CHECKING:
     from ledger.frontends.mail.beside_server import MailFollower
@@ -73,7 +74,7 @@ def serve(host: str, port: int, url: str | None, workers: int, every: int) -> No
         raise click.UsageError("Several workers need Linux or macOS.")
     has_mail = bool(settings_file()) or DEFAULT_FILE.exists()
     settings = load_settings(settings_file()) if has_mail else Settings(cooling_off=timedelta())
-    public_url = links.checked_url(given) if (given := url or settings.url) else ""
+    public_url = checked_server_url(given) if (given := url or settings.url) else ""
     listener = click.get_current_context().with_resource(server.listen(host, port))
     ledger, url = open_ledger(create=True), public_url or server.local_url(listener)
     links.record_server(ledger.store, url, public=bool(public_url))
@@ -213,7 +214,7 @@ def show_links(game: str | None, replace: str | None, public: bool | None, url: 
             f"no server has run on {ledger.store.name} yet, and these links work only"
             " with one that does. If yours has another store, name that with --db."
         )
-    base = links.checked_url(url) if url else links.server_url(ledger.store)
+    base = checked_server_url(url) if url else links.server_url(ledger.store)
     if game is None:
         token = links.organiser_token(ledger.store, replace=bool(replace))
         link = links.organiser_link(base, token)

@@ -1,7 +1,6 @@
 """The mail settings file. Every key has a default: with no file, mail goes to a folder."""
 
 import os
-import re
 import shlex
 import subprocess
 from collections.abc import Callable
@@ -18,6 +17,7 @@ from ledger.frontends.mail.account.providers import OAUTH_SERVICES
 from ledger.util.deadlines import parse_interval
 from ledger.util.errors import LedgerError, suggest
 from ledger.util.mail_syntax import checked_address
+from ledger.util.server_url import checked_server_url
 from ledger.util.text_files import decode, read_text, read_toml
 
 if TYPE_CHECKING:
@@ -149,7 +149,7 @@ def _convert(table: dict[str, Any]) -> Settings:
     readers: dict[str, Callable[[str], object]] = {
         **dict.fromkeys(("reminder", "cooling_off", "grace"), parse_interval),
         **dict.fromkeys(("address", "game_master"), checked_address),
-        "url": _checked_url,
+        "url": checked_server_url,
     }
     for key in (key for key in readers if key in table):
         try:
@@ -180,12 +180,6 @@ def _check_keys(table: object, shape: type[Struct], prefix: str) -> None:
         else:
             hint = suggest(key, shape.__struct_fields__)
         raise LedgerError(f"`{prefix}{key}` is not a setting.{hint}")
-
-
-def _checked_url(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url.strip()) or not url.isprintable():
-        raise LedgerError(f"{url!r} is not an address such as https://games.example.org.")
-    return url.strip().rstrip("/")
 
 
 def _is_secure(url: str) -> bool:
