@@ -93,9 +93,15 @@ def _open_next(recorder: Recorder, secret: bytes, now: datetime) -> None:
     open_round(recorder, secret, now, recorder.stage + 1)
 
 
-def deadline_passed(state: State, now: datetime) -> bool:
+def running_deadline(state: State) -> datetime | None:
+    """None if the round has no deadline, or is paused."""
     wait = state.public.round
-    return bool(wait.deadline) and not wait.paused and now >= datetime.fromisoformat(wait.deadline)
+    return datetime.fromisoformat(wait.deadline) if wait.deadline and not wait.paused else None
+
+
+def deadline_passed(state: State, now: datetime) -> bool:
+    deadline = running_deadline(state)
+    return deadline is not None and now >= deadline
 
 
 def everyone_has_filed(state: State) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 
@@ -105,8 +105,9 @@ def _own_copy(value: T) -> T:
 
 
 def handles(handler: Handler) -> Handler:
-    """Register a function for the event type that its `event` parameter is annotated with."""
-    _HANDLERS[get_type_hints(handler)["event"]] = handler
+    """Register a function for the event types that its `event` parameter is annotated with."""
+    hint = get_type_hints(handler)["event"]
+    _HANDLERS.update(dict.fromkeys(get_args(hint) or [hint], handler))
     return handler
 
 
@@ -260,18 +261,13 @@ def _vote_cast(state: State, event: ev.VoteCast) -> None:
 
 
 @handles
-def _proposal_settled(state: State, event: ev.ProposalSettled) -> None:
+def _proposal_closed(state: State, event: ev.ProposalSettled | ev.ProposalLapsed) -> None:
     del state.public.round.proposals[event.proposal]
 
 
 @handles
 def _proposal_extended(state: State, event: ev.ProposalExtended) -> None:
     state.public.round.proposals[event.proposal].until = event.until
-
-
-@handles
-def _proposal_lapsed(state: State, event: ev.ProposalLapsed) -> None:
-    del state.public.round.proposals[event.proposal]
 
 
 @handles
@@ -364,12 +360,7 @@ def _companies_paid(state: State, event: ev.CompaniesPaid) -> None:
 
 
 @handles
-def _resource_sold(state: State, event: ev.ResourceSold) -> None:
-    state.public.market[event.resource] = event.space
-
-
-@handles
-def _resource_bought(state: State, event: ev.ResourceBought) -> None:
+def _resource_traded(state: State, event: ev.MarketTrade) -> None:
     state.public.market[event.resource] = event.space
 
 

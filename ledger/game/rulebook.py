@@ -97,9 +97,9 @@ def amend(rules: Ruleset, changes: Mapping[str, Any], *, limited: bool = True) -
 
 def settings(rules: Ruleset) -> list[Setting]:
     """Every value in force, with its source."""
-    default, sources = flatten(_in_full(load_rules())), _defaults()[1]
+    default, sources = flatten(values_of(load_rules())), _defaults()[1]
     stored = flatten(_plain(rules)).keys() - {"expansions"}
-    values = flatten(_in_full(rules))
+    values = flatten(values_of(rules))
     house = _campaign_keys(values)
 
     def source(key: str) -> str:
@@ -111,6 +111,18 @@ def settings(rules: Ruleset) -> list[Setting]:
     return [Setting(key, values[key], source(key)) for key in listed]
 
 
+def changed_settings(old: Ruleset, new: Ruleset) -> Iterator[tuple[str, str]]:
+    """Each as `key = value`, with the value that it had."""
+    before, after = flatten(values_of(old)), flatten(values_of(new))
+
+    def spell(values: dict[str, Any], key: str) -> str:
+        return msgspec.json.encode(values[key]).decode() if key in values else "none"
+
+    for key in before | after:
+        if before.get(key) != after.get(key):
+            yield f"{key} = {spell(after, key)}", spell(before, key)
+
+
 def _campaign_keys(values: Mapping[str, Any]) -> set[str]:
     """The keys that the campaign preset has set, if most of it is in force."""
     campaign = flatten(campaign_settings())
@@ -118,13 +130,13 @@ def _campaign_keys(values: Mapping[str, Any]) -> set[str]:
     return matching if 2 * len(matching) > len(campaign) else set()
 
 
-def _in_full(value: Any) -> Any:
-    """As `_plain`, but with the fields that are left out of storage because they are defaults."""
+def values_of(value: Any) -> Any:
+    """Rules as nested tables. Encoding them would leave out the fields at their defaults."""
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     if isinstance(value, dict):
-        return {key: _in_full(inner) for key, inner in value.items()}
-    return [_in_full(inner) for inner in value] if isinstance(value, tuple) else value
+        return {key: values_of(inner) for key, inner in value.items()}
+    return [values_of(inner) for inner in value] if isinstance(value, tuple) else value
 
 
 def _plain(rules: Ruleset) -> dict[str, Any]:

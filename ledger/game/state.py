@@ -241,6 +241,14 @@ class State(Struct):
         seats = self.public.seats
         return owner in seats and seats[owner].playing
 
+    def people(self) -> list[str]:
+        """The powers that no bot plays, those that are out included."""
+        return [power for power, seat in self.public.seats.items() if not seat.bot]
+
+    def bot_levels(self) -> dict[str, str]:
+        """By power. A seat stored before there were levels has none, and plays as `easy`."""
+        return {p: seat.level or "easy" for p, seat in self.public.seats.items() if seat.bot}
+
     def is_absent(self, power: str) -> bool:
         seat = self.public.seats[power]
         return seat.resigned or seat.misses >= self.rules.turn.misses

@@ -1,31 +1,16 @@
 """A game's rules as the overrides that would make them from the defaults."""
 
-from functools import cache
 from typing import Any
 
 import msgspec
 
-from ledger.game.rulebook import load_rules
+from ledger.game.rulebook import load_rules, values_of
 from ledger.game.ruleset import Ruleset
 from ledger.util.conversion import flatten
 
 
-def values_of(value: Any) -> Any:
-    """Rules as nested tables. Encoding them would leave out the fields at their defaults."""
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.asdict(value)
-    if isinstance(value, dict):
-        return {key: values_of(inner) for key, inner in value.items()}
-    return msgspec.to_builtins(value) if not isinstance(value, tuple) else [*map(values_of, value)]
-
-
-@cache
-def _defaults() -> Ruleset:
-    return load_rules()
-
-
 def overrides_of(rules: Ruleset) -> dict[str, Any]:
-    default = msgspec.structs.replace(_defaults(), expansions=rules.expansions)
+    default = msgspec.structs.replace(load_rules(), expansions=rules.expansions)
     if rules == default:
         return {}
     # The board is most of the rules, and is seldom changed.

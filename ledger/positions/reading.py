@@ -26,7 +26,7 @@ from ledger.game.state import (
 )
 from ledger.orders.forms import DECISIONS
 from ledger.positions.keys import check_keys, check_values, key_of, outline
-from ledger.positions.soundness import check_position
+from ledger.positions.soundness import faults
 from ledger.rules.economy.market import space_of
 from ledger.rules.personnel.officers import Rank, roster_of
 from ledger.util.conversion import convert
@@ -140,7 +140,8 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
             public.arsenals[area] = items
     _assign_control(state, written)
     _check_expansions(state)
-    check_position(state)
+    for fault in faults(state):
+        raise LedgerError(fault)
     return state
 
 

@@ -6,12 +6,6 @@ from collections.abc import Iterator
 from ledger.game.accounts import NEUTRALS, minus
 from ledger.game.state import State
 from ledger.rules.forces import cargo
-from ledger.util.errors import LedgerError
-
-
-def check_position(state: State) -> None:
-    for fault in faults(state):
-        raise LedgerError(fault)
 
 
 def faults(state: State) -> Iterator[str]:

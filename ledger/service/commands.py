@@ -138,7 +138,7 @@ class Ledger(BotFiler):
             if status is None:
                 # A clock that an outage stops must stay stopped, so a refusal follows the commit.
                 refusal = self._try_to_resolve(transaction, force)
-                status = self._status_after(transaction)
+                status = transaction.status()
                 if not refusal:
                     request.remember(status)
             seats = transaction.state.public.seats
@@ -172,18 +172,18 @@ class Ledger(BotFiler):
         with self.transaction(game) as transaction:
             hosting.check_extension(transaction, by)
             timing.extend(transaction, by, reason)
-            return self._status_after(transaction)
+            return transaction.status()
 
     def pause(self, game: str, reason: str = "") -> Status:
         with self.transaction(game) as transaction:
             timing.pause(transaction, reason)
-            return self._status_after(transaction)
+            return transaction.status()
 
     def resume(self, game: str, reason: str = "") -> Status:
         with self.transaction(game) as transaction:
             outages.check_resuming(transaction)
             timing.resume(transaction, reason)
-            return self._status_after(transaction)
+            return transaction.status()
 
     def reissue_key(self, game: str, power: str, address: str | None = None) -> tuple[str, str]:
         """Give a player a new key, and perhaps a new address. Returns the power and the key.
@@ -197,7 +197,7 @@ class Ledger(BotFiler):
         """Let a host who plays see every power's secrets. It is a public event."""
         with self.transaction(game) as transaction:
             hosting.unseal(transaction, reason)
-            return self._status_after(transaction)
+            return transaction.status()
 
     def receipt_for_host(self, receipt: Receipt) -> Receipt:
         """What may be printed of a receipt that is going to its player."""
@@ -206,6 +206,3 @@ class Ledger(BotFiler):
     def change_relay(self, game: str, url: str) -> None:
         """Fetch a game's beacon from another relay from now on."""
         beacon_rounds.change_relay(self, self.store.find_game(game), url)
-
-    def _status_after(self, transaction: Transaction) -> Status:
-        return self.status_from(transaction.game, transaction.state)

@@ -1,17 +1,20 @@
 """Storing a new game."""
 
+from collections.abc import Sequence
+
 from ledger.crypto.keys import Secrets
 from ledger.engine import rounds
 from ledger.engine.new_game import GameSetup
+from ledger.game.events import Event
+from ledger.game.state import State
 from ledger.service.access import seats
 from ledger.service.bot_filing import BotFiler
 
 
 def start_game(ledger: BotFiler, setup: GameSetup, secrets: Secrets) -> dict[str, str]:
     """Returns the keys that the game's host may see."""
-    store, game = ledger.store, setup.name
     played = rounds.create(
-        game,
+        setup.name,
         setup.terms,
         setup.rules,
         secrets,
@@ -21,15 +24,23 @@ def start_game(ledger: BotFiler, setup: GameSetup, secrets: Secrets) -> dict[str
         draw=setup.draw,
         position=setup.position,
     )
+    store_game(ledger, setup, secrets, played.events, played.state)
+    keys = seats.keys(ledger.store, setup.name)
+    ledger.let_bots_follow(setup.name)
+    return {power: keys[power] for power in ledger.own_seats(setup.name)}
+
+
+def store_game(
+    ledger: BotFiler, setup: GameSetup, secrets: Secrets, events: Sequence[Event], state: State
+) -> None:
+    """A game that has just been set up, or that a tournament has played to its end."""
+    store, game = ledger.store, setup.name
+    seated = {
+        power: seats.Player(address, name=setup.names.get(power))
+        for power, address in setup.addresses.items()
+    }
     with store.writing():
         store.add_game(game, secrets.dice, secrets.private_key)
-        seated = {
-            power: seats.Player(address, name=setup.names.get(power))
-            for power, address in setup.addresses.items()
-        }
         seats.add_players(store, game, seated)
         with ledger.transaction(game) as transaction:
-            transaction.append(played.events, played.state)
-        keys = seats.keys(store, game)
-    ledger.let_bots_follow(game)
-    return {power: keys[power] for power in ledger.own_seats(game)}
+            transaction.append(events, state)

@@ -30,8 +30,9 @@ def unseal(transaction: Transaction, reason: str) -> None:
 
 
 def require_own_seat(ledger: LedgerReader, game: str, power: str) -> None:
-    if not _is_own_seat(ledger, game, power):
-        host = ledger.terms(game).host
+    if not (host := ledger.terms(game).host):
+        return
+    if power.lower() == REFEREE or find_player(ledger.store.state(game, 1), power) != host:
         raise LedgerError(f"You play {host} in {game}, so you cannot file for another power.")
 
 
@@ -83,9 +84,3 @@ def redacted(ledger: LedgerReader, receipt: Receipt) -> Receipt:
 
 def _is_anothers(ledger: LedgerReader, receipt: Receipt) -> bool:
     return bool(receipt.game) and ledger.confined_to(receipt.game) not in ("", receipt.power)
-
-
-def _is_own_seat(ledger: LedgerReader, game: str, name: str) -> bool:
-    if not (host := ledger.terms(game).host):
-        return True
-    return name.lower() != REFEREE and find_player(ledger.store.state(game, 1), name) == host

@@ -125,7 +125,7 @@ class Scheduler:
         turn, as_of = state.public.turn, self._filed_upto(transaction, started)
         if as_of:
             proposals.carry_unopposed(transaction, as_of)
-        rules = self._rules_for(game)
+        rules = _rules_for(transaction.store, game, self.rules)
         if as_of and timing.is_due(transaction, rules, as_of):
             if self._bots_must_think(transaction):
                 return Attended(game)
@@ -150,14 +150,12 @@ class Scheduler:
         is_stale = filed_at and finished < datetime.fromisoformat(filed_at)
         return None if is_stale and not rounds.deadline_passed(state, upto) else min(upto, started)
 
-    def _rules_for(self, game: str) -> Timing:
-        return self.rules if is_by_mail(self.ledger.store, game) else NO_WAITING
-
     def _wake_time(self, transaction: Transaction) -> datetime | None:
         if self._bots_must_think(transaction):
             self._bots_due.add(transaction.game)
             return transaction.now
-        return timing.next_check(transaction, self._rules_for(transaction.game))
+        rules = _rules_for(transaction.store, transaction.game, self.rules)
+        return timing.next_check(transaction, rules)
 
     def _sleep(self, game: str, until: datetime | None) -> None:
         schedule.sleep(self.ledger.store, self.worker, repr(self.rules), game, until)
@@ -302,12 +300,15 @@ def is_by_mail(store: Store, game: str) -> bool:
     return any(player.address for player in seats.players(store, game).values())
 
 
+def _rules_for(store: Store, game: str, rules: Timing) -> Timing:
+    return rules if is_by_mail(store, game) else NO_WAITING
+
+
 def plays_at(ledger: Ledger, game: str, view: State, rules: Timing) -> datetime | None:
     """When a round for which everyone has filed will be played, unless that is now."""
     if not rounds.everyone_has_filed(view) or view.public.round.beacon_round:
         return None
-    rules = rules if is_by_mail(ledger.store, game) else NO_WAITING
-    end = timing.early_end(ledger.store, game, view, rules)
+    end = timing.early_end(ledger.store, game, view, _rules_for(ledger.store, game, rules))
     if end and view.public.round.deadline:
         end = min(end, datetime.fromisoformat(view.public.round.deadline))
     return end if end and end > ledger.clock() else None
@@ -321,6 +322,6 @@ def _problem(transaction: Transaction) -> str:
             f" `supremacy mail resume {game}`."
         )
     if beacon_due(transaction.state):
-        wait = transaction.ledger.status_from(game, transaction.state).beacon
+        wait = transaction.status().beacon
         return f"{game} waits for the beacon. {wait.problem}" if wait and wait.problem else ""
     return ""

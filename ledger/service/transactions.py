@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from ledger.crypto.dice import event_salt
 from ledger.crypto.keys import Secrets
+from ledger.engine.status import Status
 from ledger.game.events import Event
 from ledger.game.state import State
 from ledger.rules.table import Recorder
@@ -42,6 +43,9 @@ class Transaction:
     @cached_property
     def secrets(self) -> Secrets:
         return seats.secrets_of(self.store, self.game)
+
+    def status(self) -> Status:
+        return self.ledger.status_from(self.game, self.state)
 
     def memos(self, topic: str) -> Memos:
         return Memos(self.store, self.game, topic)

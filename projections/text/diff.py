@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from ledger.game.rulebook import values_of
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import REFEREE, State
-from ledger.positions.overrides import values_of
 from ledger.positions.writing import position_of
 from ledger.service.reading.moments import When, seq_at
 from ledger.service.reading.queries import LedgerReader

@@ -7,7 +7,7 @@ from ledger.game import events as ev
 from ledger.game.evolve import fold
 from ledger.rules.war import engagement
 from ledger.service.access import seats
-from ledger.service.rulings import replace_player, rewind, rule
+from ledger.service.rulings import rewind, rule
 from projections import registry
 from projections.read_models.officers import careers
 from tests.service.games import ATTACKS, dice, events, file, play, start, stop_at_question
@@ -102,7 +102,7 @@ def test_a_rewind_warns_of_what_it_voids_and_keeps_a_new_player(winter):
     play(winter)
     voided = rule(winter, "winter", "give ussr 1 nuke", "After.")
     file(winter, "usa", "borrow 1000")
-    key = replace_player(winter, "winter", "ussr", "bot", "Silent.")
+    key = rule(winter, "winter", "replace ussr bot", "Silent.").key
     ruling, packets = rewind(winter, "winter", 2, "Checking.").warnings
     assert f"e{voided.event} (give USSR 1 nuke)" in ruling
     assert "by USA are void" in packets
@@ -173,7 +173,7 @@ def test_a_game_with_every_kind_of_correction_passes_its_audit(winter, run):
     opened = winter.status("winter").round
     file(winter, "ussr", f"answer e{question.seq} resist")
     winter.advance("winter")
-    replace_player(winter, "winter", "usa", "bot", "Silent.")
+    rule(winter, "winter", "replace usa bot", "Silent.")
     rewind(winter, "winter", f"e{opened}", "Mistyped.", reopen=True)
     winter.advance("winter", force=True)
     for ruling in ("give usa 9, spy 2, 1 army in Kola", "officer Orlov dead", "set tech.price=1"):

@@ -11,7 +11,7 @@ from ledger.frontends.cli import options
 from ledger.game import events as ev
 from ledger.positions.soundness import faults
 from ledger.service.access import seats
-from ledger.service.rulings import replace_player, rule
+from ledger.service.rulings import rule
 from tests.service.games import events, file, look_up, play, start, stop_at_question
 
 
@@ -177,7 +177,7 @@ def test_a_rule_changes_from_now_on(winter, tmp_path):
 def test_a_replaced_players_key_stops_working(database):
     with Ledger.open(database) as ledger:
         old = start(ledger, seed=None)["usa"]
-        new = replace_player(ledger, "winter", "USA", "bo@example.org", "Ann has left.")
+        new = rule(ledger, "winter", "replace USA bo@example.org", "Ann has left.").key
         packet = "orders winter usa turn 2 key {}\npass\nend"
         assert not ledger.file_orders("winter", packet.format(old)).accepted
         assert ledger.file_orders("winter", packet.format(new)).accepted
@@ -186,7 +186,7 @@ def test_a_replaced_players_key_stops_working(database):
 
 
 def test_a_bot_files_as_soon_as_it_is_seated(winter):
-    replace_player(winter, "winter", "ussr", "bot", "Silent.")
+    rule(winter, "winter", "replace ussr bot", "Silent.")
     assert winter.status("winter").waiting_for == ["usa"]
 
 
@@ -226,7 +226,7 @@ def test_a_stopped_stage_resumes_after_a_harmless_ruling(winter, ruling):
 
 def test_a_bot_that_takes_over_answers_the_open_question(winter):
     stop_at_question(winter)
-    replace_player(winter, "winter", "ussr", "bot", "Silent.")
+    rule(winter, "winter", "replace ussr bot", "Silent.")
     assert winter.advance("winter").turn == 3
 
 

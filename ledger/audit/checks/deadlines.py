@@ -64,8 +64,8 @@ class DeadlineCheck:
         is_set_up = not (wait.first_stage or wait.asked)
         if is_set_up or wait.beacon_round or wait.frozen or rounds.everyone_has_filed(state):
             return
-        if wait.deadline and not wait.paused:
-            self._deadlines[event.seq] = datetime.fromisoformat(wait.deadline)
+        if deadline := rounds.running_deadline(state):
+            self._deadlines[event.seq] = deadline
         elif state.terms.host:
             problem = "The host plays, and closed the round early without the others' votes."
             raise Fault("votes", problem, event, "every packet, a deadline or a carried proposal")

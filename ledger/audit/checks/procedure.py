@@ -6,16 +6,13 @@ its seed. Then the next one opens, or the game's secret is revealed.
 
 from typing import Literal
 
-import msgspec
-
 from ledger.audit.checks.proposals import HOSTING
 from ledger.audit.findings import Fault, require
 from ledger.game import events as ev
+from ledger.game.rulebook import changed_settings
 from ledger.game.state import State
-from ledger.positions.overrides import values_of
 from ledger.rules.table import only
 from ledger.rules.turn import ALL_STAGES
-from ledger.util.conversion import flatten
 
 Phase = Literal[
     "created", "position", "waiting", "playing", "played", "reopening", "ending", "over"
@@ -185,12 +182,9 @@ class Procedure:
 
 def check_announcement(state: State, event: ev.RulesChanged) -> None:
     """Players read the list of changes, not the new rules in full."""
-    before, after = (flatten(values_of(rules)) for rules in (state.rules, event.rules))
-    for key in before | after:
-        if before.get(key) != after.get(key):
-            due = f"{key} = {msgspec.json.encode(after[key]).decode() if key in after else 'none'}"
-            if not any(change.startswith(f"{due} ") for change in event.changes):
-                raise Fault("rules", "It changes a rule without saying so.", event.changes, due)
+    for due, _ in changed_settings(state.rules, event.rules):
+        if not any(change.startswith(f"{due} ") for change in event.changes):
+            raise Fault("rules", "It changes a rule without saying so.", event.changes, due)
 
 
 def _check_audience(event: ev.Event) -> None:

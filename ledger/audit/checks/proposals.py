@@ -11,7 +11,7 @@ from ledger.service.clock.objections import timed_proposals
 from ledger.service.rulings import players
 from ledger.service.rulings.actions import apply_ruling
 from ledger.service.rulings.amendments import from_stored_proposal, names_a_file
-from ledger.service.rulings.reenactment import Reenactment
+from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.errors import LedgerError
 
 HOSTING = (
@@ -170,7 +170,8 @@ def _ruling_events(state: State, agreed: ev.ProposalMade) -> list[ev.Event]:
     if agreed.words[0] == "set" and names_a_file(agreed.words[1:]):
         raise Fault("votes", "Its proposal names a file.", agreed.words, "the changes themselves")
     any_time = datetime.fromtimestamp(0, UTC)
-    recorder = Reenactment("", state.copy(), b"", any_time, agreed.reason, agreed.answers)
+    recorder = RulingRecorder("", state.copy(), b"", any_time, agreed.reason, agreed.answers)
+    recorder.limited = False
     try:
         apply_ruling(recorder, from_stored_proposal(agreed.words))
     except LedgerError as error:

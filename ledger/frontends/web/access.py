@@ -133,6 +133,14 @@ def identify(request: WebRequest, *, cost: int = 1, token: str | None = None) ->
     raise unauthorised()
 
 
+def commanding_player(request: WebRequest, *, cost: int = 1) -> tuple[Viewer, Identity]:
+    """For a request with which a player adds to the ledger."""
+    viewer = identify(request, cost=cost)
+    player = viewer.player
+    viewer.spend_command()
+    return viewer, player
+
+
 def arrival_of(request: WebRequest) -> datetime:
     """When the last of its body came, which may be long before a thread or the lock is free."""
     arrived: datetime = request.scope["state"]["arrived"]

@@ -11,6 +11,7 @@ from ledger.frontends.web.access import WebRequest
 from ledger.frontends.web.protection import TOO_LARGE
 from ledger.service.access.links import without_tokens
 from ledger.service.drafts import Conflict
+from ledger.service.filing.submissions import storable
 from ledger.service.starting.lobbies import WrongToken
 from ledger.service.workers import WorkerFault
 from ledger.util.errors import LedgerError, NotFound, StoreError
@@ -42,7 +43,7 @@ def error_response(request: WebRequest, error: Exception) -> Response[dict[str, 
         status = (
             401 if isinstance(error, WrongToken) else 404 if isinstance(error, NotFound) else 400
         )
-        return Response({"error": _encodable(error.message)}, status_code=status)
+        return Response({"error": storable(error.message)}, status_code=status)
     log_failure(f"{request.method} {without_tokens(request.scope['path'])!a:.200}", error)
     if isinstance(error, StoreError):
         return Response({"error": _UNAVAILABLE}, status_code=503, headers={"Retry-After": "5"})
@@ -54,11 +55,7 @@ def _sentence(error: HTTPException) -> str:
         return TOO_LARGE
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
         faults = (f"{each.get('key', 'body')}: {each['message']}" for each in error.extra)
-        return _encodable(f"The request is not valid. {'; '.join(faults):.300}.")
+        return storable(f"The request is not valid. {'; '.join(faults):.300}.")
     if isinstance(error.__cause__, SerializationException):
-        return _encodable(f"The request is not valid JSON: {error.detail:.200}.")
-    return _encodable(error.detail)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+        return storable(f"The request is not valid JSON: {error.detail:.200}.")
+    return storable(error.detail)

@@ -63,9 +63,13 @@ def blockers(state: State, power: str, area: str) -> list[str]:
     return [] if state.rules.board.is_dark(area) else state.rivals_in(area, power)
 
 
-def need_entry(state: State, power: str, area: str) -> None:
+def need_open(state: State, power: str, area: str) -> None:
     if reason := closure(state, power, area):
         raise Lapse(reason, "territory.closed")
+
+
+def need_entry(state: State, power: str, area: str) -> None:
+    need_open(state, power, area)
     if rivals := blockers(state, power, area):
         raise Lapse(f"{state.rules.name(rivals[0])} has units in {area}", "territory.occupied")
 

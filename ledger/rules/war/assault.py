@@ -9,7 +9,7 @@ from ledger.game.state import State
 from ledger.orders.forms import Attack, Battle
 from ledger.rules.forces import cargo
 from ledger.rules.forces.routes import airlift_oil
-from ledger.rules.forces.territory import closure, strength
+from ledger.rules.forces.territory import need_open, strength
 from ledger.rules.personnel import officers
 from ledger.rules.requirements import fit, muster, need_card, need_cash, need_stock, sets
 from ledger.rules.table import Lapse
@@ -58,8 +58,7 @@ def plan(state: State, power: str, order: Battle, dogfight: bool = False) -> Ass
     mode: Mode = "dogfight" if dogfight else _mode(state, power, order)
     if dogfight:
         need_adjacent_territories(state, order.origin, order.target)
-    if reason := closure(state, power, order.target):
-        raise Lapse(reason, "territory.closed")
+    need_open(state, power, order.target)
     assault = Assault(
         power, order, mode, {}, defender_of(state, power, order.target, order.against)
     )
@@ -172,8 +171,7 @@ def regroup(state: State, assault: Assault) -> None:
     assault.units = common(assault.units, fighters(state, assault))
     if not assault.units:
         raise Lapse("none of its units is left", _RULE)
-    if reason := closure(state, assault.power, assault.target):
-        raise Lapse(reason, "territory.closed")
+    need_open(state, assault.power, assault.target)
     named = assault.defender if state.rules.board.is_dark(assault.target) else ""
     assault.defender = defender_of(state, assault.power, assault.target, named)
     _need_reach(state, assault)

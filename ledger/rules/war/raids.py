@@ -9,7 +9,7 @@ from ledger.orders.forms import Attack, Bomb
 from ledger.rules.chances import hits
 from ledger.rules.economy.repairs import richest_company
 from ledger.rules.forces import cargo
-from ledger.rules.forces.territory import closure
+from ledger.rules.forces.territory import need_open
 from ledger.rules.requirements import at_level, muster, need_stock, sets
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
@@ -28,8 +28,7 @@ def fly_raid(table: Table, power: str, order: Bomb) -> str:
     """Fly a raid, and return whom it hit."""
     state, area = table.state, order.target
     need_adjacent_territories(state, order.origin, area)
-    if reason := closure(state, power, area):
-        raise Lapse(reason, "territory.closed")
+    need_open(state, power, area)
     defender = state.holder(area)
     if defender == power:
         raise Lapse(f"you hold {area} yourself", _RULE)

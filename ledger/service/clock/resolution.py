@@ -41,8 +41,7 @@ def _history_from(store: Store, game: str, seq: int) -> tuple[State, list[Event]
 
 
 def _why_no_beacon(transaction: Transaction) -> str:
-    game = transaction.game
-    wait = transaction.ledger.status_from(game, transaction.state).beacon
+    game, wait = transaction.game, transaction.status().beacon
     assert wait
     due = spell_instant(wait.due_at, zone_of(transaction.state.terms.deadline))
     return f"{game} waits for round {wait.round} of the beacon, due {due}. {wait.problem}".rstrip()
@@ -66,9 +65,6 @@ def why_not_due(game: str, state: State) -> str:
         reason = f"leaves {names(ahead)} time to revise the orders filed ahead"
     else:
         reason = "has no orders from any player"
-    until = (
-        f" until {spell_deadline(wait.deadline, zone_of(state.terms.deadline))}"
-        if wait.deadline and not wait.paused
-        else ""
-    )
-    return f"{game} {reason}{until}."
+    if rounds.running_deadline(state):
+        reason += f" until {spell_deadline(wait.deadline, zone_of(state.terms.deadline))}"
+    return f"{game} {reason}."

@@ -51,11 +51,13 @@ def next_check(transaction: Transaction, timing: Timing) -> datetime | None:
         return vote_ends
     if due := beacon_due(state):
         return due
-    times = [holds.end_of_dispute_hold(store, game, state), vote_ends]
+    times = [
+        holds.end_of_dispute_hold(store, game, state),
+        vote_ends,
+        rounds.running_deadline(state),
+    ]
     if rounds.everyone_has_filed(state):
         times.append(early_end(store, game, state, timing) or transaction.now)
-    if wait.deadline and not wait.paused:
-        times.append(datetime.fromisoformat(wait.deadline))
     return min(filter(None, times), default=None)
 
 
@@ -76,18 +78,16 @@ def lapse_hold(transaction: Transaction) -> None:
 
 
 def next_reminder(transaction: Transaction, timing: Timing) -> datetime | None:
-    wait = transaction.state.public.round
-    if transaction.state.public.ending or not wait.deadline or wait.paused:
-        return None
-    reminder = _reminder_time(transaction, timing)
-    return reminder if reminder > transaction.now else None
+    reminder = None if transaction.state.public.ending else _reminder_time(transaction, timing)
+    return reminder if reminder and reminder > transaction.now else None
 
 
-def _reminder_time(transaction: Transaction, timing: Timing) -> datetime:
+def _reminder_time(transaction: Transaction, timing: Timing) -> datetime | None:
     """Never in the first half of a round."""
-    wait = transaction.state.public.round
-    deadline, notice = datetime.fromisoformat(wait.deadline), timing.reminder
-    if announced := transaction.memos(f"opened {wait.seq}").latest():
+    if not (deadline := rounds.running_deadline(transaction.state)):
+        return None
+    notice = timing.reminder
+    if announced := transaction.memos(f"opened {transaction.state.public.round.seq}").latest():
         notice = min(notice, (deadline - announced) / 2)
     return deadline - notice
 
@@ -100,10 +100,8 @@ def note_round_announced(transaction: Transaction, opened: int) -> None:
 def take_due_reminders(transaction: Transaction, timing: Timing) -> list[str]:
     """Whom to remind now: once for each deadline."""
     state, now = transaction.state, transaction.now
-    wait = state.public.round
-    if not wait.deadline or wait.paused:
-        return []
-    if not _reminder_time(transaction, timing) <= now < datetime.fromisoformat(wait.deadline):
+    wait, reminder = state.public.round, _reminder_time(transaction, timing)
+    if not reminder or now < reminder or rounds.deadline_passed(state, now):
         return []
     reminded = transaction.memos(f"reminders {wait.seq}")
     return [p for p in missing(state) if reminded.note(f"{p} {wait.deadline}", now)]
@@ -111,20 +109,15 @@ def take_due_reminders(transaction: Transaction, timing: Timing) -> list[str]:
 
 def allow_correction(transaction: Transaction, timing: Timing, power: str) -> bool:
     """Give time to correct a refused packet that came in time. Says whether the deadline moved."""
-    store, game, state, now = (
-        transaction.store,
-        transaction.game,
-        transaction.state,
-        transaction.now,
-    )
+    state, now = transaction.state, transaction.now
     wait = state.public.round
     if not state.is_playing(power) or wait.asked not in ("", power):
         return False
     if wait.frozen or wait.beacon_round or state.public.ending:
         return False
-    deadline = None if wait.paused or not wait.deadline else datetime.fromisoformat(wait.deadline)
+    deadline = rounds.running_deadline(state)
     is_near = bool(timing.grace and deadline and deadline < now + timing.grace)
-    if is_near and not holds.grace_given(store, game, state):
+    if is_near and not holds.grace_given(transaction.store, transaction.game, state):
         move_deadline(transaction, now + timing.grace, holds.GRACE)
         _await_correction(transaction, power, now + timing.grace)
         return True

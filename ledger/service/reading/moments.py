@@ -24,10 +24,9 @@ def seq_at(store: Store, game: str, when: When, *, opening: bool = False) -> int
         if not 1 <= int(match[1]) <= length:
             raise NotFound(f"{game} has no event {text}: its events are e1 to e{length}.")
         return int(match[1])
-    match = re.fullmatch(r"([0-9]{1,6})(?:\.([1-7]))?", text)
-    if not match:
+    if not (moment := turn_and_stage(text)):
         raise NotFound(f"'{when}' is not a moment. {_FORMS}")
-    turn, stage = int(match[1]), int(match[2]) if match[2] else None
+    turn, stage = moment
     opens, closes = ("StageOpened", "StageClosed") if stage else ("RoundOpened", "TurnEnded")
     if found := store.find(game, opens if opening else closes, turn=turn, stage=stage):
         return found[0]
@@ -35,6 +34,11 @@ def seq_at(store: Store, game: str, when: When, *, opening: bool = False) -> int
     what = f"Stage {stage} of turn {turn}" if stage else f"Turn {turn}"
     short = "has not begun" if opening else "has not been played to its end"
     raise NotFound(f"{what} {short}: {game} is at turn {last.turn}.")
+
+
+def turn_and_stage(text: str) -> tuple[int, int | None] | None:
+    match = re.fullmatch(r"([0-9]{1,6})(?:\.([1-7]))?", text.strip())
+    return (int(match[1]), int(match[2]) if match[2] else None) if match else None
 
 
 def seq_so_far(store: Store, game: str, when: When) -> int:

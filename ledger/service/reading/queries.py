@@ -177,8 +177,7 @@ class LedgerReader:
 
     def confined_to(self, game: str) -> str:
         """The power whose view of play is the most that the caller may see. Empty if it is all."""
-        host = "" if self.serves_players else self.terms(game).host
-        if not host:
+        if self.serves_players or not (host := self.terms(game).host):
             return ""
         game = self.store.find_game(game)
         return "" if self.is_unsealed(game) or self.store.find(game, "SecretRevealed") else host

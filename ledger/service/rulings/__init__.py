@@ -1,7 +1,7 @@
 """The game master's corrections. Each is appended as a public event, and none rewrites an event."""
 
-from ledger.service.rulings.commands import replace_player, rewind, rule
+from ledger.service.rulings.commands import rewind, rule
 from ledger.service.rulings.forks import Fork, fork
 from ledger.service.rulings.recorder import Outcome
 
-__all__ = ["Fork", "Outcome", "fork", "replace_player", "rewind", "rule"]
+__all__ = ["Fork", "Outcome", "fork", "rewind", "rule"]

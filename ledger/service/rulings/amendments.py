@@ -10,13 +10,11 @@ import msgspec
 
 from ledger.game import events as ev
 from ledger.game.presets import POSTAL, with_postal_written_out
-from ledger.game.rulebook import amend, check_depth, read_overrides
+from ledger.game.rulebook import amend, changed_settings, check_depth, read_overrides
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
-from ledger.positions.overrides import values_of
 from ledger.service.rulings.recorder import RulingRecorder
-from ledger.service.rulings.reenactment import Reenactment
-from ledger.util.conversion import flatten, merge
+from ledger.util.conversion import merge
 from ledger.util.errors import LedgerError
 
 _RULE = "ruling.rules"
@@ -25,13 +23,14 @@ _MOST_CHARACTERS = 10_000  # Reading TOML takes quadratic time on a long key.
 
 
 def change_rules(recorder: RulingRecorder, words: Sequence[str]) -> None:
-    limited = not isinstance(recorder, Reenactment)
+    limited = recorder.limited
     if limited and not _is_json(words) and sum(map(len, words)) > _MOST_CHARACTERS:
         raise LedgerError(f"`set` takes up to {_MOST_CHARACTERS:,} characters. Put more in a file.")
     changes = _read_changes(words)
     recorder.require_no_question()
     rules = amend(recorder.state.rules, changes, limited=limited)
-    differences = _differences(recorder.state.rules, rules)
+    changed = changed_settings(recorder.state.rules, rules)
+    differences = tuple(f"{setting} (was {earlier})" for setting, earlier in changed)
     if not differences:
         raise LedgerError("The game already has these rules.")
     for fault in _conflicts(recorder.state, rules):
@@ -41,20 +40,6 @@ def change_rules(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.announce(f"change {what}", _RULE)
     with recorder.checking_position():
         recorder.emit(ev.RulesChanged(differences, rules), _RULE)
-
-
-def _differences(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
-    """Each as `key = value (was value)`."""
-    before, after = flatten(values_of(old)), flatten(values_of(new))
-
-    def spell(values: dict[str, Any], key: str) -> str:
-        return msgspec.json.encode(values[key]).decode() if key in values else "none"
-
-    return tuple(
-        f"{key} = {spell(after, key)} (was {spell(before, key)})"
-        for key in before | after
-        if before.get(key) != after.get(key)
-    )
 
 
 def names_a_file(words: Sequence[str]) -> bool:

@@ -31,13 +31,6 @@ def rule(
         return actions.make_ruling(transaction, words, reason, answers)
 
 
-def replace_player(
-    ledger: LedgerWriter, game: str, power: str, address: str, reason: str, answers: Answers = ()
-) -> str:
-    """Seat an address, a `bot` or a `person`, and return the new key. The old one stops working."""
-    return rule(ledger, game, ["replace", power, address], reason, answers).key
-
-
 def rewind(
     ledger: LedgerWriter,
     game: str,

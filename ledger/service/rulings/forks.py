@@ -11,8 +11,8 @@ from ledger.engine.new_game import BOT, DEFAULT_LEVEL, GameSetup, bot_level, che
 from ledger.game.state import REFEREE, State
 from ledger.service.bot_filing import BotFiler
 from ledger.service.creation import start_game
-from ledger.service.reading.moments import find_player
-from ledger.service.rulings.round_starts import find_round, turn_and_stage
+from ledger.service.reading.moments import find_player, turn_and_stage
+from ledger.service.rulings.round_starts import find_round
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 
@@ -99,8 +99,7 @@ def _before_stage(store: Store, game: str, opened: int) -> State:
 
 def _bots(position: State, named: Iterable[str] | None) -> dict[str, str]:
     """The level of each. Where none is named, a bot keeps the one that it had."""
-    seats = position.public.seats
-    levels = {power: seat.level or "easy" for power, seat in seats.items() if seat.bot}
+    seats, levels = position.public.seats, position.bot_levels()
     if named is None:
         return levels
     chosen: dict[str, str] = {}

@@ -15,7 +15,6 @@ from ledger.orders.slots import Slot
 from ledger.rules.decks import card_deck
 from ledger.rules.forces import cargo
 from ledger.service.rulings.recorder import RulingRecorder
-from ledger.service.rulings.reenactment import Reenactment
 from ledger.util.errors import LedgerError
 
 _RULE = "ruling.holdings"
@@ -78,7 +77,7 @@ def _adjust(recorder: RulingRecorder, line: Cursor, giving: bool) -> None:
         books[account] = plus(books.get(account, {}), {thing.item: thing.number})
     for account, items in books.items():
         (_require_available if giving else _require_held)(state, owner, account, items)
-    if giving and not isinstance(recorder, Reenactment):
+    if giving and recorder.limited:
         _require_few_enough(state, owner, books)
     recorder.announce(_public_description(state, owner, area, books, giving), _RULE)
     with recorder.checking_position():

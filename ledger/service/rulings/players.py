@@ -24,7 +24,7 @@ def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.require_playing(power)
     name, seat, level = state.rules.name(power), state.public.seats[power], bot_level(words[-1])
     address = None if level or words[-1].lower() == PERSON else checked_address(words[-1])
-    if level and seat.bot and level == (seat.level or "easy"):
+    if level and level == state.bot_levels().get(power):
         raise LedgerError(f"A bot already plays {name}, at the level {level}.")
     if not level:
         _check_person(recorder, power, address)

@@ -38,6 +38,9 @@ class Outcome(Struct, kw_only=True):
 class RulingRecorder(Recorder):
     """A recorder for one ruling, whose effects cite its announcement as their cause."""
 
+    limited = True
+    """The limits on a game's size apply. A stored ruling may be older than they are."""
+
     def __init__(
         self, game: str, state: State, secret: bytes, now: datetime, reason: str, answers: Answers
     ) -> None:

@@ -81,8 +81,7 @@ def _warnings(state: State, voided: Sequence[ev.Event], reopen: bool) -> Iterato
         if isinstance(event, ev.RulingMade) and event.rule != players.RULE:
             yield f"The ruling e{event.seq} ({event.action}) is void too. Make it again if need be."
     filers = {event.power for event in voided if isinstance(event, ev.PacketFiled)}
-    seats = state.public.seats.items()
-    if people := [state.rules.name(p) for p, seat in seats if p in filers and not seat.bot]:
+    if people := [state.rules.name(power) for power in state.people() if power in filers]:
         yield f"The packets filed since by {', '.join(people)} are void, and must be sent again."
     if any(isinstance(event, ev.AnswerFiled) for event in voided):
         yield "The questions answered since will be asked again, with new dice after them."

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ledger.game import events as ev
-from ledger.service.reading.moments import seq_at
+from ledger.service.reading.moments import seq_at, turn_and_stage
 from ledger.store.store import Store
 from ledger.util.errors import NotFound
 
@@ -24,11 +24,6 @@ def find_round(store: Store, game: str, written: str | int) -> RoundStart:
     return (
         RoundStart(store.head(game)[0], False) if closed is None else RoundStart(closed - 1, True)
     )
-
-
-def turn_and_stage(text: str) -> tuple[int, int | None] | None:
-    match = re.fullmatch(r"([0-9]{1,6})(?:\.([1-7]))?", text.strip())
-    return (int(match[1]), int(match[2]) if match[2] else None) if match else None
 
 
 def _opening(store: Store, game: str, text: str) -> int:

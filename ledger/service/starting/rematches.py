@@ -36,8 +36,7 @@ class Rematch(Struct, frozen=True):
 
 
 def kind_for(state: State, role: str) -> Kind:
-    people = [power for power, seat in state.public.seats.items() if not seat.bot]
-    return "solo" if people == [role] else "lobby"
+    return "solo" if state.people() == [role] else "lobby"
 
 
 def may_open(state: State, role: str) -> bool:
@@ -80,8 +79,7 @@ def _next_name(store: Store, game: str) -> str:
 
 
 def _solo_setup(name: str, state: State) -> GameSetup:
-    terms, seats = replace(state.terms, seeded=False, parent=""), state.public.seats
-    levels = {power: seat.level or "easy" for power, seat in seats.items() if seat.bot}
+    terms, levels = replace(state.terms, seeded=False, parent=""), state.bot_levels()
     if terms.host in levels:
         terms = replace(terms, host="")
     return GameSetup(name, terms, state.rules, dict.fromkeys(terms.players), levels)

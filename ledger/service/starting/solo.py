@@ -46,8 +46,7 @@ def start_solo_game(
 
 
 def only_person(ledger: Ledger, game: str) -> str:
-    seats = ledger.state(game).public.seats
-    people = [power for power, seat in seats.items() if not seat.bot]
+    people = ledger.state(game).people()
     if len(people) != 1 or people[0] not in ledger.own_seats(game):
         raise LedgerError(
             f"{game} is not a game of one person against bots. Run `supremacy serve`, and get"

@@ -198,13 +198,13 @@ def test_a_reopened_round_comes_with_a_template_and_no_second_report(club):
 
 
 def test_a_seat_passes_to_a_new_player_and_then_to_a_bot(club):
-    key = rulings.replace_player(club.ledger, "winter", "china", "di@example.org", "Cy has left")
+    key = rulings.rule(club.ledger, "winter", "replace china di@example.org", "Cy has left").key
     boxes = club.run()
     assert CY not in boxes
     assert {to for to, box in boxes.items() if any(key in text_of(m) for m in box)} == {
         "di@example.org"
     }
-    rulings.replace_player(club.ledger, "winter", "china", "bot", "So has Di")
+    rulings.rule(club.ledger, "winter", "replace china bot", "So has Di")
     assert set(club.run()) == {ANN, BOB}
 
 

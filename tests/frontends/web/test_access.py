@@ -97,7 +97,7 @@ def test_replacing_a_link_signs_out_every_other_browser(web):
     "withdraw",
     [
         lambda ledger: ledger.reissue_key("spring", "usa"),
-        lambda ledger: rulings.replace_player(ledger, "spring", "usa", "bot", "Gone"),
+        lambda ledger: rulings.rule(ledger, "spring", "replace usa bot", "Gone"),
     ],
 )
 def test_a_link_is_withdrawn_with_its_key(web, withdraw):

@@ -78,12 +78,12 @@ def tournament(
 
 def _save(event: Tournament, number: int) -> None:
     from ledger.bots.tournament.results import play_for_result
-    from ledger.service.starting.tournament_games import store_game
+    from ledger.service.creation import store_game
     from projections.text.tournament import saved_game_blocks
 
     game = event.game(number)
     result, name = play_for_result(game), game.setup.name
-    store_game(open_ledger(create=True), game)
+    store_game(open_ledger(create=True), game.setup, game.secrets, game.events, game.state)
     answer(
         {"game": name, "result": result}, lambda: saved_game_blocks(name, result, game.setup.rules)
     )

@@ -12,7 +12,15 @@ from ledger.engine import choices
 from ledger.engine.choices import DraftPreview, FilledForm, Menu, Planner
 from ledger.engine.receipts import Receipt
 from ledger.frontends.web import map_data
-from ledger.frontends.web.access import HEAVY, Viewer, WebRequest, arrival_of, identify, request_key
+from ledger.frontends.web.access import (
+    HEAVY,
+    Viewer,
+    WebRequest,
+    arrival_of,
+    commanding_player,
+    identify,
+    request_key,
+)
 from ledger.frontends.web.routes.costly import apart, costly
 from ledger.frontends.web.routes.teaching import Answer
 from ledger.game.events import Event
@@ -150,9 +158,8 @@ def _check(viewer: Viewer, data: Text) -> ReceiptAndDraft:
 
 
 def _file(request: WebRequest, data: Orders) -> ReceiptAndDraft:
-    viewer = identify(request, cost=_cost_of(data.text))
-    player, seen = viewer.player, Seen(data.turn, data.base, data.revision)
-    viewer.spend_command()
+    viewer, player = commanding_player(request, cost=_cost_of(data.text))
+    seen = Seen(data.turn, data.base, data.revision)
     receipt, draft = drafts.file(
         viewer.ledger, player, data.text, seen, request_key(request), arrival_of(request)
     )

@@ -24,7 +24,6 @@ _ADDRESSES = [
 ]
 # The page names its files by their content's hash, so a browser may keep them.
 _FOR_GOOD = CacheControlHeader(max_age=365 * 24 * 3600, immutable=True)
-_REVALIDATED = CacheControlHeader(no_cache=True)
 
 
 class _Files(NamedTuple):

@@ -6,7 +6,7 @@ from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
-from ledger.frontends.web.access import WebRequest, identify, request_key
+from ledger.frontends.web.access import WebRequest, commanding_player, identify, request_key
 from ledger.frontends.web.views.press import Threads, threads_of
 from ledger.game.events import DisputeRaised
 from ledger.service.drafts import web_request_id
@@ -47,9 +47,7 @@ def read_press(
 @post("/press", status_code=200, sync_to_thread=True)
 def send_press(request: WebRequest, data: JSONBody[Press]) -> Threads:
     """Send a message at once, to a power or to `all`. The filed orders stay as they are."""
-    viewer = identify(request)
-    player = viewer.player
-    viewer.spend_command()
+    viewer, player = commanding_player(request)
     to = data.to if data.to == "all" else find_player(viewer.view(), data.to)
     request_id = web_request_id(player.power, request_key(request))
     line = " ".join(f"press to {to}: {data.text}".split())
@@ -63,9 +61,7 @@ def send_press(request: WebRequest, data: JSONBody[Press]) -> Threads:
 @post("/disputes", status_code=200, sync_to_thread=True)
 def dispute(request: WebRequest, data: JSONBody[Dispute]) -> Done:
     """Call on the game master about an event. Every player reads it."""
-    viewer = identify(request)
-    player = viewer.player
-    viewer.spend_command()
+    viewer, player = commanding_player(request)
     if not data.text.strip():
         raise LedgerError("Say what you think is wrong.")
     if not viewer.ledger.dispute(player, data.event, data.text):
@@ -84,9 +80,7 @@ def dispute(request: WebRequest, data: JSONBody[Dispute]) -> Done:
 @post("/proposals/{seq:int}/vote", status_code=200, sync_to_thread=True)
 def vote(request: WebRequest, data: JSONBody[Vote]) -> Done:
     """Vote on a ruling, rewind or forced round that a host who plays has proposed."""
-    viewer = identify(request)
-    player = viewer.player
-    viewer.spend_command()
+    viewer, player = commanding_player(request)
     return Done(viewer.ledger.vote(player, request.path_params["seq"], data.agree))
 
 

@@ -13,6 +13,7 @@ from ledger.service.starting import lobbies
 from ledger.service.starting.lobbies import LobbyTerms, Visitor
 from ledger.util.deadlines import is_schedule, next_deadline, spell_deadline, zone_of
 from ledger.util.forms import FormBuilder, Option, plain_options
+from ledger.util.phrases import counted
 
 _USUAL_POWERS = 6
 _RULES = [
@@ -162,7 +163,7 @@ def _terms(terms: LobbyTerms, now: datetime) -> list[Term]:
         Term(
             "Rules", f"{label(_RULES, terms.rules)}; {label(_EXPANSIONS, terms.expansions).lower()}"
         ),
-        Term("Length", f"{terms.turns} turn{'s' * (terms.turns != 1)}"),
+        Term("Length", counted(terms.turns, "turn")),
         Term("Deadline", label(_DEADLINES, terms.deadline or "none")),
         *_next_deadline(terms.deadline, now),
         Term("Pace", label(_PACES, terms.pace)),

@@ -99,24 +99,22 @@ def _extend(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     return run
 
 
-def _pause(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    reason = _reason(form, required=False)
-
+def _saying(message: str, command: Callable[..., object], *arguments: object) -> Command:
     def run() -> ActionResult:
-        viewer.ledger.pause(viewer.game, reason)
-        return ActionResult("The game is paused. Orders are still taken.")
+        command(*arguments)
+        return ActionResult(message)
 
     return run
+
+
+def _pause(form: FormBuilder, viewer: Viewer, view: State) -> Command:
+    message = "The game is paused. Orders are still taken."
+    return _saying(message, viewer.ledger.pause, viewer.game, _reason(form, required=False))
 
 
 def _resume(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     reason = _reason(form, required=False)
-
-    def run() -> ActionResult:
-        viewer.ledger.resume(viewer.game, reason)
-        return ActionResult("The game goes on.")
-
-    return run
+    return _saying("The game goes on.", viewer.ledger.resume, viewer.game, reason)
 
 
 def _resolve(form: FormBuilder, viewer: Viewer, view: State) -> Command:
@@ -188,8 +186,7 @@ def _replace(form: FormBuilder, viewer: Viewer, view: State) -> Command:
 
 def _rivals(view: State) -> list[str]:
     """The people whose links a host who plays may not see."""
-    host, seats = view.terms.host, view.public.seats
-    return [power for power, seat in seats.items() if host and power != host and not seat.bot]
+    return [power for power in view.people() if view.terms.host not in ("", power)]
 
 
 def _invite_back(form: FormBuilder, viewer: Viewer, view: State) -> Command:
@@ -212,12 +209,8 @@ def _spectators(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     options = [Option("link", "Only those with a link"), Option("anyone", "Anyone")]
     now = "anyone" if links.is_public(store, game) else "link"
     is_public = form.choice("who", "Who may watch", options, default=now) == "anyone"
-
-    def run() -> ActionResult:
-        links.set_public(store, game, is_public)
-        return ActionResult("Anyone can watch." if is_public else "Watching takes a link.")
-
-    return run
+    message = "Anyone can watch." if is_public else "Watching takes a link."
+    return _saying(message, links.set_public, store, game, is_public)
 
 
 def _correction(ruling: str) -> list[str]:
@@ -270,13 +263,8 @@ def _played_turns(viewer: Viewer, view: State) -> range:
 
 
 def _unseal(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    reason = _reason(form)
-
-    def run() -> ActionResult:
-        viewer.ledger.unseal(viewer.game, reason)
-        return ActionResult("You now see every secret, and every player has been told.")
-
-    return run
+    message = "You now see every secret, and every player has been told."
+    return _saying(message, viewer.ledger.unseal, viewer.game, _reason(form))
 
 
 def _actions(viewer: Viewer, view: State) -> Iterator[_Action]:

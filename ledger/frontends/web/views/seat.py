@@ -94,7 +94,7 @@ def seat_data(viewer: Viewer) -> SeatData:
     public, powers = view.public, standings(view)
     shown = (entry.event for entry in entries if entry.event.audience is None)
     arrows = [arrow for event in shown for arrow in arrows_of(view, event)]
-    solo = [each for each, seat in public.seats.items() if not seat.bot] == [power]
+    solo = view.people() == [power]
     return SeatData(
         game=viewer.game,
         role=viewer.role,
