@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,8 +13,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-
-from projections.statistics.output.inlining import inlinable
 
 _INK, _QUIET, _RULE = "#22262b", "#5d6670", "#e2e5e9"
 _WIDTH, _HEIGHT = 4.8, 3.2  # Inches.
@@ -56,7 +55,7 @@ class Bar(NamedTuple):
     text: str
 
 
-def lines(name: str, title: str, series: Sequence[Line]) -> str:
+def lines(title: str, series: Sequence[Line]) -> str:
     """Figures by turn. Each line has its own marker, and its name at its end."""
     with _canvas(title, _HEIGHT) as (figure, axes):
         for line in series:
@@ -81,7 +80,7 @@ def lines(name: str, title: str, series: Sequence[Line]) -> str:
         axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=steps))
         axes.yaxis.set_major_formatter("{x:,.0f}")
         _label_ends(axes, series)
-        return _svg(figure, name, title)
+        return _svg(figure, title)
 
 
 def _label_ends(axes: Axes, series: Sequence[Line]) -> None:
@@ -106,16 +105,14 @@ def spread_out(heights: Sequence[float], gap: float) -> list[float]:
     return [min(height, 1 - gap * (len(placed) - n)) for n, height in enumerate(placed, 1)]
 
 
-def bars(name: str, title: str, rows: Sequence[Bar]) -> str:
+def bars(title: str, rows: Sequence[Bar]) -> str:
     with _canvas(title, _height_for(len(rows))) as (figure, axes):
         _draw_bars(axes, rows)
         _frame_bars(axes, rows, [row.value for row in rows])
-        return _svg(figure, name, title)
+        return _svg(figure, title)
 
 
-def opposed_bars(
-    name: str, title: str, pairs: Sequence[tuple[Bar, Bar]], headings: tuple[str, str]
-) -> str:
+def opposed_bars(title: str, pairs: Sequence[tuple[Bar, Bar]], headings: tuple[str, str]) -> str:
     """The first of each pair goes to the left, in a paler shade."""
     with _canvas(title, _height_for(len(pairs) + 1)) as (figure, axes):
         left = [first._replace(value=-first.value) for first, _ in pairs]
@@ -126,7 +123,7 @@ def opposed_bars(
         axes.set_ylim(top=-1.3)
         _note(axes, headings[0], (0, -0.9), -1, _QUIET)
         _note(axes, headings[1], (0, -0.9), 1, _QUIET)
-        return _svg(figure, name, title)
+        return _svg(figure, title)
 
 
 def _draw_bars(axes: Axes, rows: Sequence[Bar], leftward: bool = False) -> None:
@@ -153,7 +150,7 @@ def _frame_bars(axes: Axes, rows: Sequence[Bar], values: Sequence[float]) -> Non
     axes.axvline(0, color=_QUIET, linewidth=0.8, clip_on=False)
 
 
-def columns(name: str, title: str, rows: Sequence[Bar], level: float, level_label: str) -> str:
+def columns(title: str, rows: Sequence[Bar], level: float, level_label: str) -> str:
     """Upright bars, against a level that they might be expected to reach."""
     with _canvas(title, _HEIGHT) as (figure, axes):
         labels, colours, values, texts = zip(*rows, strict=True)
@@ -166,7 +163,7 @@ def columns(name: str, title: str, rows: Sequence[Bar], level: float, level_labe
         axes.axhline(level, color=_INK, linewidth=1, linestyle="--")
         axes.text(1.01, level, level_label, va="center", transform=axes.get_yaxis_transform())
         axes.set_yticks([])
-        return _svg(figure, name, title)
+        return _svg(figure, title)
 
 
 @contextmanager
@@ -183,10 +180,11 @@ def _canvas(title: str, height: float) -> Iterator[tuple[Figure, Axes]]:
         yield figure, axes
 
 
-def _svg(figure: Figure, name: str, title: str) -> str:
+def _svg(figure: Figure, title: str) -> str:
+    """With no date, so that it is repeatable, and no size, so that it fills its room."""
     buffer = io.StringIO()
-    figure.savefig(buffer, format="svg")
-    return inlinable(buffer.getvalue(), f"chart-{name}", title)
+    figure.savefig(buffer, format="svg", metadata={"Title": title, "Date": None})
+    return re.sub(r'width="\S+pt" height="\S+pt"', 'role="img"', buffer.getvalue(), count=1)
 
 
 def _height_for(rows: int) -> float:

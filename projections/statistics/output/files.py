@@ -26,7 +26,7 @@ def write_files(stats: Statistics, csv_folder: Path | None, chart_folder: Path |
         sheets = {f"{name}.csv": text.encode("utf-8-sig") for name, text in spreadsheets(stats)}
         batches.append((csv_folder, "CSV files", sheets))
     if chart_folder:
-        pictures = {f"{chart.name}.svg": chart.svg.encode("utf-8") for chart in charts(stats)}
+        pictures = {f"{name}.svg": svg.encode("utf-8") for name, svg in charts(stats).items()}
         batches.append((chart_folder, "charts", pictures))
     try:
         for folder, _, _ in batches:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from ledger.game.accounts import NEUTRALS
 from projections.statistics.all_games import AllGamesStatistics
 from projections.statistics.fairness import Fairness
@@ -14,20 +12,13 @@ from projections.statistics.text import BY_TURN, p_text, signed
 _NEUTRAL_COLOUR = "#6f8299"
 
 
-class Chart(Struct, frozen=True):
-    name: str
-    title: str
-    svg: str
-    """A whole picture, title included, fit for a file or to go inline beside the others."""
-
-
-def charts(stats: GameStatistics | AllGamesStatistics) -> list[Chart]:
-    """Those that have something to show. The same figures give the same bytes."""
+def charts(stats: GameStatistics | AllGamesStatistics) -> dict[str, str]:
+    """The SVG of each that has something to show, by name. The same figures give the same bytes."""
     own = _one_game(stats) if isinstance(stats, GameStatistics) else _all_games(stats)
-    return [*own, *_dice(stats.dice)]
+    return dict([*own, *_dice(stats.dice)])
 
 
-def _one_game(stats: GameStatistics) -> Iterator[Chart]:
+def _one_game(stats: GameStatistics) -> Iterator[tuple[str, str]]:
     # Imported here, so that only those who ask for charts wait for matplotlib.
     from projections.statistics.output.drawing import Bar, Line, bars, lines, opposed_bars
 
@@ -39,20 +30,20 @@ def _one_game(stats: GameStatistics) -> Iterator[Chart]:
             for power, values in stats.by_turn(figure).items()
         ]
         if series and len(series[0].values) > 1:
-            yield Chart(figure, title, lines(figure, title, series))
+            yield figure, lines(title, series)
     series = [
         Line(resource.capitalize(), RESOURCE_COLOURS[resource], number, values)
         for number, (resource, values) in enumerate(stats.prices_by_turn().items())
     ]
     if series and len(series[0].values) > 1:
-        yield Chart("prices", "Prices ($M)", lines("prices", "Prices ($M)", series))
+        yield "prices", lines("Prices ($M)", series)
     for name, title, amounts in (
         ("trading", "Trading profit ($M)", [(r.power, float(r.profit)) for r in stats.trading]),
         ("luck", "Luck in battle ($M)", [(r.owner, r.luck) for r in stats.battles]),
     ):
         ranked = sorted(amounts, key=lambda pair: -pair[1])
         if rows := [Bar(sides[o].name, sides[o].colour, n, signed(n)) for o, n in ranked]:
-            yield Chart(name, title, bars(name, title, rows))
+            yield name, bars(title, rows)
     pairs = []
     for owner, side in sides.items():
         if own := [row for row in stats.casualties if row.owner == owner]:
@@ -60,12 +51,11 @@ def _one_game(stats: GameStatistics) -> Iterator[Chart]:
             lost, killed = (Bar(side.name, side.colour, value, f"{value:,}") for value in values)
             pairs.append((lost, killed))
     if pairs:
-        title = "Losses and kills ($M)"
         pairs.sort(key=lambda pair: -pair[1].value)
-        yield Chart("kills", title, opposed_bars("kills", title, pairs, ("Lost", "Killed")))
+        yield "kills", opposed_bars("Losses and kills ($M)", pairs, ("Lost", "Killed"))
 
 
-def _all_games(stats: AllGamesStatistics) -> Iterator[Chart]:
+def _all_games(stats: AllGamesStatistics) -> Iterator[tuple[str, str]]:
     from projections.statistics.output.drawing import Bar, bars
 
     powers = [(stats.sides[r.who].name, stats.sides[r.who].colour, r) for r in stats.by_power]
@@ -76,14 +66,13 @@ def _all_games(stats: AllGamesStatistics) -> Iterator[Chart]:
             for label, colour, r in records
         ]
         if rows:
-            title = f"Games won, by {name}"
-            yield Chart(f"wins-by-{name}", title, bars(f"wins-by-{name}", title, rows))
+            yield f"wins-by-{name}", bars(f"Games won, by {name}", rows)
 
 
-def _dice(dice: Fairness) -> Iterator[Chart]:
+def _dice(dice: Fairness) -> Iterator[tuple[str, str]]:
     from projections.statistics.output.drawing import Bar, columns
 
     if dice.p_value is not None:
         title = f"Dice by face ({sum(dice.faces):,} rolled, {p_text(dice.p_value)})"
         rows = [Bar(str(f), _NEUTRAL_COLOUR, n, f"{n:,}") for f, n in enumerate(dice.faces, 1)]
-        yield Chart("dice", title, columns("dice", title, rows, sum(dice.faces) / 6, "Fair"))
+        yield "dice", columns(title, rows, sum(dice.faces) / 6, "Fair")

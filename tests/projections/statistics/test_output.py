@@ -26,8 +26,8 @@ def run(database, *words):
     return supremacy("stats", *words, db=database)
 
 
-def texts(chart):
-    return [element.text for element in ElementTree.fromstring(chart.svg).findall(".//{*}text")]
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
 
 
 def test_the_terminal_and_json(war_file):
@@ -89,26 +89,22 @@ def test_a_long_game_is_thinned_for_the_terminal(war):
     assert (grid.rows[0][0], grid.rows[-1][0]) == ("Start", "100")
 
 
-def test_charts_are_repeatable_and_can_share_a_page(campaign):
+def test_charts_are_repeatable_and_titled_and_scale(campaign):
     stats = game_statistics(campaign, "g")
     drawn = charts(stats)
     assert drawn == charts(stats)
-    assert {"worth", "cash", "territories", "units", "prices", "luck", "dice"} <= {
-        chart.name for chart in drawn
-    }
-    page = "".join(chart.svg for chart in drawn)
-    ids = re.findall(r' id="([^"]+)"', page)
-    assert len(ids) == len(set(ids))
-    assert set(re.findall(r'(?:href="|url\()#([\w-]+)', page)) == set(ids)
-    assert "<style" not in page
-    assert len(page) < 150_000
-    assert {"USA", "USSR", "S. America", "Turn"} <= set(texts(drawn[0]))
+    assert {"worth", "cash", "territories", "units", "prices", "luck", "dice"} <= drawn.keys()
+    assert {"USA", "USSR", "S. America", "Turn"} <= set(texts(drawn["worth"]))
+    picture = ElementTree.fromstring(drawn["worth"])
+    assert picture.findtext("{*}title") == "Worth at Détente ($M)"
+    assert picture.get("role") == "img"
+    assert picture.attrib.keys() & {"viewBox", "width", "height"} == {"viewBox"}
 
 
 def test_markup_in_a_name_stays_text(war):
     stats, name = game_statistics(war, "g"), "<b>$x$&中国"
     odd = replace(stats, sides=stats.sides | {"usa": Side(name, "#ffffff")})
-    assert all(name in texts(chart) for chart in charts(odd) if chart.name != "prices")
+    assert all(name in texts(svg) for chart, svg in charts(odd).items() if chart != "prices")
 
 
 @pytest.mark.parametrize("ends", [[0] * 8, [0.95] * 8, [0.1, 0.5, 0.51, 0.94, 0.95]])
