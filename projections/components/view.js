@@ -24,3 +24,7 @@ export const html = htm.bind(h);
  * @param {unknown[]} names
  */
 export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** A field's event handler, which passes on its value. @param {(value: string) => void} take */
+export const withValue = (take) => (/** @type {{ currentTarget: { value: string } }} */ event) =>
+  take(event.currentTarget.value);

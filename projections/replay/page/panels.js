@@ -12,7 +12,7 @@ import {
   Worth,
 } from "../../components/panels.js";
 import { Badge, Table, usePage } from "../../components/parts.js";
-import { html, useState } from "../../components/view.js";
+import { html, useState, withValue } from "../../components/view.js";
 import { LineChart } from "./chart.js";
 import { game, standingOf, valueAt } from "./data.js";
 import { eventLink } from "./dom.js";
@@ -126,14 +126,12 @@ const SHORTCUTS = [
 /** @param {{ onClose: () => void }} props */
 export function Key({ onClose }) {
   const { atlas, pick } = usePage();
-  /** @param {{ currentTarget: HTMLSelectElement }} event */
-  const choose = (event) => pick(event.currentTarget.value);
   const areas = ["", ...Object.keys(atlas.areas).sort()];
   return html`<${MapKey} onClose=${onClose}>
     <p>The bands of the timeline are each power's territories.</p>
     <dl class="facts shortcuts">
       ${SHORTCUTS.map(([keys, use]) => html`<dt>${[...keys].map((key) => html`<kbd>${key}</kbd>`)}</dt><dd>${use}</dd>`)}
     </dl>
-    <label>Go to an area <select id="find-area" onChange=${choose}>${areas.map((area) => html`<option>${area}</option>`)}</select></label>
+    <label>Go to an area <select id="find-area" onChange=${withValue(pick)}>${areas.map((area) => html`<option>${area}</option>`)}</select></label>
   <//>`;
 }

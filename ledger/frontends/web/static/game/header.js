@@ -40,11 +40,11 @@ export function Header() {
     <div class="top-bar">
       <span class="wordmark">Supremacy</span>
       <h1>
-        <span class="game-name">${api.game}</span>
+        <span class="game-name one-line">${api.game}</span>
         <span class="turn">Turn ${status.turn}${status.turn_limit ? ` of ${status.turn_limit}` : ""}${stage}</span>
       </h1>
       <button type="button" class=${classes("wait", isMyMove && "mine")} onClick=${() => nav.showModal({ kind: "powers" })}>
-        <strong>${waitSummary(session)}</strong>
+        <strong class="one-line">${waitSummary(session)}</strong>
         ${until && html`<small>${timeLeft(Date.parse(until) - session.now)}</small>`}
       </button>
       <span class="viewer">

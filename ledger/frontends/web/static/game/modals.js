@@ -2,7 +2,7 @@
 
 import { MapKey } from "../components/map-controls.js";
 import { Dialog } from "../components/parts.js";
-import { html, useRef, useState } from "../components/view.js";
+import { html, useState, withValue } from "../components/view.js";
 import { useCommand, useData } from "../lib/hooks.js";
 import { forgetSeat, knownSeats, pageOf } from "../lib/seats.js";
 import { ConfirmButton, CopyableLink, ErrorMessage } from "../widgets/basics.js";
@@ -82,7 +82,6 @@ function Powers({ onClose }) {
 function AreaFinder({ onClose }) {
   const session = useSession();
   const [query, setQuery] = useState("");
-  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const { lit } = session.nav.marks;
   const all = new Set([...ownTerritories(session), ...Object.keys(session.atlas.areas).sort()]);
   const wanted = query.trim().toLowerCase();
@@ -102,8 +101,8 @@ function AreaFinder({ onClose }) {
   }
   return html`<${Dialog} title="Find an area" onClose=${onClose}>
     <form onSubmit=${pickBest}>
-      <input ref=${input} type="search" aria-label="Name of the area" autofocus autocomplete="off"
-        onInput=${() => setQuery(input.current?.value ?? "")} />
+      <input type="search" aria-label="Name of the area" autofocus autocomplete="off"
+        onInput=${withValue(setQuery)} />
     </form>
     <div class="chips">
       ${found.map((area) => html`<button key=${area} type="button" class="button small" onClick=${() => pick(area)}>${area}</button>`)}

@@ -11,12 +11,16 @@ import { Guide } from "./guide/card.js";
 import { Header, Treasury } from "./header.js";
 import { MapView } from "./map-view.js";
 import { Modals } from "./modals.js";
+import { AreaSheet, ChoicesSheet } from "./orders/choices.js";
+import { FormSheet } from "./orders/form.js";
+import { ReceiptSheet } from "./orders/receipt.js";
 import { SendBar } from "./orders/send-bar.js";
 import { TextEditor } from "./orders/text-editor.js";
 import { PowerCards } from "./panels/powers.js";
 import { Session, SessionContext, useSession } from "./session.js";
-import { SheetView } from "./sheets.js";
 import { currentTab, TabBar } from "./tabs.js";
+
+const SHEETS = { area: AreaSheet, choices: ChoicesSheet, form: FormSheet, receipt: ReceiptSheet };
 
 /**
  * @param {string} game
@@ -91,7 +95,7 @@ function Layout() {
         <section id="panel" key=${tab.id} class="panel" aria-label=${tab.label} tabindex="0" hidden=${Boolean(nav.sheet) || !tab.Panel}>
           ${tab.Panel && html`<${tab.Panel} isWide=${isWide} />`}
         </section>
-        ${nav.sheet && html`<${SheetView} key=${nav.sheetNumber} sheet=${nav.sheet} />`}
+        ${nav.sheet && html`<${SHEETS[nav.sheet.kind]} key=${nav.sheetNumber} ...${nav.sheet} />`}
         ${showsSendBar && html`<${SendBar} isReviewing=${tab.id === "orders"} />`}
       </div>
       <${Toast} />

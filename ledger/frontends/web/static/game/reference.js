@@ -2,7 +2,7 @@
 
 import { capitalised } from "../components/format.js";
 import { Dialog, Table } from "../components/parts.js";
-import { html, useState } from "../components/view.js";
+import { html, useState, withValue } from "../components/view.js";
 import { useData } from "../lib/hooks.js";
 import { Loading, WithCode } from "../widgets/basics.js";
 import { useSession } from "./session.js";
@@ -15,10 +15,8 @@ export function RulesDialog({ onClose }) {
   const [topic, setTopic] = useState("costs");
   /** @type {{ data?: Help, error?: string }} */
   const { data, error } = useData(() => api.get("help", { topic }), [topic]);
-  /** @param {{ currentTarget: HTMLSelectElement }} event */
-  const choose = (event) => setTopic(event.currentTarget.value);
   return html`<${Dialog} title="Rules and costs" onClose=${onClose}>
-    <select aria-label="Topic" value=${topic} onChange=${choose}>
+    <select aria-label="Topic" value=${topic} onChange=${withValue(setTopic)}>
       ${data?.topics.map((name) => html`<option key=${name} value=${name}>${capitalised(name)}</option>`)}
       <option value="">Writing orders as text</option>
     </select>

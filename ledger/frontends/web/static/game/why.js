@@ -2,7 +2,7 @@
 
 import { Dialog } from "../components/parts.js";
 import { withOwnTimes } from "../components/times.js";
-import { html, useState } from "../components/view.js";
+import { html, useState, withValue } from "../components/view.js";
 import { useCommand, useData } from "../lib/hooks.js";
 import { ErrorMessage, Loading } from "../widgets/basics.js";
 import { useSession } from "./session.js";
@@ -61,14 +61,12 @@ export function DisputeDialog({ event, onClose }) {
     session.nav.toast(message);
     session.poll();
   });
-  /** @param {{ currentTarget: HTMLTextAreaElement }} typed */
-  const type = (typed) => setText(typed.currentTarget.value);
   return html`<${Dialog} title="Dispute event ${event}" onClose=${onClose}>
     ${data ? html`<${WhyLines} why=${data} />` : html`<${Loading} error=${error} />`}
     <form class="stack" onSubmit=${send}>
       <div class="field">
         <label for="dispute">What do you think is wrong?</label>
-        <textarea id="dispute" rows="3" required value=${text} onInput=${type} />
+        <textarea id="dispute" rows="3" required value=${text} onInput=${withValue(setText)} />
         <p class="quiet">The game master is told, and every player can read it.</p>
       </div>
       <${ErrorMessage} message=${sending.error} />

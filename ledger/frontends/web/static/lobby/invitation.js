@@ -1,6 +1,6 @@
 // The invitation to one seat of a running game. Opening the page does not use it up.
 
-import { html, useState } from "../components/view.js";
+import { html, useState, withValue } from "../components/view.js";
 import { useCommand } from "../lib/hooks.js";
 import { reachable, request } from "../lib/http.js";
 import { CopyableLink, ErrorMessage } from "../widgets/basics.js";
@@ -28,8 +28,6 @@ function Acceptance({ invitation: { power, player }, accept }) {
     setLink(own);
     history.replaceState(null, "", new URL(own).pathname); // A reload then opens the seat.
   });
-  /** @param {{ currentTarget: HTMLInputElement }} typed */
-  const type = (typed) => setName(typed.currentTarget.value);
   if (link) {
     return html`<div role="alert"><h2>You play ${power}</h2></div>
       <${CopyableLink} label="Your private link: keep it to come back from any device" link=${link} />
@@ -42,7 +40,7 @@ function Acceptance({ invitation: { power, player }, accept }) {
       !player &&
       html`<div class="field">
         <label for="name">Your name</label>
-        <input id="name" type="text" required autocomplete="nickname" value=${name} onInput=${type} />
+        <input id="name" type="text" required autocomplete="nickname" value=${name} onInput=${withValue(setName)} />
       </div>`
     }
     <${ErrorMessage} message=${sending.error} />

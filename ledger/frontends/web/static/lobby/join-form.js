@@ -1,6 +1,6 @@
 // A player's entry in a lobby: a name, an optional address, and the powers in order of liking.
 
-import { html, useState } from "../components/view.js";
+import { html, useState, withValue } from "../components/view.js";
 import { useCommand } from "../lib/hooks.js";
 import { ErrorMessage } from "../widgets/basics.js";
 
@@ -23,18 +23,15 @@ export function JoinForm({ lobby, onSubmit }) {
     setRanking(
       ranking.includes(power) ? ranking.filter((each) => each !== power) : [...ranking, power],
     );
-  /** @param {(value: string) => void} set */
-  const sets = (set) => (/** @type {{ currentTarget: HTMLInputElement }} */ event) =>
-    set(event.currentTarget.value);
 
   return html`<form class="stack" onSubmit=${send}>
     <div class="field">
       <label for="name">Your name</label>
-      <input id="name" type="text" required autocomplete="nickname" value=${name} onInput=${sets(setName)} />
+      <input id="name" type="text" required autocomplete="nickname" value=${name} onInput=${withValue(setName)} />
     </div>
     <div class="field">
       <label for="address">Mail address (optional)</label>
-      <input id="address" type="email" autocomplete="email" value=${address} onInput=${sets(setAddress)} />
+      <input id="address" type="email" autocomplete="email" value=${address} onInput=${withValue(setAddress)} />
       <p class="quiet">If this server sends mail, you are then told when a turn is played, and can play by mail too.</p>
     </div>
     <fieldset class="field">
@@ -42,7 +39,7 @@ export function JoinForm({ lobby, onSubmit }) {
       <div class="ranking">
         ${lobby.powers.map(({ power, name, colour }) => {
           const place = ranking.indexOf(power) + 1;
-          return html`<button type="button" aria-pressed=${place > 0} style=${{ "--side": colour }} onClick=${() => toggle(power)}>
+          return html`<button type="button" class="chip" aria-pressed=${place > 0} style=${{ "--side": colour }} onClick=${() => toggle(power)}>
             <i class="swatch" /><span class="grow">${name}</span>
             ${place > 0 && html`<b><span class="unseen">, choice </span>${place}</b>`}
           </button>`;

@@ -2,7 +2,7 @@
 
 import { capitalised } from "../components/format.js";
 import { IconButton } from "../components/icons.js";
-import { html, useId } from "../components/view.js";
+import { html, useId, withValue } from "../components/view.js";
 
 /** @import { Field, Option, Values } from "#server" */
 /** @typedef {{ field: Field, value: any, onChange: (value: any) => void }} FieldProps */
@@ -54,7 +54,7 @@ function Select({ field, value, onChange }) {
   const prompt = field.type === "area" ? "Tap the map, or choose here" : "Choose…";
   return html`<div class="field">
     <label for=${id}>${field.label}</label>
-    <select id=${id} value=${value ?? ""} onChange=${(/** @type {Event} */ e) => onChange(inputOf(e).value)}>
+    <select id=${id} value=${value ?? ""} onChange=${withValue(onChange)}>
       ${needsBlank && html`<option key="" value="">${field.required ? prompt : "Not set"}</option>`}
       ${options.map(
         ({ value, label, note }) =>
@@ -208,7 +208,7 @@ function TextField({ field, value, onChange }) {
   return html`<div class="field">
     <label for=${id}>${field.label}</label>
     <input id=${id} type="text" autocomplete="off" required=${field.required} value=${value ?? ""}
-      onInput=${(/** @type {Event} */ event) => onChange(inputOf(event).value)} />
+      onInput=${withValue(onChange)} />
     ${help(field)}
   </div>`;
 }

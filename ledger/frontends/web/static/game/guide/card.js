@@ -67,7 +67,7 @@ function Card({ step, title, text, error, children }) {
   const { nav } = useSession();
   return html`<section class="guide" aria-label="Guide">
     <div aria-live="polite">
-      <h2><small>${step}</small> ${title}</h2>
+      <h2><small class="overline">${step}</small> ${title}</h2>
       <p class="lesson">${text}</p>
       <${ErrorMessage} message=${error} />
     </div>

@@ -31,7 +31,7 @@ export function TextEditor() {
   // A copy of the text lies under the text box. It wraps alike, and carries the numbers and marks.
   return html`<section class="text-editor dark" aria-label="Text editor">
     <div class="row">
-      <label class="grow" for="packet">Your orders as text</label>
+      <label class="grow overline" for="packet">Your orders as text</label>
       <${IconButton} icon="close" label="Close the text" onClick=${() => nav.toggleText()} />
     </div>
     <div class="text-scroll">

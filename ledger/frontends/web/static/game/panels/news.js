@@ -1,7 +1,7 @@
 // The News tab: what happened since the viewer's last turn, and in any earlier turn.
 
 import { EventView, eventHeading } from "../../components/event.js";
-import { html, useEffect, useState } from "../../components/view.js";
+import { html, useEffect, useState, withValue } from "../../components/view.js";
 import { useData } from "../../lib/hooks.js";
 import { Loading, WithCode } from "../../widgets/basics.js";
 import { Decisions } from "../orders/decisions.js";
@@ -41,23 +41,20 @@ export function NewsPanel() {
   const [unread, read] = [true, false].map((isNew) =>
     notices.filter(({ seq }) => seq > readBefore === isNew),
   );
-  /** @param {(value: string) => void} set */
-  const sets = (set) => (/** @type {{ currentTarget: HTMLSelectElement }} */ event) =>
-    set(event.currentTarget.value);
 
   return html`<div class="stack">
     <h2>${status.turn > 1 || status.stage > 1 ? "What happened" : "The game begins"}</h2>
     <${Decisions} />
     ${disputes.map((dispute) => html`<${DisputeCard} key=${dispute.seq} dispute=${dispute} />`)}
     <${Notices} title="New, for everyone" lines=${unread} />
-    ${seat.news.summary.length > 0 && html`<ul class="headlines">${seat.news.summary.map((text) => html`<li><${WithCode} text=${text} /></li>`)}</ul>`}
+    ${seat.news.summary.length > 0 && html`<ul class="card headlines">${seat.news.summary.map((text) => html`<li><${WithCode} text=${text} /></li>`)}</ul>`}
     <${Notices} title="For everyone" lines=${read} />
     <div class="row">
-      <select class="grow" aria-label="Turn" value=${turn} onChange=${sets(setTurn)}>
+      <select class="grow" aria-label="Turn" value=${turn} onChange=${withValue(setTurn)}>
         <option value="">Latest</option>
         ${Array.from({ length: status.turn }, (_, n) => html`<option value=${status.turn - n}>Turn ${status.turn - n}</option>`)}
       </select>
-      <select class="grow" aria-label="Events to show" value=${filter} onChange=${sets(setFilter)}>
+      <select class="grow" aria-label="Events to show" value=${filter} onChange=${withValue(setFilter)}>
         ${Object.entries(FILTERS).map(([id, { label }]) => (me || id !== "mine") && html`<option value=${id}>${label}</option>`)}
       </select>
       <a class="button" href=${api.url("replay")}>Replay</a>

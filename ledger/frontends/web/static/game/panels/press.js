@@ -9,6 +9,7 @@ import {
   useLayoutEffect,
   useRef,
   useState,
+  withValue,
 } from "../../components/view.js";
 import { useCommand, useData } from "../../lib/hooks.js";
 import { load, store } from "../../lib/storage.js";
@@ -123,7 +124,7 @@ function ThreadView({ thread, onBack }) {
       session.isPlaying &&
       html`<form class="row" onSubmit=${send}>
         <input class="grow" type="text" aria-label="Message to ${thread.name}" placeholder="Write to ${thread.name}" required autocomplete="off"
-          value=${text} onInput=${(/** @type {{ currentTarget: HTMLInputElement }} */ event) => type(event.currentTarget.value)} />
+          value=${text} onInput=${withValue(type)} />
         <button class="button primary" aria-busy=${sending.busy}>Send</button>
       </form>`
     }

@@ -66,7 +66,7 @@ export function ResultPanel() {
     ${
       story?.turning_points.length
         ? html`<h3>Turning points</h3>
-          <ul class="headlines">
+          <ul class="card headlines">
             ${story.turning_points.map(({ seq, text }) => html`<li>${text} <a href="${session.api.url("replay")}#e${seq}">e${seq}</a></li>`)}
           </ul>`
         : null
