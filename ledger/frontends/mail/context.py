@@ -55,6 +55,11 @@ def read_envelope(item: outbox.Item) -> Envelope:
     return msgspec.msgpack.decode(item.envelope, type=Envelope)
 
 
+def short_hash(text: str) -> str:
+    """For the names of memos and queued letters. Stores hold them, so it may not change."""
+    return sha256(text.encode()).hexdigest()[:32]
+
+
 class RunSummary(Struct):
     """What one run has done."""
 
@@ -183,7 +188,7 @@ class MailContext:
         """The token of the welcome for a seat's present key."""
         player = seats.players(self.store, to.game).get(to.power, seats.Player(None))
         seat = f"{self.ledger.creation(to.game).public_key} {to.game} {to.power}"
-        return sha256(f"{seat} {player.key_version}".encode()).hexdigest()[:32]
+        return short_hash(f"{seat} {player.key_version}")
 
 
 def _place_of(error: Exception) -> str:

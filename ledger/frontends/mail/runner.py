@@ -15,7 +15,8 @@ from ledger.frontends.mail.letters.model import Reminder
 from ledger.frontends.mail.outgoing.notifications import announce
 from ledger.frontends.mail.outgoing.sending import send_queued
 from ledger.frontends.mail.parsing.reading import MAX_BYTES, read_message
-from ledger.frontends.mail.transport import Delivery, Unavailable, Withheld, open_mailbox
+from ledger.frontends.mail.transport.connection import Unavailable
+from ledger.frontends.mail.transport.imap import Delivery, Withheld, open_mailbox
 from ledger.service.access import seats
 from ledger.service.clock import timing
 from ledger.service.filing.submissions import with_outlook

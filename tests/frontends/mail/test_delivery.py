@@ -8,7 +8,7 @@ import pytest
 from ledger.frontends.mail.outgoing import sending
 from ledger.frontends.mail.outgoing.player_messages import LETTERS_AN_HOUR
 from ledger.frontends.mail.runner import run_once
-from ledger.frontends.mail.transport import Refused, Unavailable
+from ledger.frontends.mail.transport.connection import Refused, Unavailable
 from ledger.service.office import deliveries, outbox
 from ledger.service.reading.queries import LedgerReader
 from ledger.store.store import Store

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from ledger.frontends.mail.account.settings import Settings, load_settings
 from ledger.frontends.mail.letters.compose import compose
 from ledger.frontends.mail.parsing.reading import MAX_BYTES
-from ledger.frontends.mail.transport import Refused, Unavailable, open_mailbox, open_sender
+from ledger.frontends.mail.transport.connection import Refused, Unavailable
 from ledger.frontends.mail.transport.diagnosis import check_settings
+from ledger.frontends.mail.transport.imap import open_mailbox
+from ledger.frontends.mail.transport.sender import open_sender
 from tests.frontends.mail.servers import HOST, JUNK
 
 REFEREE, ANN, BOB = "referee@example.org", "ann@example.org", "bob@example.org"

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from hashlib import sha256
 
 import msgspec
 from msgspec.structs import replace
 
 from ledger.engine.receipts import Receipt
-from ledger.frontends.mail.context import HOUR, MailContext
+from ledger.frontends.mail.context import HOUR, MailContext, short_hash
 from ledger.frontends.mail.incoming import unkeyed
 from ledger.frontends.mail.incoming.known_packets import KnownPackets, remember_sent
 from ledger.frontends.mail.incoming.submission import Prepared, cast_votes, prepare, submit_packet
@@ -112,7 +111,7 @@ def _explain(
 ) -> Receipt:
     """Say why nothing was filed. It was no attempt at orders, so it earns no grace."""
     to = context.recipients(player.game).get(player.power)
-    topic, item = f"explained {player.power}", sha256(once_for.encode()).hexdigest()[:32]
+    topic, item = f"explained {player.power}", short_hash(once_for)
     if to and context.may_tell(player.game, topic, item, arrived, context.settings.rate_limit):
         message = without_keys(message, seats.key_remover(context.store, player.game))
         context.post(to, Notice(title="Nothing new was filed", text=reason), answering=message)
@@ -130,7 +129,7 @@ def _take(
     game, power = player
     # Some clients keep the Message-ID when a sent mail is edited and sent again.
     written = [message.id, power, packet.header.turn, packet.lines, packet.problem]
-    digest = sha256(repr(written).encode()).hexdigest()[:32]
+    digest = short_hash(repr(written))
     taken = context.memos(game, f"messages {power}")
     excess = context.memos(game, f"excess {power}")
     if earlier := taken.recall(digest) or excess.recall(digest):

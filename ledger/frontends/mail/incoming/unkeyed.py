@@ -1,10 +1,9 @@
 """Mail without a right key. Anyone can forge a sender, so a player is told only what is public."""
 
 from datetime import datetime
-from hashlib import sha256
 
 from ledger.engine.receipts import Receipt
-from ledger.frontends.mail.context import MailContext
+from ledger.frontends.mail.context import MailContext, short_hash
 from ledger.frontends.mail.letters.model import Notice, PublicReply, Recipient
 from ledger.frontends.mail.parsing.reading import Incoming, without_keys
 from ledger.service.access import seats
@@ -17,7 +16,7 @@ ANSWERS_AN_HOUR = 10
 def reject(context: MailContext, message: Incoming, arrived: datetime, reason: str) -> Receipt:
     """A player gets a fixed hint, rarely, and others get nothing."""
     if to := _senders_seat(context, message):
-        digest = _digest(message, reason)
+        digest = short_hash(f"{message.id} {reason}")
         with context.store.writing(to.game):
             if context.may_tell(to.game, f"hints {to.power}", digest, arrived, HINTS_AN_HOUR):
                 text = f"Nothing was filed from a message that bore your address. {reason}"
@@ -32,7 +31,7 @@ def answer_requests(
     to = _senders_seat(context, message)
     if to is None:
         return refusal("The message has no key, and its sender plays in no game here.")
-    topic, digest = f"public answers {to.power}", _digest(message, repr(lines))
+    topic, digest = f"public answers {to.power}", short_hash(f"{message.id} {lines!r}")
     remove_keys = seats.key_remover(context.store, to.game)
     with context.store.writing(to.game):
         if context.may_tell(to.game, topic, digest, arrived, ANSWERS_AN_HOUR):
@@ -59,7 +58,3 @@ def _senders_seat(context: MailContext, message: Incoming) -> Recipient | None:
         if context.takes_mail(game):
             return context.recipients(game).get(power)
     return None
-
-
-def _digest(message: Incoming, text: str) -> str:
-    return sha256(f"{message.id} {text}".encode()).hexdigest()[:32]

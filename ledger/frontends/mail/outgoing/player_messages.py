@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from datetime import timedelta
-from hashlib import sha256
 
 from ledger.engine.offers import Offer
-from ledger.frontends.mail.context import HOUR, MailContext
+from ledger.frontends.mail.context import HOUR, MailContext, short_hash
 from ledger.frontends.mail.letters import titles
 from ledger.frontends.mail.letters.model import Messages, Recipient
 from ledger.game import events as ev
@@ -49,7 +48,7 @@ class PlayerMessages:
     def _add_to_digest(self, to: Recipient, letter: Messages) -> None:
         """The digest is not due until the hour ends, so no run is sending it while it grows."""
         due = self._transaction.now.replace(minute=0, second=0, microsecond=0) + HOUR
-        token = sha256(f"{self._context.thread(to)} {due.timestamp()}".encode()).hexdigest()[:32]
+        token = short_hash(f"{self._context.thread(to)} {due.timestamp()}")
         earlier = self._context.queued_letter(token)
         held = earlier if isinstance(earlier, Messages) else Messages(title="")
         digest = Messages(

@@ -10,7 +10,8 @@ from ledger.frontends.mail.letters.compose import Attachment, compose
 from ledger.frontends.mail.letters.model import MAP_FILE, Letter
 from ledger.frontends.mail.outgoing.notifications import announce
 from ledger.frontends.mail.outgoing.undelivered import mark_unreachable
-from ledger.frontends.mail.transport import Refused, Send, Unavailable, open_sender
+from ledger.frontends.mail.transport.connection import Refused, Unavailable
+from ledger.frontends.mail.transport.sender import Send, open_sender
 from ledger.game.state import REFEREE
 from ledger.service.clock import outages
 from ledger.service.office import deliveries, outbox, schedule

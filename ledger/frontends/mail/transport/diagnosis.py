@@ -6,13 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from ledger.frontends.mail.account.settings import Settings
-from ledger.frontends.mail.transport import (
-    LoginFailed,
-    OnStep,
-    Unavailable,
-    check_smtp,
-    open_mailbox,
-)
+from ledger.frontends.mail.transport.connection import LoginFailed, OnStep, Unavailable
+from ledger.frontends.mail.transport.imap import open_mailbox
+from ledger.frontends.mail.transport.smtp import check_smtp
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
