@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ledger.game.state import Officer, State
+from ledger.game.state import Officer, Rating, State
 from projections.panels.holdings import spied
 
 
@@ -28,9 +28,13 @@ def roster(view: State, power: str) -> Roster:
     return Roster([_row(view, *officer) for officer in own], spied(view, power, "officers"))
 
 
+def known_rating(view: State, surname: str) -> Rating | None:
+    private = view.private.get(view.public.officers[surname].power)
+    return private.officers.get(surname) if private else None
+
+
 def _row(view: State, surname: str, officer: Officer) -> RosterRow:
-    private = view.private.get(officer.power)
-    known = private.officers.get(surname) if private else None
+    known = known_rating(view, surname)
     offense, defense, post = (known.offense, known.defense, known.post) if known else ("?",) * 3
     if officer.status != "active":
         post = (

@@ -1,15 +1,13 @@
 """The board projection: the whole position at the end of each turn."""
 
 from collections.abc import Iterator
-from typing import ClassVar, Literal
-
-from sqlalchemy import Table
+from typing import Literal
 
 from ledger.game.accounts import PRIVATE_BOOKS
 from ledger.game.events import Event, TurnEnded
 from ledger.game.state import State
 from projections.panels.areas import cloud_over
-from projections.read_models.runner import Row
+from projections.read_models.runner import Projection, Row
 from projections.read_models.tables import board_areas, board_forces, board_holdings, board_prices
 
 CONDITIONS: dict[str, Literal["active", "disabled", "stranded"]] = {
@@ -19,17 +17,13 @@ CONDITIONS: dict[str, Literal["active", "disabled", "stranded"]] = {
 }
 
 
-class BoardProjection:
-    name: ClassVar[str] = "board"
-    tables: ClassVar[tuple[Table, ...]] = (board_forces, board_areas, board_holdings, board_prices)
-
-    def rows(self, state: State, event: Event) -> Iterator[Row]:
-        if isinstance(event, TurnEnded):
-            for table, row in (*_forces(state), *_areas(state), *_holdings(state)):
-                yield table, {"turn": event.turn, **row}
-            for resource in state.public.market:
-                price = state.price(resource)
-                yield board_prices, {"turn": event.turn, "resource": resource, "price": price}
+def _rows(state: State, event: Event) -> Iterator[Row]:
+    if isinstance(event, TurnEnded):
+        for table, row in (*_forces(state), *_areas(state), *_holdings(state)):
+            yield table, {"turn": event.turn, **row}
+        for resource in state.public.market:
+            price = state.price(resource)
+            yield board_prices, {"turn": event.turn, "resource": resource, "price": price}
 
 
 def _forces(state: State) -> Iterator[Row]:
@@ -57,4 +51,4 @@ def _holdings(state: State) -> Iterator[Row]:
             yield board_holdings, {"owner": owner, "book": book, "item": item, "count": count}
 
 
-BOARD = BoardProjection()
+BOARD = Projection("board", (board_forces, board_areas, board_holdings, board_prices), _rows)

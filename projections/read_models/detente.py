@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import Table
 
 from ledger.game.events import Event, TurnEnded
 from ledger.game.ruleset import Ruleset, money
@@ -16,22 +14,18 @@ from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
 from projections.panels.names import heading
 from projections.panels.valuation import MONEY, Item, valuation
-from projections.read_models.runner import Row, read_rows
+from projections.read_models.runner import Projection, Row, read_rows
 from projections.read_models.tables import detente_assets
 from projections.text.grids import Block, Grid
 
 
-class DetenteProjection:
-    name: ClassVar[str] = "detente"
-    tables: ClassVar[tuple[Table, ...]] = (detente_assets,)
-
-    def rows(self, state: State, event: Event) -> Iterator[Row]:
-        for power in _visible(state) if isinstance(event, TurnEnded) else ():
-            for item in valuation(state, power):
-                yield detente_assets, {"turn": event.turn, "power": power, **asdict(item)}
+def _rows(state: State, event: Event) -> Iterator[Row]:
+    for power in _visible(state) if isinstance(event, TurnEnded) else ():
+        for item in valuation(state, power):
+            yield detente_assets, {"turn": event.turn, "power": power, **asdict(item)}
 
 
-DETENTE = DetenteProjection()
+DETENTE = Projection("detente", (detente_assets,), _rows)
 
 
 class Valuation(Struct, frozen=True):

@@ -1,17 +1,17 @@
 """The officer projection: a row for every change of an officer's ratings, post or fate."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Table
 
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.reading.moments import When
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
-from projections.read_models.runner import Row, read_rows
+from projections.panels.roster import known_rating
+from projections.read_models.runner import Projection, Row, read_rows
 from projections.read_models.tables import officer_history
 from projections.text.grids import Block, Grid
 from projections.text.position_grids import officers_grid
@@ -24,19 +24,15 @@ _DEATHS = {
 }
 
 
-class OfficerProjection:
-    name: ClassVar[str] = "officers"
-    tables: ClassVar[tuple[Table, ...]] = (officer_history,)
-
-    def rows(self, state: State, event: ev.Event) -> Iterator[Row]:
-        if isinstance(event, ev.SecretsSet):
-            for surname in event.private.officers:
-                yield _row(state, event, surname, "in the starting position")
-        elif (surname := getattr(event, "officer", "")) and (change := _change(state, event)):
-            yield _row(state, event, surname, change)
+def _rows(state: State, event: ev.Event) -> Iterator[Row]:
+    if isinstance(event, ev.SecretsSet):
+        for surname in event.private.officers:
+            yield _row(state, event, surname, "in the starting position")
+    elif (surname := getattr(event, "officer", "")) and (change := _change(state, event)):
+        yield _row(state, event, surname, change)
 
 
-OFFICERS = OfficerProjection()
+OFFICERS = Projection("officers", (officer_history,), _rows)
 
 
 def _change(state: State, event: ev.Event) -> str:
@@ -64,8 +60,7 @@ def _change(state: State, event: ev.Event) -> str:
 def _facts(state: State, surname: str) -> dict[str, Any]:
     """Ratings and post are None where this view may not see them."""
     officer = state.public.officers[surname]
-    private = state.private.get(officer.power)
-    rating = private.officers.get(surname) if private else None
+    rating = known_rating(state, surname)
     public = {key: getattr(officer, key) for key in ("power", "name", "rank", "status")}
     return public | {key: getattr(rating, key, None) for key in ("offense", "defense", "post")}
 

@@ -1,10 +1,10 @@
 """Keeping a projection's tables up to date. All of them can be rebuilt from the events."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Delete, Table, Text, bindparam, delete, insert, select
 
@@ -25,18 +25,17 @@ _CHECKPOINT = select(checkpoints.c.seq).filter_by(**_KEY)
 _DELETE_CHECKPOINT = delete(checkpoints).filter_by(**_KEY)
 
 
-class Projection(Protocol):
+class Projection(NamedTuple):
     """A fold from events to rows. Each of its tables has the columns `game` and `seq`.
 
     Rows are only ever added, and follow from one event and the state just after it. So catching
     up from any checkpoint, and building from nothing, give the same tables.
     """
 
-    name: ClassVar[str]
-    tables: ClassVar[tuple[Table, ...]]
-
-    def rows(self, state: State, event: Event) -> Iterable[Row]:
-        """The rows for one event, without `game` and `seq`."""
+    name: str
+    tables: tuple[Table, ...]
+    rows: Callable[[State, Event], Iterable[Row]]
+    """The rows for one event, without `game` and `seq`."""
 
 
 def replay(

@@ -23,8 +23,9 @@ from projections.bundle import page_script, page_style
 from projections.maps import Painter
 from projections.maps.colours import owner_styles
 from projections.maps.scene_builder import scene_of
+from projections.replay import log
 from projections.replay.charts import page_charts
-from projections.replay.data import Replay, replay_data
+from projections.replay.data import Replay
 from projections.replay.tracks import TrackRecorder
 from projections.statistics.sources import load_facts
 from projections.statistics.summary import summarise
@@ -81,6 +82,20 @@ def render_replay(
     story, facts = builder.story(game), load_facts(ledger, game, viewer)
     charts = page_charts(now, styles, facts, story, builder, recorder.prices)
     headline, *tables = statistics_blocks(summarise(game, viewer, now, facts))
+    replay = Replay(
+        last=now.seq,
+        viewer=viewer,
+        powers=now.terms.players,
+        atlas=atlas(now, painter),
+        officers={name: f"{each.rank} {each.name}" for name, each in now.public.officers.items()},
+        lines=log.lines(entries),
+        keywords=log.events_by_keywords(entries),
+        stops=list(log.stops(entries)),
+        voids=list(log.voided_stretches(entries)),
+        careers=recorder.careers,
+        charts=charts,
+        tracks=recorder.tracks,
+    )
     html = _template().render(
         game=game,
         audience=_audience(now, sight),
@@ -97,7 +112,7 @@ def render_replay(
         ],
         charts=charts,
         last=last,
-        data=_packed(replay_data(now, viewer, entries, atlas(now, painter), recorder, charts)),
+        data=_packed(replay),
         dispute_url=dispute_url,
         back_url=back_url,
         script=_script(),

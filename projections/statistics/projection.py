@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any, ClassVar, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import asdict, astuple
-from sqlalchemy import Table
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, locate
@@ -16,7 +15,8 @@ from ledger.game.state import State
 from ledger.rules.valuation import worth
 from ledger.rules.war.combat import loss_odds, value_of
 from projections.panels.powers import units_of
-from projections.read_models.runner import Row
+from projections.panels.roster import known_rating
+from projections.read_models.runner import Projection, Row
 from projections.statistics import tables as t
 
 Reader = TypeVar("Reader", bound=Callable[[State, Any], Iterable[t.Fact]])
@@ -30,18 +30,14 @@ def facts(state: State, event: ev.Event) -> Iterator[t.Fact]:
         yield from reader(state, event)
 
 
-class Statistics:
-    name: ClassVar[str] = "statistics"
-    tables: ClassVar[tuple[Table, ...]] = tuple(t.TABLES.values())
-
-    def rows(self, state: State, event: ev.Event) -> Iterable[Row]:
-        for fact in facts(state, event):
-            row = asdict(fact)
-            del row["seq"]
-            yield t.TABLES[type(fact)], row
+def _rows(state: State, event: ev.Event) -> Iterable[Row]:
+    for fact in facts(state, event):
+        row = asdict(fact)
+        del row["seq"]
+        yield t.TABLES[type(fact)], row
 
 
-STATISTICS = Statistics()
+STATISTICS = Projection("statistics", tuple(t.TABLES.values()), _rows)
 
 
 def reads(reader: Reader) -> Reader:
@@ -209,8 +205,7 @@ def _career_entry(
     state: State, event: ev.Event, surname: str, deed: str, detail: str = ""
 ) -> t.CareerEntry:
     officer = state.public.officers[surname]
-    private = state.private.get(officer.power)
-    rating = private.officers.get(surname) if private else None
+    rating = known_rating(state, surname)
     return t.CareerEntry(
         event.seq,
         event.turn,

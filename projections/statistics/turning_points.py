@@ -20,7 +20,8 @@ _FIRSTS = {
 def turning_points(facts: Facts, names: Names) -> list[TurningPoint]:
     found = [*_battles(facts[BattleSide], names), *_milestones(facts[Milestone], names)]
     ends = standings_by_turn(facts[Standing])
-    found += [*_leads(ends, names), *_swing(ends, names)]
+    found += [TurningPoint(c.seq, c.turn, "lead", c.text) for c in lead_changes(ends, names)]
+    found += _swing(ends, names)
     return sorted(found, key=lambda point: point.seq)
 
 
@@ -30,11 +31,6 @@ def _point(row: Fact, kind: str, text: str) -> TurningPoint:
 
 def _worth(row: Standing) -> int:
     return row.worth or 0
-
-
-def _leads(ends: list[dict[str, Standing]], names: Names) -> Iterator[TurningPoint]:
-    for change in lead_changes(ends, names):
-        yield TurningPoint(change.seq, change.turn, "lead", change.text)
 
 
 def lead_changes(ends: Sequence[Mapping[str, Standing]], names: Names) -> Iterator[LeadChange]:
