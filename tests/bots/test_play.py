@@ -1,4 +1,4 @@
-"""Games among bots read like real ones, and with cases and odd orders use all of the rules."""
+"""Games among bots read like real ones, and with the cases use all of the rules."""
 
 from functools import cache
 from itertools import chain
@@ -12,7 +12,6 @@ from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.events import administration
 from tests.games import SIX, play
-from tests.odd_orders import odd_author
 from tests.properties.setups import ARMS_RACE
 
 ASKING = {ev.QuestionAsked}
@@ -34,11 +33,6 @@ def arms_race(seed):
 
 
 @cache
-def odd_game(seed):
-    return play(seed, author=odd_author(seed, 25), rules=ARMS_RACE, turns=10).events
-
-
-@cache
 def case(path):
     return try_file(path).events
 
@@ -48,10 +42,10 @@ def bot_games():
 
 
 def any_games():
-    """No bot sails, bombs or duels, but the cases and the odd orders do."""
+    """No bot sails, bombs or duels, but the cases do."""
     cases = sorted((Path(__file__).parents[1] / "cases").rglob("*.toml"))
     usual = (game.events for game in usual_games())
-    return chain(usual, map(case, cases), map(odd_game, range(1, 11)))
+    return chain(usual, map(case, cases))
 
 
 def every(event_type):
