@@ -19,6 +19,17 @@ from ledger.game.evolve import begin, evolve
 
 SIX = ("usa", "ussr", "europe", "china", "africa", "south-america")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
+SMALL_WORLD = {
+    "board": {
+        "replace": True,
+        "areas": {
+            "West": {"terrain": "land", "home": "usa", "links": ["Middle"]},
+            "Middle": {"terrain": "land", "home": "ussr", "links": ["East"]},
+            "East": {"terrain": "land", "home": "china"},
+        },
+    }
+}
+"""Rules whose map is quick to draw, for a test whose letters are written in another process."""
 
 
 class Game:

@@ -23,6 +23,7 @@ from ledger.service.commands import Ledger
 from ledger.util.errors import LedgerError
 from tests.frontends.mail.servers import HOST, PASSWORD
 from tests.frontends.mail.token_server import CLIENT_ID
+from tests.games import SMALL_WORLD
 from tests.test_docs import blocks
 
 REFEREE = "referee@example.org"
@@ -72,7 +73,7 @@ def test_a_password_mailbox_from_the_first_question_to_a_cron_run(post_office, m
     line = set_up(answers=[PASSWORD]).stdout.splitlines()[-1]
     assert is_private("mail-password.txt") and PASSWORD not in Path("mail.toml").read_text()
     with Ledger.open("supremacy.db") as ledger:
-        ledger.create_game("winter", {"usa": "ann@example.org", "ussr": "bot"})
+        ledger.create_game("winter", {"usa": "ann@example.org", "ussr": "bot"}, rules=SMALL_WORLD)
     assert line.startswith("*/5 * * * * ") and not re.search(r"(?<!\\)%", line)
     as_cron_runs_it = line.split(" ", 5)[5].replace(r"\%", "%")
     subprocess.run(as_cron_runs_it, shell=True, check=True, cwd="/", env={"PATH": "/usr/bin:/bin"})

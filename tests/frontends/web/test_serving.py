@@ -18,7 +18,8 @@ from ledger.game import events as ev
 from ledger.service.access import links
 from tests.faults.sizes import size
 from tests.frontends.web.processes import running, wait_until
-from tests.service.games import events, start
+from tests.games import SMALL_WORLD
+from tests.service.games import events
 from tests.support import on_postgresql, on_sqlite
 from tests.terminal import supremacy
 
@@ -38,7 +39,8 @@ def tokens(ledger):
 
 @on_sqlite
 def test_mail_carries_a_link_that_plays_a_turn_and_the_log_does_not(ledger, database, tmp_path):
-    start(ledger, players={"usa": "ann@example.org", "ussr": "bot:easy"}, seed=None)
+    players = {"usa": "ann@example.org", "ussr": "bot:easy"}
+    ledger.create_game("winter", players, rules=SMALL_WORLD, position={"turn": 2})
 
     def letters():
         files = sorted((tmp_path / "outbox").rglob("*.eml"))
