@@ -7,7 +7,7 @@ there. Playwright drives a stock Firefox over WebDriver BiDi, and needs no drive
 
 import shutil
 from contextlib import ExitStack, closing
-from functools import cache
+from functools import cache, lru_cache
 
 import pytest
 
@@ -24,6 +24,9 @@ _CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-gpu-rasterization",
     "--disable-software-rasterizer",
+    # Fewer processes, and each keeps its frame from one page to the next.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,RenderDocument:level/crashed-frame",
     # No page lives long enough to repay the optimising compilers.
     "--js-flags=--no-opt --no-maglev",
 ]
@@ -46,17 +49,27 @@ _FIREFOX_SETTINGS = {
 
 in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 in_firefox = pytest.mark.parametrize("browser", ["firefox"], indirect=True)
-_running = ExitStack()
+_driver, _browser = ExitStack(), ExitStack()
+
+
+def browser_of(item):
+    """The name of the browser that a test needs, or an empty one."""
+    if "browser" not in item.fixturenames:
+        return ""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return parameters.get("browser", "chromium")
 
 
 @pytest.fixture
 def browser(request):
-    return _launch(getattr(request, "param", "chromium"))
+    return _launch(browser_of(request.node))
 
 
-@cache
+@lru_cache(maxsize=1)
 def _launch(name):
-    """That takes seconds, so a browser stays open from test to test, until `close_browsers`."""
+    """That takes seconds, so a browser stays open for as long as tests ask for the same one."""
+    _launch.cache_clear()
+    _browser.close()
     if name == "firefox":
         path = shutil.which("firefox") or require("firefox-esr")
         launched = _playwright().firefox.launch(
@@ -65,7 +78,7 @@ def _launch(name):
     else:
         path = shutil.which("chromium-headless-shell") or require("chromium")
         launched = _playwright().chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
-    return _running.enter_context(closing(launched))
+    return _browser.enter_context(closing(launched))
 
 
 @cache
@@ -74,13 +87,14 @@ def _playwright():
         from playwright.sync_api import sync_playwright
     except ImportError:
         unavailable("playwright is not installed")
-    return _running.enter_context(sync_playwright())
+    return _driver.enter_context(sync_playwright())
 
 
 def close_browsers():
     _launch.cache_clear()
     _playwright.cache_clear()
-    _running.close()
+    _browser.close()
+    _driver.close()
 
 
 def can_tap(page):

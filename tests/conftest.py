@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from ledger import Ledger
-from tests import stores
-from tests.browsers import close_browsers
+from tests import schedule, stores
+from tests.browsers import browser_of, close_browsers
 from tests.service.games import start
 from tests.support import unavailable, until_the_end
 from tests.terminal import supremacy
@@ -28,18 +28,10 @@ def pytest_collection_finish():
     gc.freeze()
 
 
-def _needs_browser(item):
-    return item is not None and "browser" in item.fixturenames
-
-
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    """The browsers' tests share their browsers, and are too slow to be left until last.
-
-    The other tests in their folders come next, since they use the same games.
-    """
-    folders = {item.path.parent for item in items if _needs_browser(item)}
-    items.sort(key=lambda item: (_needs_browser(item), item.path.parent in folders), reverse=True)
+def pytest_collection_modifyitems(config, items):
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    items[:] = schedule.in_order(items, workers)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -47,7 +39,7 @@ def pytest_runtest_teardown(nextitem):
     try:
         return (yield)
     finally:
-        if not _needs_browser(nextitem):
+        if nextitem is None or not browser_of(nextitem):
             close_browsers()
 
 

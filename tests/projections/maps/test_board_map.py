@@ -6,6 +6,7 @@ from projections.maps import Painter
 from tests.browsers import DESKTOP, browser, in_both_browsers  # noqa: F401
 from tests.projections.maps.scenes import campaign, crowded
 from tests.support import ROOT
+from tests.windows import borrowed_page
 
 MAP_SCRIPT = ROOT / "projections" / "components" / "board-map.js"
 START = """
@@ -32,8 +33,8 @@ CLICK_ALL = """() => {
 @pytest.fixture
 def page(browser):  # noqa: F811
     painter = Painter(crowded())
-    with browser.new_context(**DESKTOP) as context:
-        opened = context.new_page()
+    with borrowed_page(browser, DESKTOP) as opened:
+        opened.goto("about:blank")
         opened.set_content(
             f'<div style="height: 760px">{painter.bare(painter.overlay(crowded()))}</div>'
             f'<script type="module">{MAP_SCRIPT.read_text(encoding="utf-8")}{START}</script>'

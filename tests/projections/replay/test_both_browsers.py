@@ -212,8 +212,8 @@ def test_on_a_phone_no_table_hides_a_figure_with_eight_powers(visit, eight_power
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-@in_both_browsers
 def test_every_label_and_counter_selects_its_own_area(visit, demo_folder):
+    """maps/test_board_map.py clicks them all in Firefox too."""
     page = visit(demo_folder / "demo.html", "#6")
     clicks = page.evaluate(
         """() => [...document.querySelectorAll("[data-label] text, #board [data-owner]")]

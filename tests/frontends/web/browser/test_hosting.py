@@ -51,6 +51,7 @@ def test_the_organiser_invites_removes_starts_and_goes_between_her_two_pages(ser
     ann.sees("This link works only on this computer")
     bea = visit(invitation, PHONE | {"timezone_id": "Asia/Tokyo", "locale": "en-GB"})
     bea.sees("20:00 UTC+05:30 (Thu 23:30 your time)")
+    bea.check_page()
     for visitor, person in ((bea, "Bea"), (ann, "Ann")):
         visitor.field("Your name").fill(person)
         visitor.press("Join the game")
@@ -173,6 +174,8 @@ def test_ending_asks_first_and_the_last_screen_leads_everyone_to_another_game(se
     ann.press("Play again")
     ann.sees("Invitation: send this link")
     bea = seat("ussr")
+    bea.sees("Go to the next game")
+    bea.check_page()
     bea.follow("Go to the next game")
     bea.field("Your name").fill("Bea")
     bea.press("Join the game")

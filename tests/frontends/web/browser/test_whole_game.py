@@ -34,7 +34,7 @@ def test_two_people_and_a_bot_play_a_whole_game(server, visit, name):
         player.catches_up()
         player.sees("The game ended in Détente, on turn 2.")
         player.sees(winner, within=".standings li:first-child", ignore_case=True)
-    bea.check_page()
+    bea.check_width()
     bea.page.get_by_role("link", name="Replay").click()
     bea.page.wait_for_selector("#powers [data-power]", state="attached")
     bea.page.get_by_role("link", name="Back to the game").click()
@@ -56,7 +56,7 @@ def organise(host, name):
 
 def gather(ann, bea):
     bea.field("Your name").fill(MARKUP)
-    bea.check_page()
+    bea.check_width()
     bea.press("USSR", "Join the game")
     bea.sees("You are in.")
     ann.field("Your name").fill("Ann")

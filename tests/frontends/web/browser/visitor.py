@@ -124,6 +124,9 @@ class Visitor:
     def check_page(self, with_map=False):
         """It passes axe, and nothing sticks out sideways."""
         assert not (faults := accessibility_faults(self.page, with_map)), faults
+        self.check_width()
+
+    def check_width(self):
         assert self.page.evaluate(
             """[document.documentElement, ...document.querySelectorAll('.panel, .sheet-body')]
                .every((box) => box.scrollWidth <= box.clientWidth)"""
