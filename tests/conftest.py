@@ -1,5 +1,6 @@
 import gc
 import os
+from contextlib import contextmanager
 from functools import partial
 from uuid import uuid4
 
@@ -17,7 +18,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 def pytest_configure():
     # By default, much of the run goes on looking for garbage among modules and collected tests.
-    gc.set_threshold(100_000, 50)
+    gc.set_threshold(10_000, 100)
 
 
 def pytest_unconfigure():
@@ -58,6 +59,12 @@ def no_shortcuts(monkeypatch):
 
 
 @pytest.fixture
+def sketched_maps(monkeypatch):
+    """For letters whose map the test never looks at, since a real one takes half a second."""
+    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter.map", lambda *_: b"a sketch")
+
+
+@pytest.fixture
 def ledger(tmp_path):
     """An empty store on SQLite."""
     with Ledger.open(tmp_path / "store.db") as opened:
@@ -86,12 +93,37 @@ def database(request, tmp_path):
 
 
 @pytest.fixture
-def postgres_database(postgres_server):
+def empty_store(database):
+    """As `database`, for a test that does not care whether the tables are there already."""
+    return database
+
+
+@pytest.fixture
+def postgres_database(request, postgres_server):
     """The URL of an empty database. The driver takes the rest from the PG* variables."""
+    template = "template0"
+    if "empty_store" in request.fixturenames:
+        template = request.getfixturevalue("postgres_template")
+    with new_database(postgres_server, template) as name:
+        yield f"postgresql:///{name}"
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    """The name of a store with no games. Copying it is quicker than making the tables again."""
+    with new_database(postgres_server, "template0") as name:
+        Ledger.open(f"postgresql:///{name}").close()
+        yield name
+
+
+@contextmanager
+def new_database(server, template):
     name = f"supremacy_test_{uuid4().hex}"
-    postgres_server.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0")
-    yield f"postgresql:///{name}"
-    postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    server.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' LOCALE 'C' TEMPLATE {template}")
+    try:
+        yield name
+    finally:
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

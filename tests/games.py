@@ -8,6 +8,7 @@ The bots play the same events as `Ledger.create_game` gives with that name, seed
 
 from datetime import UTC, datetime
 from functools import cache
+from pathlib import Path
 
 from ledger.bots import write_due_packets, write_packet
 from ledger.crypto.dice import derive
@@ -19,17 +20,7 @@ from ledger.game.evolve import begin, evolve
 
 SIX = ("usa", "ussr", "europe", "china", "africa", "south-america")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
-SMALL_WORLD = {
-    "board": {
-        "replace": True,
-        "areas": {
-            "West": {"terrain": "land", "home": "usa", "links": ["Middle"]},
-            "Middle": {"terrain": "land", "home": "ussr", "links": ["East"]},
-            "East": {"terrain": "land", "home": "china"},
-        },
-    }
-}
-"""Rules whose map is quick to draw, for a test whose letters are written in another process."""
+SMALL_WORLD = Path(__file__).with_name("small_world.toml")
 
 
 class Game:

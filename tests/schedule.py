@@ -13,6 +13,7 @@ _WITH_PROCESSES = (
     "tests/faults/",
     "tests/frontends/mail/test_whole_game.py",
     "tests/frontends/web/test_serving.py",
+    "tests/properties/",
     "tests/test_packaging.py",
 )
 

@@ -4,6 +4,6 @@ import cProfile
 
 
 def count_calls(function, *arguments):
-    with cProfile.Profile() as profile:
+    with cProfile.Profile(subcalls=False) as profile:
         function(*arguments)
     return sum(entry.callcount for entry in profile.getstats())

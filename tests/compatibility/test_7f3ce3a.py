@@ -63,6 +63,7 @@ def test_a_game_stopped_in_mid_turn_plays_on(run, game):
     assert_plays_to_the_end(run, game)
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_queued_mail_is_sent_once_and_the_game_plays_on(run, tmp_path):
     run("mail", "run", "--once")
     run("mail", "run", "--once")

@@ -120,6 +120,7 @@ def test_damaged_packets(database):
     assert_audited(database)
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_damaged_mail(database, tmp_path, monkeypatch):
     def deliver(damage):
         packet = f"orders g usa turn 2 key {key}\n{PACKET}\nend"
@@ -139,7 +140,6 @@ def test_damaged_mail(database, tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SUPREMACY_MAIL", raising=False)
-    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter.map", lambda *_: b"a sketch")
     (tmp_path / "mail.toml").write_text("rate_limit = 1000", encoding="utf-8")
     with Ledger.open(database) as ledger:
         key = ledger.create_game("g", PLAYERS, position=BORDER)["usa"]

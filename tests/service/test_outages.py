@@ -22,8 +22,8 @@ HOUR = timedelta(hours=1)
 
 
 @pytest.fixture
-def ledger(database):
-    with Ledger.open(database, clock=Clock()) as opened:
+def ledger(empty_store):
+    with Ledger.open(empty_store, clock=Clock()) as opened:
         yield opened
 
 

@@ -5,8 +5,8 @@ from tests.store.game_writer import GameWriter
 
 
 @pytest.fixture
-def store(database):
-    with Store.open(database, create=True) as opened:
+def store(empty_store):
+    with Store.open(empty_store, create=True) as opened:
         yield opened
 
 

@@ -35,8 +35,8 @@ def run(suite, case, recorder):
 
 
 @pytest.fixture
-def migrated(database):
-    with closing(connect(database, create=True)) as opened:
+def migrated(empty_store):
+    with closing(connect(empty_store, create=True)) as opened:
         schema.make_current(opened, create=True)
         yield opened
 

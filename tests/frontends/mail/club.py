@@ -65,7 +65,7 @@ def files_of(message):
 
 
 class SketchingWriter(LetterWriter):
-    """A real map takes a second to draw. The campaign test draws them."""
+    """A real map takes half a second to draw. The campaign test draws them."""
 
     drawn = 0
 

@@ -42,8 +42,8 @@ def club(first_club, tmp_path):
 
 
 @pytest.fixture
-def club_on_each_database(database, tmp_path):
-    club = Club(database, tmp_path)
+def club_on_each_database(empty_store, tmp_path):
+    club = Club(empty_store, tmp_path)
     with club.ledger:
         club.start()
         yield club

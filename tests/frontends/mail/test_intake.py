@@ -13,7 +13,6 @@ from ledger.store.office.mail_tables import memos
 from tests.frontends.mail.club import (
     GAME_MASTER,
     PLAYERS,
-    SketchingWriter,
     files_of,
     subjects,
     text_of,
@@ -25,9 +24,9 @@ ANN, BOB, CY = PLAYERS.values()
 SAMPLES = Path(__file__).parent / "samples"
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_the_samples_file_their_packet_with_no_settings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter", SketchingWriter)
     run = CliRunner(env={"SUPREMACY_DB": None, "SUPREMACY_MAIL": None}).invoke
     made = run(cli.main, f"new winter --player usa={ANN} --player ussr={BOB} --json")
     key = json.loads(made.stdout)["keys"]["usa"].encode()

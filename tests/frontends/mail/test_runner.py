@@ -27,13 +27,13 @@ from projections.registry import PROJECTIONS
 from tests.frontends.mail.club import (
     BORDER,
     PLAYERS,
-    SketchingWriter,
     files_of,
     text_of,
     words_of,
     written,
 )
 from tests.frontends.mail.servers import HOST
+from tests.games import SMALL_WORLD
 from tests.terminal import supremacy
 
 ANN, BOB, CY = PLAYERS.values()
@@ -173,7 +173,8 @@ def test_a_three_turn_campaign(post_office, tmp_path):
     start = tmp_path / "start.json"
     start.write_text(json.dumps(BORDER | {"turn": 1}), encoding="utf-8")
     seats = [f"--player={power}={address}" for power, address in PLAYERS.items()]
-    game.command("new", "winter", *seats, "--position", start, "--turns", 3, "--deadline", "72h")
+    terms = ["--position", start, "--rules", SMALL_WORLD, "--turns", 3, "--deadline", "72h"]
+    game.command("new", "winter", *seats, *terms)
     game.command("mail", "check", "--settings", game.settings)
     assert game.run()["sent"] == 3
 
@@ -233,9 +234,9 @@ def test_a_three_turn_campaign(post_office, tmp_path):
     assert any(f"{len(kept)} kept checkpoints" in line for line in audit["proved"])
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_the_game_masters_commands(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter", SketchingWriter)
     runner = CliRunner(env={"SUPREMACY_DB": None, "SUPREMACY_MAIL": None})
 
     def run(line, **options):
@@ -258,9 +259,9 @@ def test_the_game_masters_commands(tmp_path, monkeypatch):
     assert len(list(Path("outbox").glob("*.eml"))) == 5
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_a_run_brings_the_sql_tables_up_to_date(club, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter", SketchingWriter)
     club.all_pass()
     monkeypatch.setattr("ledger.service.clock.timing.is_due", lambda *_: True)
     store = club.ledger.store

@@ -186,9 +186,9 @@ def test_a_playing_hosts_rivals_get_their_own_view(hosted):
     assert "$4,000M debt" in reports[BOB] and "4,000" not in reports[ANN]
 
 
+@pytest.mark.usefixtures("sketched_maps")
 def test_a_playing_hosts_commands_show_nothing_of_others(hosted, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ledger.frontends.mail.letters.LetterWriter.map", lambda *_: b"a sketch")
     hosted.ledger.pause("winter")  # The commands run on the real clock.
 
     def run(*words, input=None):

@@ -10,7 +10,7 @@ import pytest
 from ledger.game import events as ev
 from ledger.service.access import links
 from ledger.service.clock import timing
-from tests.frontends.mail.club import text_of, written
+from tests.frontends.mail.club import BORDER, text_of, written
 from tests.frontends.mail.provider import running_provider
 from tests.frontends.web.processes import running, wait_until
 from tests.games import SMALL_WORLD
@@ -30,8 +30,9 @@ def let_the_deadline_pass(ledger):
 
 
 def test_no_packet_and_no_turn_is_lost(ledger, run, post_office, tmp_path):
-    terms = {"rules": SMALL_WORLD, "position": {"turn": 2, "expansions": []}}
-    ledger.create_game("winter", PLAYERS, deadline="1h", turns=4, **terms)
+    ledger.create_game(
+        "winter", PLAYERS, rules=SMALL_WORLD, position=BORDER, deadline="1h", turns=4
+    )
     token = links.token_for(ledger.store, "winter", "usa")
     serve = tmp_path, ledger.store.name, "serve", "--every", "1"
 
