@@ -172,8 +172,20 @@ def test_the_keyboard_steps_and_plays(visit, demo, ledger):
     assert page.get_attribute("#play", "aria-label") == "Play"
 
 
-def test_the_log_is_searched_whole_but_drawn_in_part(visit, demo, ledger):
+def test_the_log_is_searched_whole_by_common_words_but_drawn_in_part(visit, demo, ledger):
     page, battles = visit(demo), ledger.store.find("demo", "BattleFought")
+    for word, kind in [
+        ("assassination", "AssassinationAttempted"),
+        ("quake", "EarthquakeStruck"),
+        ("battles", "BattleFought"),
+        ("espionage", "SpySent"),
+    ]:
+        first = ledger.store.find("demo", kind)[0]
+        page.fill("#search", f"{word} e{first}")
+        assert page.locator(f'#lines [data-seq="{first}"]').count() == 1, word
+    page.fill("#search", f"quake e{battles[0]}")
+    assert page.inner_text("#matches").startswith("No event matches")
+
     page.fill("#search", 'FIREPOWER "dice:"')
     assert page.inner_text("#matches") == f"{len(battles)} events match"
     page.press("#search", "Enter")
@@ -191,21 +203,6 @@ def test_the_log_is_searched_whole_but_drawn_in_part(visit, demo, ledger):
         assert rows == list(range(rows[0], rows[0] + len(rows)))
         assert len(rows) <= 100
     assert rows[0] > battles[0] + 100
-
-
-def test_a_search_finds_events_by_the_words_that_people_use(visit, demo, ledger):
-    page = visit(demo)
-    for word, kind in [
-        ("assassination", "AssassinationAttempted"),
-        ("quake", "EarthquakeStruck"),
-        ("battles", "BattleFought"),
-        ("espionage", "SpySent"),
-    ]:
-        first = ledger.store.find("demo", kind)[0]
-        page.fill("#search", f"{word} e{first}")
-        assert page.locator(f'#lines [data-seq="{first}"]').count() == 1, word
-    page.fill("#search", f"quake e{ledger.store.find('demo', 'BattleFought')[0]}")
-    assert page.inner_text("#matches").startswith("No event matches")
 
 
 def test_markup_in_names_and_press_shows_as_text(visit, tmp_path):
