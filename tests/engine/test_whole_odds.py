@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
@@ -26,6 +27,7 @@ def position(attacker, defender, orders=None, expansions="none", **more):
     return try_case(case | {"forces": forces, "orders": orders or {}} | more).state
 
 
+@cache
 def kills(dice, armies):
     """The chance of each number of armies killed, at 3 points each."""
     ways = Counter(min(armies, sum(throw) // 3) for throw in product(range(1, 7), repeat=dice))
@@ -40,6 +42,7 @@ def one_roll(attackers, defenders):
         yield attackers - lost, defenders - killed, first * second
 
 
+@cache
 def chance_to_clear(attackers, defenders, rolls, counterattacks):
     if not (attackers and defenders and rolls):
         return Fraction(not defenders)
@@ -58,8 +61,8 @@ def chance_to_clear(attackers, defenders, rolls, counterattacks):
 
 
 def test_a_repeated_attack_matches_the_sum_by_hand():
-    whole = odds.answer(BASE, "6 armies times 3 against 4 armies").whole
-    assert whole["no_counterattack"].clears == chance_to_clear(6, 4, 3, counterattacks=False)
+    whole = odds.answer(BASE, "4 armies times 3 against 3 armies").whole
+    assert whole["no_counterattack"].clears == chance_to_clear(4, 3, 3, counterattacks=False)
     assert whole["no_counterattack"].samples == 0
     assert whole["no_counterattack"].origin_falls == 0 < whole["counterattack"].origin_falls
 

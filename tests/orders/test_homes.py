@@ -24,7 +24,7 @@ def verbs_named(path):
         words.update(re.findall(r'"(\w+)"', re.sub(r"(?s)__all__ = .*", "", source)))
     if path.suffix == ".js":
         words.discard("press")  # The name of a tab and of a route.
-    if path.suffix == ".py":
+    if path.suffix == ".py" and "forms" in source:
         for node in ast.walk(ast.parse(source)):
             match node:
                 case ast.ImportFrom(module="ledger.orders.forms"):

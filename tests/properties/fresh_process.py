@@ -10,8 +10,10 @@ import msgspec
 
 from ledger import Ledger
 from tests.games import SIX
-from tests.properties.setups import sample_game
+from tests.properties.setups import MIXED_SETUPS, sample_game
 from tests.support import ROOT
+
+TURNS = 3
 
 
 def fingerprint(state):
@@ -23,17 +25,21 @@ def read_states(database, moments):
         return [fingerprint(ledger.store.state(game, seq)) for game, seq in moments]
 
 
-def replay_samples(setups):
+def replay_samples():
     """The very bytes of the events, in which even the order of a table's keys counts."""
-    return [sha256(msgspec.json.encode(sample_game(s).events)).hexdigest() for s in setups]
+    return [sha256(msgspec.json.encode(sample_game(s).events)).hexdigest() for s in MIXED_SETUPS]
 
 
-def play_stored(database, seed, turns):
+def play_stored(database, seed):
     with Ledger.open(database) as ledger:
-        ledger.create_game("demo", dict.fromkeys(SIX, "bot:easy"), seed=seed, turns=turns)
-        for _ in range(turns):
+        ledger.create_game("demo", dict.fromkeys(SIX, "bot:easy"), seed=seed, turns=TURNS)
+        for _ in range(TURNS):
             ledger.advance("demo")
         return ledger.store.head("demo")[1].hex()
+
+
+def read_and_play(database, moments, new_database):
+    return read_states(database, moments), replay_samples(), play_stored(new_database, 7)
 
 
 def answer_and_advance(database, game, power, text):

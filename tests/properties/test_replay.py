@@ -67,29 +67,20 @@ def test_a_snapshot_leads_to_the_same_state_as_the_first_event(store, expansions
     assert state == sample_game(expansions).state
 
 
-def test_a_fresh_process_reads_the_same_states(store, path):
-    expected = {
+def test_a_fresh_process_reads_the_same_states_and_plays_the_same_games(store, path, tmp_path):
+    states = {
         (name, seq): fingerprint(state)
         for expansions in MIXED_SETUPS
         for name, seq, state in states_from_the_first_event(expansions)
     }
-    assert in_a_fresh_process(fresh_process.read_states, path, list(expected)) == [
-        *expected.values()
-    ]
-
-
-def test_a_fresh_process_plays_the_same_games():
-    here = fresh_process.replay_samples(MIXED_SETUPS)
-    assert in_a_fresh_process(fresh_process.replay_samples, MIXED_SETUPS) == here
-
-
-def test_a_seed_fixes_the_head_of_the_chain(tmp_path):
-    here, there, other = (str(tmp_path / name) for name in ("here.db", "there.db", "other.db"))
-    head = fresh_process.play_stored(here, 7, 3)
-    assert in_a_fresh_process(fresh_process.play_stored, there, 7, 3) == head
-    assert fresh_process.play_stored(other, 8, 3) != head
+    here, there = (str(tmp_path / name) for name in ("here.db", "there.db"))
+    read, played, head = in_a_fresh_process(fresh_process.read_and_play, path, list(states), there)
+    assert read == list(states.values())
+    assert played == fresh_process.replay_samples()
+    assert head == fresh_process.play_stored(here, 7)
     with Ledger.open(here) as ledger:
-        assert list(ledger.history("demo")) == play(7, turns=3).events
+        assert list(ledger.history("demo")) == play(7, turns=fresh_process.TURNS).events
+    assert head != fresh_process.play_stored(tmp_path / "other.db", 8)
 
 
 def rows_of(store, name):

@@ -18,6 +18,7 @@ from ledger.positions.writing import position_of
 from ledger.rules.decks import card_deck, resource_deck
 from tests.games import NOW, Game
 from tests.odd_orders import odd_lines
+from tests.properties.fresh_process import fingerprint
 from tests.properties.scripts import ScriptedGame
 from tests.properties.setups import ARMS_RACE, NEIGHBOURS, SETUPS
 
@@ -116,11 +117,18 @@ def plain(value):
     return {name: field for name, field in fields.items() if name not in NUMBERS_AND_HASHES}
 
 
+_receipts = {}
+"""By the whole state, secrets and all. The unchanged twin is the same game in many cases."""
+
+
 def receipt(game, power, text):
-    state = game.state.copy()
-    filing = file_packet(state, game.secrets.dice, power, text, NOW)
-    add_outlook(filing.receipt, state, filing.packet)
-    return plain(filing.receipt)
+    key = fingerprint(game.state), power, text
+    if key not in _receipts:
+        state = game.state.copy()
+        filing = file_packet(state, game.secrets.dice, power, text, NOW)
+        add_outlook(filing.receipt, state, filing.packet)
+        _receipts[key] = plain(filing.receipt)
+    return _receipts[key]
 
 
 def play_a_turn(games):

@@ -78,6 +78,8 @@ def most_of(line):
             return True
         return False
 
+    if not is_refused(MOST[ORDERS]):
+        return MOST[ORDERS]
     return bisect_left(range(1, MOST[ORDERS] + 1), True, key=is_refused)
 
 
