@@ -10,9 +10,12 @@ from ledger import Ledger
 from ledger.store import tables
 from projections.registry import catch_up
 from tests import terminal
+from tests.faults.sizes import size
 
 TURNS = 4
-PLAYERS = {"usa": "", "ussr": "bot", "china": "bot"}
+# The quick trials play a smaller game, with a quarter of the events to store and audit.
+BOT, EXPANSIONS = size("bot:easy", "bot"), size("none", None)
+PLAYERS = {"usa": "", "ussr": BOT, "china": BOT}
 
 
 class Ran(NamedTuple):
@@ -74,7 +77,9 @@ class Step(NamedTuple):
             catch_up(ledger.store, self.game)
             return status.events
         if self.game not in ledger.games():
-            ledger.create_game(self.game, PLAYERS, turns=TURNS, seed=self.number)
+            ledger.create_game(
+                self.game, PLAYERS, expansions=EXPANSIONS, turns=TURNS, seed=self.number
+            )
         else:
             ledger.let_bots_follow(self.game)
         return self.game

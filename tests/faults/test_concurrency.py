@@ -10,7 +10,7 @@ import pytest
 from ledger import Ledger
 from ledger.store.databases import schema
 from tests.faults.processes import release, results, wait_for_the_others
-from tests.faults.script import PLAYERS, assert_audited, supremacy
+from tests.faults.script import BOT, EXPANSIONS, PLAYERS, assert_audited, supremacy
 from tests.faults.sizes import FULL, size
 from tests.support import on_postgresql
 
@@ -20,7 +20,7 @@ CROWD = size(4, 8)
 def create(database, games, players=PLAYERS):
     with Ledger.open(database) as ledger:
         for seed, game in enumerate(games):
-            ledger.create_game(game, players, turns=100, seed=seed)
+            ledger.create_game(game, players, expansions=EXPANSIONS, turns=100, seed=seed)
 
 
 def events(database, game, type):
@@ -50,7 +50,7 @@ def file_and_advance(pipe, database, me, rounds):
 )
 def test_a_crowd_files_and_advances(database, start, games, rounds):
     names = [f"g{n}" for n in range(games)]
-    create(database, names, {"usa": "", "ussr": "", "china": "bot"})
+    create(database, names, {"usa": "", "ussr": "", "china": BOT})
     before = {game: len(events(database, game, "RoundClosed")) for game in names}
     work = [(game, number) for game in names for number in range(rounds)]
     plans = [Random(me).sample(work, len(work)) if games > 1 else work for me in range(CROWD)]

@@ -65,7 +65,7 @@ WALK = {
     "mail resume": ["winter"],
     "mail run": ["--once"],
     "map": ["winter -o map.svg"],
-    "odds": ["'attack Alaska from Western Canada' --game winter"],
+    "odds": ["'attack Alaska from Western Canada with 1 army' --game winter"],
     "officers": ["winter --posts"],
     "orders": ["winter ../packet.txt --check", "winter ../packet.txt", "winter - --power ussr"],
     "play": ["winter --no-browser --port 0"],

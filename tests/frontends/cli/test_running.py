@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 
@@ -190,9 +191,8 @@ def test_every_command_has_an_example(run, path):
     assert f"supremacy {' '.join(path)}" in run(*path, "--help").stdout
 
 
-@pytest.mark.parametrize("command", ["show", "detente", "officers"])
-def test_every_moment_of_the_set_up_can_be_shown(run, command):
+def test_every_moment_of_the_set_up_can_be_shown(run):
     run("new", "g", *PLAYERS, "--with", "unconventional")
-    for seq in range(1, 12):
+    for command, seq in product(("show", "detente", "officers"), range(1, 12)):
         assert run(command, "g", "--at", f"e{seq}").stdout
         assert run.json(command, "g", "--at", f"e{seq}", "--as", "usa")["game"] == "g"

@@ -68,14 +68,14 @@ def copy_started(tmp_path_factory):
     """Fills an open ledger with a game that has been started once for all the tests."""
 
     @cache
-    def original(hours_ago):
+    def original(hours_ago, **options):
         with Ledger.open(tmp_path_factory.mktemp("started") / "store.db") as ledger:
-            start(ledger, hours_ago)
+            start(ledger, hours_ago, **options)
         return ledger.store.name
 
-    def fill(ledger, hours_ago):
+    def fill(ledger, hours_ago, **options):
         with (
-            closing(sqlite3.connect(original(hours_ago))) as source,
+            closing(sqlite3.connect(original(hours_ago, **options))) as source,
             closing(sqlite3.connect(ledger.store.name)) as target,
         ):
             source.backup(target)
@@ -213,8 +213,10 @@ def test_a_locked_round_is_played_once_its_value_is_published(front_end, ledger)
 
 @pytest.mark.parametrize("front_end", ["mail", "web"], indirect=True)  # The terminal is the host's.
 @pytest.mark.parametrize(("agrees", "turn"), [(True, 3), (False, 2)])
-def test_a_playing_hosts_proposal_needs_most_of_the_others(front_end, ledger, agrees, turn):
-    game = start(ledger, hours_ago=1, play_as="usa")
+def test_a_playing_hosts_proposal_needs_most_of_the_others(
+    front_end, ledger, copy_started, agrees, turn
+):
+    game = copy_started(ledger, hours_ago=1, play_as="usa")
     (proposal,) = ledger.advance("winter", force=True).proposals
     front_end.vote("usa", game.keys["usa"], proposal.seq, True)
     front_end.vote("china", "not-the-right-key", proposal.seq, True)

@@ -42,7 +42,10 @@ def club(first_club, tmp_path):
 
 
 @pytest.fixture
-def club_on_each_database(empty_store, tmp_path):
+def club_on_each_database(request, empty_store, tmp_path):
+    if "://" not in empty_store:
+        yield request.getfixturevalue("club")
+        return
     club = Club(empty_store, tmp_path)
     with club.ledger:
         club.start()

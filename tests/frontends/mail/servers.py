@@ -16,6 +16,7 @@ import time
 from base64 import b64decode
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -94,6 +95,8 @@ active_value = true
 """
 JUNK = "Unwanted"  # Only its flag shows that it is the Junk folder.
 
+_parsed_once = lru_cache(parsed)  # A test looks in the same inbox again and again.
+
 
 class MailServers:
     """Any address is an account, and all have the same password."""
@@ -143,7 +146,9 @@ class MailServers:
     def inbox(self, address):
         """All that an address has been sent, read or not, in order of delivery."""
         files = (self.root / "mail" / address.lower()).glob("[nc][eu][wr]/*")
-        return [parsed(file.read_bytes()) for file in sorted(files, key=lambda file: file.name)]
+        return [
+            _parsed_once(file.read_bytes()) for file in sorted(files, key=lambda file: file.name)
+        ]
 
     def empty(self):
         self.refusals.clear()

@@ -8,31 +8,30 @@ from tests.frontends.mail.club import PLAYERS, files_of, quoted, text_of, words_
 
 ANN = PLAYERS["usa"]
 
+KEYLESS_REQUESTS = [
+    ("help", "Orders, one a line"),
+    ("Hi,\n\nHELP BUILD\n\nThanks, Ann", "Stage 6, Build"),
+    ("costs\nrules market\n-- \nmove fast from now on", "You can store 12 of each"),
+    ("odds attack Western Canada from Alaska", "Outcomes"),
+    ("odds 3 armies against 2 armies", "Outcomes"),
+    ("status", "Waiting for orders from"),
+    ("orders winter usa turn 2\ncosts\nend", "$100M, 1 set for 3"),
+    ("orders winter usa turn 2 key not-my-key\nsuggest\nend", "That needs your key"),
+    ("suggest\nreport\nexport\nwhy usa cash\nagree e3", "That needs your key"),
+]
 
-@pytest.mark.parametrize(
-    ("body", "told"),
-    [
-        ("help", "Orders, one a line"),
-        ("Hi,\n\nHELP BUILD\n\nThanks, Ann", "Stage 6, Build"),
-        ("costs\nrules market\n-- \nmove fast from now on", "You can store 12 of each"),
-        ("odds attack Western Canada from Alaska", "Outcomes"),
-        ("odds 3 armies against 2 armies", "Outcomes"),
-        ("status", "Waiting for orders from"),
-        ("orders winter usa turn 2\ncosts\nend", "$100M, 1 set for 3"),
-        ("orders winter usa turn 2 key not-my-key\nsuggest\nend", "That needs your key"),
-        ("suggest\nreport\nexport\nwhy usa cash\nagree e3", "That needs your key"),
-    ],
-)
-def test_without_a_key_a_player_is_told_only_what_is_public(club, body, told):
+
+def test_without_a_key_a_player_is_told_only_what_is_public(club):
     club.send("usa", "borrow 4000")
     club.mail()
     length = club.status.events
-    assert club.deliver(written(ANN, body)).accepted
-    reply = club.reply_to("usa")
-    assert told in words_of(reply)
-    for secret in (club.keys["usa"], "borrow 4000", "7,000"):
-        assert secret not in text_of(reply) + text_of(reply, "html")
-    assert (files_of(reply), club.status.events) == ({}, length)
+    for body, told in KEYLESS_REQUESTS:
+        assert club.deliver(written(ANN, body)).accepted, body
+        reply = club.reply_to("usa")
+        assert told in words_of(reply)
+        for secret in (club.keys["usa"], "borrow 4000", "7,000"):
+            assert secret not in text_of(reply) + text_of(reply, "html"), body
+        assert (files_of(reply), club.status.events) == ({}, length), body
 
 
 def test_a_request_may_be_the_subject_or_in_html(club):

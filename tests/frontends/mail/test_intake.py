@@ -61,16 +61,16 @@ def test_a_receipt_warns_only_of_ones_own_units(club):
     assert not [warning for warning in receipt.warnings if "unpaid" in warning.message]
 
 
-@pytest.mark.parametrize("line", ["borrow 2000", "borow 2000", "status"])
-def test_a_message_delivered_twice_has_one_effect_and_one_reply(club_on_each_database, line):
+def test_a_message_delivered_twice_has_one_effect_and_one_reply(club_on_each_database):
     club = club_on_each_database
-    raw = written(ANN, club.packet("usa", line))
-    first = club.deliver(raw)
+    lines = "borrow 2000", "borow 2000", "status"
+    messages = [written(ANN, club.packet("usa", line)) for line in lines]
+    receipts = [club.deliver(raw) for raw in messages]
     club.send("usa", "borrow 1000")
     length = club.status.events
-    assert club.deliver(b"Received: by another route\n" + raw) == first
+    assert [club.deliver(b"Received: by another route\n" + raw) for raw in messages] == receipts
     assert (club.status.events, club.filed("usa")) == (length, ["borrow 1000"])
-    assert len(club.mail()[ANN]) == 2
+    assert len(club.mail()[ANN]) == len(messages) + 1
 
 
 def test_an_edited_message_that_keeps_its_id_is_not_taken_for_a_duplicate(club):
@@ -211,9 +211,8 @@ def test_an_unsound_dispute_refuses_the_packet(club, line):
 
 
 @pytest.mark.parametrize("mark", ["> ", ""])
-@pytest.mark.parametrize("above", [True, False])
 @pytest.mark.parametrize("width", [200, 60])
-def test_the_referees_own_mail_does_not_break_a_reply(club, mark, above, width):
+def test_the_referees_own_mail_does_not_break_a_reply(club, mark, width):
     club.send("ussr", "trade with usa give 1 oil get 2 grain")
     for letter in (club.welcome[ANN][0], club.reply_to("usa")):
         lines = [
@@ -221,8 +220,9 @@ def test_the_referees_own_mail_does_not_break_a_reply(club, mark, above, width):
         ]
         earlier = "\n".join(mark + line for line in lines)
         parts = [club.packet("usa", "borrow 1000"), earlier]
-        receipt = club.deliver(written(ANN, "\n\n".join(parts if above else parts[::-1])))
-        assert receipt.orders == ["borrow 1000"], receipt.errors
+        for ordered in (parts, parts[::-1]):
+            receipt = club.deliver(written(ANN, "\n\n".join(ordered)))
+            assert receipt.orders == ["borrow 1000"], receipt.errors
         assert not club.deliver(written(ANN, f"Thanks!\n\n{earlier}")).accepted
 
 

@@ -11,7 +11,7 @@ from tests.frontends.mail.club import BORDER, GAME_MASTER, PLAYERS, Club, words_
 from tests.frontends.mail.provider import running_provider
 from tests.frontends.mail.test_delivery import bounce, run_with_faults, time_left
 
-BOB = PLAYERS["ussr"]
+BOB, CY = PLAYERS["ussr"], PLAYERS["china"]
 WELCOME = "[winter] Welcome: you play USSR"
 
 
@@ -70,8 +70,16 @@ def test_the_clock_waits_while_every_letter_is_refused(club, provider, step, rep
     assert (club.status.paused, time_left(club)) == (False, timedelta(hours=72))
 
 
-@pytest.mark.parametrize("address", [BOB, PLAYERS["china"]], ids=["the last", "the first"])
-@pytest.mark.parametrize("reply", ["550 5.1.1 User unknown", "552 5.2.2 Mailbox full", "550 No"])
+@pytest.mark.parametrize(
+    ("address", "reply"),
+    [
+        (BOB, "550 5.1.1 User unknown"),
+        (CY, "552 5.2.2 Mailbox full"),
+        # With no cause named, it matters whether the letter is the last to go or the first.
+        (BOB, "550 No"),
+        (CY, "550 No"),
+    ],
+)
 def test_one_address_that_is_refused_is_marked_and_stops_no_clock(club, provider, address, reply):
     provider.refusals[address] = reply
     for _ in range(2):

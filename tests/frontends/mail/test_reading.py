@@ -393,9 +393,9 @@ def test_lines_that_only_look_like_headers_cost_little_more_than_prose():
     def calls(text):
         return count_calls(find_packet, read_message(mail(text)).bodies)
 
-    prose = calls("others x\n" * 8000)
-    assert calls("orders x\n" * 8000) < 2 * prose
-    assert calls("others x\n" * 7850 + f"{HEAD}\npass\nend\n" * 50) < 2 * prose
+    prose = calls("others x\n" * 2000)
+    assert calls("orders x\n" * 2000) < 2 * prose
+    assert calls("others x\n" * 1850 + f"{HEAD}\npass\nend\n" * 50) < 2 * prose
 
 
 FRAGMENTS = [

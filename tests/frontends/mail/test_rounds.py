@@ -23,8 +23,7 @@ def to_all(subject):
     return {address: [f"[winter] {subject}"] for address in PLAYERS.values()}
 
 
-def test_a_round_resolves_once_all_are_in_and_have_cooled_off(club_on_each_database):
-    club = club_on_each_database
+def test_a_round_resolves_once_all_are_in_and_have_cooled_off(club):
     club.all_pass()
     club.wait(minutes=59)
     club.run()

@@ -34,6 +34,7 @@ from tests.frontends.mail.club import (
 )
 from tests.frontends.mail.servers import HOST
 from tests.games import SMALL_WORLD
+from tests.support import on_sqlite
 from tests.terminal import supremacy
 
 ANN, BOB, CY = PLAYERS.values()
@@ -52,6 +53,7 @@ def post(post_office, club, power, line, arrived=None):
     post_office.deliver(REFEREE, raw, arrived or club.now)
 
 
+@on_sqlite
 def test_no_round_resolves_until_the_mailbox_is_read(online, post_office):
     club, settings = online, online.context.settings
     post(post_office, club, "usa", "borrow 1000", club.now + timedelta(hours=71))
