@@ -1,8 +1,6 @@
 """Bots think with no lock held, and slow work runs in other processes."""
 
 import os
-import signal
-import time
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 
@@ -13,6 +11,7 @@ from ledger.game import events as ev
 from ledger.service.rulings import rule
 from ledger.service.workers import WorkerFault, Workers
 from tests.service.games import events, file, scheduled, start
+from tests.service.worker_job import work
 
 GAME = "winter"
 PLAYERS = {"usa": None, "ussr": "bot:easy"}
@@ -56,17 +55,6 @@ def test_bots_that_a_killed_process_left_file_before_the_round_closes(ledger, cl
     assert ledger.status(GAME).waiting_for == ["ussr"]
     close(ledger)
     assert events(ledger, ev.RoundClosed)[0].missed == ()
-
-
-def work(process, what):
-    match what:
-        case "refuse":
-            raise NotFound("No such thing.")
-        case "fail":
-            raise KeyError("se" + "cret")
-        case "die":
-            os.kill(process, signal.SIGTERM)
-    return process, time.monotonic()
 
 
 @pytest.fixture

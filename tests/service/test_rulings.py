@@ -15,6 +15,14 @@ from ledger.service.rulings import rule
 from tests.service.games import events, file, look_up, play, start, stop_at_question
 
 
+@pytest.fixture(scope="module")
+def shared_winter(tmp_path_factory):
+    """As `winter`, for tests that change nothing."""
+    with Ledger.open(tmp_path_factory.mktemp("winter") / "store.db") as ledger:
+        start(ledger)
+        yield ledger
+
+
 @pytest.mark.parametrize(
     ("ruling", "path", "value"),
     [
@@ -108,7 +116,8 @@ def test_a_ruling_changes_the_position(winter, ruling, path, value):
         ("end now", "Cannot read"),
     ],
 )
-def test_a_refused_ruling_writes_nothing(winter, ruling, message):
+def test_a_refused_ruling_writes_nothing(shared_winter, ruling, message):
+    winter = shared_winter
     before = winter.store.head("winter"), seats.keys(winter.store, "winter")
     with pytest.raises(LedgerError, match=message):
         rule(winter, "winter", ruling, "A slip.")

@@ -45,8 +45,8 @@ def game_with(folder, cash, company, card, rating, post, tech, defend, press, lo
     return web
 
 
-def answers(web, role):
-    """Everything that a role can ask, as text."""
+def questions(web, role):
+    """Everything that a role can ask."""
     caller = web.seat(role)
     paths = caller.get("/api/openapi.json")["paths"]
     reads = [p.rpartition("/")[2] for p in paths if "get" in paths[p] and "/games/" in p]
@@ -62,10 +62,16 @@ def answers(web, role):
         choices = caller.post("choices", text="")["choices"]
         aimed = {"target": "Western Canada", "origin": "Alaska", "area": "Russia"}
         asked += [("POST", "form", {"json": {"form": c["form"], "values": aimed}}) for c in choices]
-    return {
-        f"{method} {path} {options}": _HASH.sub("", caller.request(method, path, **options).text)
-        for method, path, options in asked
-    }
+    return asked
+
+
+def answer(caller, method, path, options):
+    return _HASH.sub("", caller.request(method, path, **options).text)
+
+
+def answers(web, role):
+    caller = web.seat(role)
+    return {str(asked): answer(caller, *asked) for asked in questions(web, role)}
 
 
 @pytest.fixture(scope="module")
@@ -83,9 +89,11 @@ def test_a_rival_a_spectator_and_a_playing_host_cannot_tell_them_apart(pair, rol
 
 
 def test_the_owner_of_the_secrets_can(pair):
-    first, second = (answers(web, "ussr") for web in pair)
-    differing = {asked.split()[1] for asked in first if first[asked] != second[asked]}
-    assert differing >= {"position", "seat", "press", "events", "why", "preview", "orders"}
+    first, second = (web.seat("ussr") for web in pair)
+    asked = questions(pair[0], "ussr")
+    for path in ("position", "seat", "press", "events", "why", "preview", "orders"):
+        here = (each for each in asked if each[1] == path)
+        assert any(answer(first, *each) != answer(second, *each) for each in here), path
 
 
 @pytest.mark.parametrize("role", ["usa", "public", "master"])

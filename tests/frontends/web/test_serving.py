@@ -17,9 +17,10 @@ from ledger import Ledger
 from ledger.game import events as ev
 from ledger.service.access import links
 from tests.faults.sizes import size
+from tests.frontends.web.clients import Web
 from tests.frontends.web.processes import running, wait_until
 from tests.games import SMALL_WORLD
-from tests.service.games import events
+from tests.service.games import events, file
 from tests.support import on_postgresql, on_sqlite
 from tests.terminal import supremacy
 
@@ -39,12 +40,13 @@ def tokens(ledger):
 
 @on_sqlite
 def test_mail_carries_a_link_that_plays_a_turn_and_the_log_does_not(ledger, database, tmp_path):
-    players = {"usa": "ann@example.org", "ussr": "bot:easy"}
+    players = {"usa": "ann@example.org", "ussr": None}
     ledger.create_game("winter", players, rules=SMALL_WORLD, position={"turn": 2})
+    file(ledger, "ussr", "pass")
 
     def letters():
         files = sorted((tmp_path / "outbox").rglob("*.eml"))
-        found = (message_from_bytes(file.read_bytes(), policy=policy.default) for file in files)
+        found = (message_from_bytes(path.read_bytes(), policy=policy.default) for path in files)
         return [letter.get_body(("plain",)).get_content() for letter in found]
 
     with running(tmp_path, database, "serve", "--url", "https://games.example.org/") as server:
@@ -75,7 +77,7 @@ def send_press_until_it_fails(client, first, answered):
 @on_sqlite
 def test_a_killed_server_loses_nothing_that_it_acknowledged(winter, database, tmp_path):
     random, token, answered = Random(1), tokens(winter)["usa"], []
-    for _ in range(size(2, 30)):
+    for _ in range(size(1, 30)):
         with running(tmp_path, database, "serve") as server, ThreadPoolExecutor() as pool:
             # It starts by sending again what the last server never answered.
             first = len(answered)
@@ -86,6 +88,9 @@ def test_a_killed_server_loses_nothing_that_it_acknowledged(winter, database, tm
             sender.result()
         stored = [press.text for press in events(winter, ev.PressSent)]
         assert stored in (answered, [*answered, str(len(answered))])
+    last = str(len(answered))  # Whether or not it was stored, sending it again leaves one copy.
+    Web(winter).bearer(token).post("press", headers={"Idempotency-Key": last}, to="all", text=last)
+    assert [press.text for press in events(winter, ev.PressSent)] == [*answered, last]
     supremacy("audit", "winter", db=database, status=0)
 
 

@@ -1,6 +1,7 @@
 """The outlines agree with the board, and nothing on a crowded map collides."""
 
 import re
+from functools import cache
 from io import BytesIO
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
@@ -32,6 +33,11 @@ def layout_of(areas):
     return Painter(Scene(areas=areas)).layout
 
 
+@cache
+def crowded_svg(areas):
+    return render_svg(crowded(areas))
+
+
 def rasterised(svg, layout):
     root = ElementTree.fromstring(svg)
     root.set("viewBox", f"0 0 {layout.width} {layout.height}")
@@ -46,9 +52,14 @@ def rasterised(svg, layout):
 def only(svg, wanted):
     """The document with nothing left to see but the elements that the XPath finds."""
     root = ElementTree.fromstring(svg)
-    root.set("visibility", "hidden")
-    for found in root.findall(wanted):
-        found.set("visibility", "visible")
+    kept = {*root.findall(wanted), *root.findall(".//{*}defs")}
+
+    def prune(element):
+        if element not in kept:
+            element[:] = filter(prune, element)
+        return element in kept or len(element)
+
+    prune(root)
     return ElementTree.tostring(root, encoding="unicode")
 
 
@@ -164,7 +175,7 @@ def test_the_room_kept_for_names_stacks_and_ports_is_never_shared(areas):
 )
 def test_on_a_crowded_map_all_ink_stays_in_its_room(areas, wanted, rooms):
     layout = layout_of(areas)
-    ink = rasterised(only(render_svg(crowded(areas)), wanted), layout).getchannel("A")
+    ink = rasterised(only(crowded_svg(areas), wanted), layout).getchannel("A")
     boxes = [box for p in layout.places.values() for room in rooms if (box := getattr(p, room))]
     assert all(ink.crop(corners(box)).getbbox() for box in boxes)
     for box in boxes:
@@ -173,7 +184,7 @@ def test_on_a_crowded_map_all_ink_stays_in_its_room(areas, wanted, rooms):
 
 
 def test_the_most_crowded_stacks_are_still_half_size():
-    scales = re.findall(r"scale\(([\d.]+)\)", render_svg(crowded()))
+    scales = re.findall(r"scale\(([\d.]+)\)", crowded_svg(WORLD))
     assert min(map(float, scales)) >= 0.5
 
 

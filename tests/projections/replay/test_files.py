@@ -19,6 +19,7 @@ from projections.panels.powers import ranked, standings
 from projections.panels.roster import roster
 from projections.panels.valuation import valuation, valuation_section
 from projections.replay import write_replay
+from tests.games import SMALL_WORLD
 from tests.projections.replay.pages import play_turn, skirmish, unpacked
 from tests.terminal import supremacy
 
@@ -131,8 +132,9 @@ def test_a_map_shows_the_moment_asked_for(tmp_path):
     assert len(drawn("2.4").findall(".//*[@data-arrow='attack']")) == 1
 
 
-def test_a_map_can_be_a_png(demo_folder, tmp_path):
-    run(demo_folder / "demo.db", "map", "demo", "--as", "usa", "-o", tmp_path / "map.PNG")
+def test_a_map_can_be_a_png(ledger, tmp_path):
+    ledger.create_game("small", {"usa": "", "ussr": ""}, rules=SMALL_WORLD, position={"turn": 2})
+    run(tmp_path / "store.db", "map", "small", "--as", "usa", "-o", tmp_path / "map.PNG")
     with Image.open(tmp_path / "map.PNG") as picture:
         assert picture.format == "PNG"
 

@@ -89,22 +89,18 @@ def test_a_long_game_is_thinned_for_the_terminal(war):
     assert (grid.rows[0][0], grid.rows[-1][0]) == ("Start", "100")
 
 
-def test_charts_are_repeatable_and_titled_and_scale(campaign):
-    stats = game_statistics(campaign, "g")
+def test_charts_are_repeatable_and_titled_and_scale_and_markup_stays_text(campaign):
+    stats, name = game_statistics(campaign, "g"), "<b>$x$&中国"
+    stats = replace(stats, sides=stats.sides | {"china": Side(name, "#ffffff")})
     drawn = charts(stats)
     assert drawn == charts(stats)
+    assert [chart for chart, svg in drawn.items() if name not in texts(svg)] == ["prices", "dice"]
     assert {"worth", "cash", "territories", "units", "prices", "luck", "dice"} <= drawn.keys()
     assert {"USA", "USSR", "S. America", "Turn"} <= set(texts(drawn["worth"]))
     picture = ElementTree.fromstring(drawn["worth"])
     assert picture.findtext("{*}title") == "Worth at Détente ($M)"
     assert picture.get("role") == "img"
     assert picture.attrib.keys() & {"viewBox", "width", "height"} == {"viewBox"}
-
-
-def test_markup_in_a_name_stays_text(war):
-    stats, name = game_statistics(war, "g"), "<b>$x$&中国"
-    odd = replace(stats, sides=stats.sides | {"usa": Side(name, "#ffffff")})
-    assert all(name in texts(svg) for chart, svg in charts(odd).items() if chart != "prices")
 
 
 @pytest.mark.parametrize("ends", [[0] * 8, [0.95] * 8, [0.1, 0.5, 0.51, 0.94, 0.95]])

@@ -5,9 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from projections.story.luck import KINDS
+from ledger.game.evolve import begin, evolve
+from projections.story.luck import KINDS, LuckTracker, luck_table
 from tests.projections.statistics.scripts import armies_killed
-from tests.projections.story.cases import read_case, story_of
+from tests.projections.story.cases import history_of, read_case, story_of
 
 ANY = None
 """A die that takes each face in turn."""
@@ -15,6 +16,18 @@ ANY = None
 
 def luck(case, kind):
     return {row.power: row for row in story_of(case).luck if row.kind == kind}
+
+
+def luck_alone(case, kind):
+    """As `luck`, without the cost of the rest of the story."""
+    events = history_of(case)
+    view = begin(events[0]).view("referee")
+    tracker = LuckTracker(view)
+    for event in events:
+        tracker.record(event)
+        evolve(view, event)
+    rows = luck_table(tracker.outcomes, view.terms.players)
+    return {row.power: row for row in rows if row.kind == kind}
 
 
 def every_throw(dice):
@@ -38,7 +51,7 @@ def every_throw(dice):
 )
 def test_luck_averages_nothing_over_every_throw(name, kind, dice):
     case = read_case(name)
-    tables = [luck(case | {"dice": throw}, kind) for throw in every_throw(dice)]
+    tables = [luck_alone(case | {"dice": throw}, kind) for throw in every_throw(dice)]
     for power in tables[0]:
         rows = [table[power] for table in tables if power in table]
         assert fmean(row.got - row.expected for row in rows) == pytest.approx(0, abs=0.01)
