@@ -160,6 +160,8 @@ def order_of_play(table: Table, powers: Iterable[str]) -> list[str]:
         return [p for face in faces for p in ranked([q for q in group if rolls[q] == face])]
 
     order = ranked(list(dict.fromkeys(powers)))
+    if first := table.goes_first.get(table.stage):
+        order.sort(key=lambda power: power != first)
     if len(order) > 1:
         table.emit(ev.OrderOfPlaySet(tuple(order)), "turn.order-of-play")
     return order

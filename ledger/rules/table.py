@@ -168,6 +168,8 @@ class Table(Recorder):
         self.can_ask = can_ask
         self.quote: Callable[[MarketOrder, int], int] | None = None
         """Only a preview sets it: the price for so many units, allowing for rivals' orders."""
+        self.goes_first: dict[int, str] = {}
+        """Only a what-if sets it: by stage, who plays first whatever is rolled."""
         self._dice_are_entered = can_ask and state.terms.dice == "table"
         self.tally: defaultdict[tuple[str, ...], int] = defaultdict(int)
         """What has been built, fired or used in this stage."""

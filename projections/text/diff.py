@@ -52,7 +52,13 @@ def compare(
     narrow = [view.private for view in views if REFEREE not in view.private]
     shown = [view.view(next(iter(narrow[0]), "")) if narrow else view for view in views]
     first, second = (f"{name} at {moment(v)}" for (name, _), v in zip(sides, views, strict=True))
-    return Difference(first, second, list(_changes(_facts(shown[0]), _facts(shown[1]))))
+    return Difference(first, second, changes_between(*shown))
+
+
+def changes_between(before: State, after: State) -> list[Change]:
+    """Both must be views of the same viewer."""
+    with_rules = before.rules is not after.rules
+    return list(_changes(_facts(before, with_rules), _facts(after, with_rules)))
 
 
 def _moments_to_compare(
@@ -70,14 +76,14 @@ def _moments_to_compare(
     return [(game, when) for when in (*others, None)[:2]]
 
 
-def _facts(view: State) -> dict[str, Any]:
+def _facts(view: State, with_rules: bool) -> dict[str, Any]:
     position = {key: value for key, value in position_of(view).items() if key not in _OMITTED_KEYS}
     for power, sheet in position["powers"].items():
         for key in _OMITTED_POWER_KEYS:
             if key != "hand_size" or power in view.private:
                 sheet.pop(key, None)
-    rules = values_of(view.rules)
-    del rules["expansions"]
+    rules = values_of(view.rules) if with_rules else {}
+    rules.pop("expansions", None)
     return position | {"rules": rules}
 
 
@@ -92,16 +98,22 @@ def _changes(before: Any, after: Any, path: Path = ()) -> Iterator[Change]:
 
 
 def difference_blocks(found: Difference, rules: Ruleset) -> list[Block]:
-    grids = [
+    title = f"Before: {found.before}\nAfter:  {found.after}"
+    return [title, *(change_grids(found.changes, rules) or ["The positions are the same."])]
+
+
+def change_grids(
+    changes: Sequence[Change], rules: Ruleset, headings: Sequence[str] = ("Before", "After")
+) -> list[Grid]:
+    """A table for each part of the position."""
+    return [
         Grid(
             _TITLES.get(section, section.capitalize()),
-            ["", "Before", "After", "Change"],
-            [[printable(cell) for cell in _row(change, rules)] for change in changes],
+            ["", *headings, "Change"],
+            [[printable(cell) for cell in _row(change, rules)] for change in group],
         )
-        for section, changes in groupby(found.changes, key=lambda change: change.path[0])
+        for section, group in groupby(changes, key=lambda change: change.path[0])
     ]
-    title = f"Before: {found.before}\nAfter:  {found.after}"
-    return [title, *grids] if grids else [title, "The positions are the same."]
 
 
 def _row(change: Change, rules: Ruleset) -> list[str]:
