@@ -178,18 +178,20 @@ class Table(Recorder):
 
     def roll(self, owner: str, count: int, purpose: str, hidden: bool = False) -> tuple[int, ...]:
         roller = roller_for(owner)
-        if self._dice_are_entered and (entered := self._ask_for_dice(roller, count, purpose)):
-            roll = Roll(tuple(map(int, entered.split())), "table")
-        elif self._recorded and isinstance(past := self._recorded[0], ev.DiceRolled):
-            roll = Roll(past.dice, past.source, past.number)
-        else:
-            roll = self.chance.roll(roller, count, self.step, hidden)
+        roll = self._throw(roller, count, purpose, hidden)
         audience = only(roller) if hidden else None
         self.emit(
             ev.DiceRolled(roller, roll.dice, purpose, roll.source, roll.number, audience=audience),
             "chance.dice",
         )
         return roll.dice
+
+    def _throw(self, roller: str, count: int, purpose: str, hidden: bool) -> Roll:
+        if self._dice_are_entered and (entered := self._ask_for_dice(roller, count, purpose)):
+            return Roll(tuple(map(int, entered.split())), "table")
+        if self._recorded and isinstance(past := self._recorded[0], ev.DiceRolled):
+            return Roll(past.dice, past.source, past.number)
+        return self.chance.roll(roller, count, self.step, hidden)
 
     def die(self, owner: str, purpose: str) -> int:
         return self.roll(owner, 1, purpose)[0]
@@ -205,18 +207,27 @@ class Table(Recorder):
         hoped: Collection[str] = (),
     ) -> str | None:
         """A card, or None from an empty deck. A question lists `names` if the deck is secret."""
-        if not cards:
-            return None
-        pick = self._ask_for_card(drawer, deck, cards, names) if self._dice_are_entered else None
-        if not pick and self._recorded and isinstance(past := self._recorded[0], ev.CardDrawn):
-            pick = Pick(past.card, past.source, past.number)
-        pick = pick or self.chance.pick(deck, sorted(cards), self.step, hoped)
+        pick = self._pick(drawer, deck, cards, names, hoped) if cards else None
         if pick is None:
             return None
         audience = only(drawer) if hidden else None
         drawn = ev.CardDrawn(drawer, deck, pick.card, pick.source, pick.number, audience=audience)
         self.emit(drawn, "chance.cards")
         return pick.card
+
+    def _pick(
+        self,
+        drawer: str,
+        deck: str,
+        cards: Sequence[str],
+        names: Iterable[str],
+        hoped: Collection[str],
+    ) -> Pick | None:
+        if self._dice_are_entered and (pick := self._ask_for_card(drawer, deck, cards, names)):
+            return pick
+        if self._recorded and isinstance(past := self._recorded[0], ev.CardDrawn):
+            return Pick(past.card, past.source, past.number)
+        return self.chance.pick(deck, sorted(cards), self.step, hoped)
 
     def decide(self, power: str, kind: str, area: str, situation: str) -> Choice:
         """A power's choice out of turn. Where it has made none, the word is `default`."""
