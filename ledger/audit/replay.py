@@ -8,6 +8,7 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from ledger.audit.checks import accounting, packets
+from ledger.audit.checks.appeals import check_appeal
 from ledger.audit.checks.beacon import BeaconCheck
 from ledger.audit.checks.deadlines import DeadlineCheck
 from ledger.audit.checks.dice import RoundDice, revealed_value
@@ -76,6 +77,7 @@ class Replay:
     def skip(self, seq: int) -> None:
         """Pass over a withheld event. If it changed a finished game, the replay will differ."""
         self._expect_commitment(None)
+        check_appeal(self.now.state, None, self._before)
         self.procedure.check_withheld(self.sight.is_over)
         self.counts["withheld"] += 1
         self.now.state.seq, self._before = seq, None
@@ -104,6 +106,7 @@ class Replay:
 
     def finish(self) -> None:
         self._expect_commitment(None)
+        check_appeal(self.now.state, None, self._before)
         self.procedure.check_end()
         self.receipts.finish(self.now.state)
 
@@ -127,6 +130,7 @@ class Replay:
 
     def _check_between_rounds(self, event: ev.Event) -> None:
         state = self.now.state
+        check_appeal(state, event, self._before)
         for check in (self.beacon, self.deadlines, self.proposals, self.receipts):
             check.take(state, event)
         match event:

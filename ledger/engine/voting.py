@@ -15,13 +15,15 @@ def ruling_in_full(announcement: str, words: Sequence[str]) -> str:
 
 
 def voters(state: State) -> tuple[str, ...]:
-    """The other people still playing. One who has resigned or gone silent would block them all."""
-    seats = state.public.seats
-    return tuple(
-        power
-        for power in state.playing()
-        if power != state.terms.host and not seats[power].bot and not state.is_absent(power)
-    )
+    """The other people still playing. One who has resigned or gone silent would block them all.
+
+    The result concerns the fallen too, and a host may not amend it alone because all others left.
+    """
+    others = [power for power in state.people() if power != state.terms.host]
+    present = tuple(power for power in others if not state.is_absent(power))
+    if state.public.ending:
+        return present or tuple(others)
+    return tuple(filter(state.is_playing, present))
 
 
 def silent_voter(state: State, words: Sequence[str]) -> str:
@@ -39,7 +41,7 @@ def needs_time_to_object(state: State, silent: str) -> bool:
 
 
 def open_proposals(state: State) -> dict[int, Proposal]:
-    return {} if state.public.ending else state.public.round.proposals
+    return state.public.round.proposals
 
 
 def ayes(proposal: Proposal) -> tuple[str, ...]:

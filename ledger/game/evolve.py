@@ -352,6 +352,12 @@ def _power_eliminated(state: State, event: ev.PowerEliminated) -> None:
 @handles
 def _game_ended(state: State, event: ev.GameEnded) -> None:
     state.public.ending = event.ending
+    state.public.round.proposals = {}
+
+
+@handles
+def _result_amended(state: State, event: ev.ResultAmended) -> None:
+    state.public.ending = event.ending
 
 
 @handles

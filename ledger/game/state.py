@@ -149,10 +149,25 @@ class Round(Struct):
     proposals: dict[int, Proposal] = {}  # Those still open. They lapse with the round.
 
 
-class Ending(Struct, frozen=True):
+class Amendment(Struct, frozen=True):
+    """The last ruling that changed a result, and the result that the play itself gave."""
+
+    ruling: int
+    reason: str
+    first_winners: tuple[str, ...]
+    first_worth: dict[str, int]
+
+
+class Ending(Struct, frozen=True, omit_defaults=True):
     how: Literal["detente", "conquest", "nuclear winter", "ruling"]
     winners: tuple[str, ...]
     worth: dict[str, int]
+    amendment: Amendment | None = None
+
+    @property
+    def as_played(self) -> "Ending":
+        first = self.amendment
+        return Ending(self.how, first.first_winners, first.first_worth) if first else self
 
 
 class Public(Struct):

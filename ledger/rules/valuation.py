@@ -51,9 +51,10 @@ def worth(state: State, power: str) -> int:
     return sum(asset.value for asset in assets(state, power))
 
 
-def leaders(state: State) -> tuple[str, ...]:
+def leaders(state: State, worths: Mapping[str, int] | None = None) -> tuple[str, ...]:
     """The highest worth; then the most territories; failing that, all who tie."""
-    scores = {p: (worth(state, p), len(state.territories(p))) for p in state.playing()}
+    worths = worths or {power: worth(state, power) for power in state.playing()}
+    scores = {p: (worths[p], len(state.territories(p))) for p in state.playing()}
     return tuple(power for power, score in scores.items() if score == max(scores.values()))
 
 

@@ -135,3 +135,7 @@ export function AreaView({ area, facts, officers, children }) {
       ${links.map((link) => html`<button type="button" class="button small" onClick=${() => pick(link)}>${link}</button>`)}
     </div>`;
 }
+
+/** After an appeal, the winner need not be the richest. @param {Standing[]} powers */
+export const richestOf = (powers) =>
+  powers.reduce((best, each) => ((each.worth ?? 0) > (best.worth ?? 0) ? each : best));

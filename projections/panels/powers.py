@@ -15,6 +15,7 @@ class Standing(Struct, frozen=True):
 
     power: str
     playing: bool
+    won: bool
     territories: int
     units: int
     stocks: Counts
@@ -34,6 +35,7 @@ def standing(view: State, power: str, items: list[Item] | None = None) -> Standi
     return Standing(
         power=power,
         playing=view.public.seats[power].playing,
+        won=bool(ending and power in ending.winners),
         territories=len(view.territories(power)),
         units=sum(units_of(view, power).values()),
         stocks=dict(view.public.stocks[power]),
@@ -49,9 +51,9 @@ def standings(view: State) -> list[Standing]:
 
 
 def ranked(powers: Iterable[Standing]) -> list[Standing]:
-    """Those whose worth is known, as Détente would place them. The fallen come last."""
+    """Those whose worth is known, any winners first, then as Détente would place them."""
     known = (each for each in powers if each.worth is not None)
-    return sorted(known, key=lambda s: (s.playing, s.worth, s.territories), reverse=True)
+    return sorted(known, key=lambda s: (s.won, s.playing, s.worth, s.territories), reverse=True)
 
 
 def units_of(view: State, power: str) -> Counts:

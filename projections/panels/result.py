@@ -2,8 +2,10 @@
 
 from msgspec import Struct
 
-from ledger.game.ruleset import Ruleset
+from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import Ending
+from ledger.util.control_characters import without_controls
+from ledger.util.phrases import listed
 
 _ENDINGS = {
     "detente": "The game ended in Détente",
@@ -16,13 +18,30 @@ _ENDINGS = {
 class Result(Struct, frozen=True):
     how: str
     verdict: str
+    amendment: str = ""
+    """If a ruling has changed the result: what it was at first, and why."""
 
     @property
     def sentence(self) -> str:
-        return f"{self.how}: {self.verdict}."
+        return f"{self.how}: {self.verdict}. {self.amendment}".rstrip()
 
 
 def result(ending: Ending, rules: Ruleset) -> Result:
     winners = " and ".join(map(rules.name, ending.winners))
     verdict = f"{winners} {'share the win' if len(ending.winners) > 1 else 'wins'}"
-    return Result(_ENDINGS[ending.how], verdict if winners else "everyone loses")
+    verdict = verdict if winners else "everyone loses"
+    return Result(_ENDINGS[ending.how], verdict, amendment_of(ending, rules))
+
+
+def amendment_of(ending: Ending, rules: Ruleset) -> str:
+    if not (amendment := ending.amendment):
+        return ""
+    winners = listed(map(rules.name, amendment.first_winners), "nobody")
+    scores = [
+        f"{rules.name(power)} was worth {money(first)}"
+        for power, first in amendment.first_worth.items()
+        if first != ending.worth[power]
+    ]
+    first = listed([f"{winners} won", *scores])
+    told = f"The ruling e{amendment.ruling} amended the result: as played, {first}."
+    return without_controls(f'{told} Its reason: "{amendment.reason}"')

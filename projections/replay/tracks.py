@@ -129,7 +129,7 @@ class TrackRecorder:
     def _powers(self, board_changed: bool) -> None:
         view, public = self.view, self.view.public
         people_changed = self._changed(
-            "people", public.officers, view.playing(), self._secrets_learnt, bool(public.ending)
+            "people", public.officers, view.playing(), self._secrets_learnt, public.ending
         )
         # Whether a company can produce depends on these.
         mines_changed = self._changed(

@@ -127,13 +127,13 @@ def _is_referee(ledger: LedgerReader, viewer: str) -> bool:
 
 def _finished(ledger: LedgerReader) -> Iterator[str]:
     """Forks are what-ifs, and an imported copy of a game is that game: neither counts."""
-    store, heads = ledger.store, set()
+    store = ledger.store
+    copies: dict[tuple[int, bytes], list[str]] = {}
     for game in ledger.games():
-        if not store.find(game, "GameEnded") or ledger.creation(game).terms.parent:
-            continue
-        if (head := store.head(game)) not in heads:
-            heads.add(head)
-            yield game
+        if (ended := store.find(game, "GameEnded")) and not ledger.creation(game).terms.parent:
+            copies.setdefault(store.head(game, ended[0]), []).append(game)
+    for games in copies.values():  # The longest has heard the latest appeal.
+        yield max(games, key=lambda game: (store.head(game)[0], not store.imported_view(game)))
 
 
 def _records(held: Iterable[tuple[str, str, Result]], games: Games) -> list[Record]:

@@ -116,6 +116,8 @@ class GameStatistics(Struct, frozen=True):
     fortuna: list[FortunaLosses]
     turning_points: list[TurningPoint]
     eliminations: list[Elimination]
+    amendment: str = ""
+    """If a ruling has changed `results`: what they were at first, and why."""
 
     def name(self, owner: str) -> str:
         return self.sides[owner].name

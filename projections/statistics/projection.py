@@ -284,7 +284,7 @@ def _milestone(
 
 
 @reads
-def _results(state: State, event: ev.GameEnded) -> Iterator[t.Fact]:
+def _results(state: State, event: ev.GameEnded | ev.ResultAmended) -> Iterator[t.Fact]:
     ending, seats = event.ending, state.public.seats
     scores = {p: (p in ending.winners, seats[p].playing, ending.worth.get(p, 0)) for p in seats}
     for power, (won, _, final_worth) in scores.items():

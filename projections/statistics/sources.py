@@ -46,7 +46,7 @@ def load_facts(
 
 def final_results(facts: Facts) -> list[Result]:
     """Everyone loses a nuclear winter, so all share the last place, whatever they were worth."""
-    rows = facts[Result]
+    rows = [row for row in facts[Result] if row.seq == facts[Result][-1].seq]
     return rows if any(row.won for row in rows) else [replace(r, place=len(rows)) for r in rows]
 
 

@@ -7,6 +7,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE, State
 from ledger.service.reading.queries import LedgerReader
+from projections.panels.result import amendment_of
 from projections.statistics import figures as f
 from projections.statistics import tables as t
 from projections.statistics.fairness import fairness
@@ -56,6 +57,7 @@ def summarise(game: str, viewer: str, now: State, facts: Facts) -> f.GameStatist
             for row in facts[t.Milestone]
             if row.kind == "elimination"
         ],
+        amendment=amendment_of(now.public.ending, rules) if now.public.ending else "",
     )
 
 

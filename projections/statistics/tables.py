@@ -158,7 +158,7 @@ class Milestone(Fact, frozen=True):
 
 
 class Result(Fact, frozen=True):
-    """How each power finished."""
+    """How each power finished. An amended result adds rows, and those of the last `seq` stand."""
 
     table, keys = "stat_results", ("power",)
     power: Annotated[str, "The power."]

@@ -134,7 +134,8 @@ def _headline(stats: GameStatistics) -> str:
     if stats.results:
         end = stats.results[0]
         winners = " and ".join(stats.name(r.power) for r in stats.results if r.won) or "Nobody"
-        return f"{stats.game} ended by {_ENDINGS[end.ending]} in turn {end.turn}. {winners} won."
+        ended = f"{stats.game} ended by {_ENDINGS[end.ending]} in turn {end.turn}."
+        return f"{ended} {winners} won. {stats.amendment}".rstrip()
     if stats.viewer == REFEREE:
         return f"{stats.game} is still being played. These figures include every power's secrets."
     who = stats.name(stats.viewer) if stats.viewer in stats.sides else "the public"
@@ -296,7 +297,7 @@ def _players(stats: AllGamesStatistics) -> list[Block]:
 
 
 def _finish(row: Finish) -> str:
-    if row.ending == "nuclear winter":
+    if row.ending == "nuclear winter" and not row.won:
         return "nuclear winter"
     return "won" if row.won else f"place {row.place} of {row.seats}"
 

@@ -15,6 +15,7 @@ from projections.statistics.tables import Standing, Trade
 from projections.statistics.trading import Booking, mean_prices, trading_gains, trading_profits
 from projections.statistics.turning_points import lead_changes, standings_by_turn
 from projections.story.actions import fate
+from projections.story.appeals import with_amendment
 from projections.story.chances import forecast
 from projections.story.dealings import DealingTracker
 from projections.story.luck import LuckTracker, luck_table
@@ -50,6 +51,7 @@ class StoryBuilder:
         self._opening: Chances | None = None
         self._chances: dict[int, Chances] = {}
         self._standings: list[Standing] = []
+        self._amended: ev.ResultAmended | None = None
         for event in events:
             self._read(event)
 
@@ -58,6 +60,9 @@ class StoryBuilder:
 
     def _read(self, event: ev.Event) -> None:
         view = self._view
+        if isinstance(event, ev.ResultAmended):  # The play is told as it went, and this after it.
+            self._amended = event
+            return
         self.luck.record(event)
         self._moments.record(event)
         if event.turn and not self._opening and isinstance(event, ev.StageOpened | ev.RulingMade):
@@ -119,7 +124,8 @@ class StoryBuilder:
             dealings=self._dealings.dealings(prices),
         )
         story = replace(story, turning_points=self._moments.moments(story.chart))
-        return replace(story, recap=recap(story, view, self._events))
+        story = replace(story, recap=recap(story, view, self._events))
+        return with_amendment(story, view, self._amended) if self._amended else story
 
 
 def _ranking(view: State, worth: Mapping[str, Worth], fallen: Sequence[str]) -> list[str]:

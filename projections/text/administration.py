@@ -13,6 +13,7 @@ from ledger.service.office.outbox import Queued
 from ledger.util.deadlines import spell_deadline, spell_instant
 from projections.panels.result import result
 from projections.text.grids import Block, Grid
+from projections.text.paragraphs import paragraph
 
 
 def receipt_blocks(receipt: Receipt, rules: Ruleset) -> list[Block]:
@@ -121,7 +122,9 @@ def status_blocks(status: Status, rules: Ruleset, *, with_commands: bool = True)
     """`with_commands` adds those that only the game master can run."""
     if status.ending:
         ending = result(status.ending, rules).sentence
-        return [f"{status.game} is over, after turn {status.turn}. {ending}"]
+        votes = [[f"e{p.seq}", _proposal(p, rules, status.zone)] for p in status.proposals]
+        over = paragraph(f"{status.game} is over, after turn {status.turn}. {ending}")
+        return [over, Grid("Proposals", ["", ""], votes)] if votes else [over]
     stage = f"Stage {status.stage}, {STAGE_NAMES[status.stage]}"
     place = f"turn {status.turn} of {status.turn_limit}" if status.turn else "the set-up"
     until = (
@@ -192,7 +195,12 @@ def advance_blocks(before: Status, after: Status, rules: Ruleset) -> list[Block]
 def games_blocks(games: Sequence[Status], store: str) -> list[Block]:
     def progress(status: Status) -> str:
         if status.ending:
-            return f"over ({status.ending.how}): {', '.join(status.ending.winners) or 'no winner'}"
+            now, first = (
+                ", ".join(each.winners) or "no winner"
+                for each in (status.ending, status.ending.as_played)
+            )
+            amended = f" (amended; as played: {first})" if status.ending.amendment else ""
+            return f"over ({status.ending.how}): {now}{amended}"
         if status.rerun:
             return "rewound, to be run again"
         if status.beacon:

@@ -82,6 +82,7 @@ def _facts(view: State, with_rules: bool) -> dict[str, Any]:
         for key in _OMITTED_POWER_KEYS:
             if key != "hand_size" or power in view.private:
                 sheet.pop(key, None)
+    position.get("ending", {}).pop("amendment", None)
     rules = values_of(view.rules) if with_rules else {}
     rules.pop("expansions", None)
     return position | {"rules": rules}

@@ -36,7 +36,7 @@ class BeaconCheck:
     def take(self, state: State, event: ev.Event) -> None:
         """An event between rounds, before it is applied."""
         wait = state.public.round
-        if wait.beacon_round and not wait.frozen:
+        if wait.beacon_round and not (wait.frozen or state.public.ending):
             self._check_while_locked(state, event)
         elif self._chain and isinstance(event, ev.Rewound):
             self.warnings.append(f"e{event.seq} takes back play whose dice had been seen.")

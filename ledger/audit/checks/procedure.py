@@ -1,11 +1,12 @@
 """Checks the order of events. Every viewer can do this, because it needs no secret.
 
 A round opens, waits while packets and rulings are recorded, closes, is played, and reveals
-its seed. Then the next one opens, or the game's secret is revealed.
+its seed. Then the next one opens, or the game's secret is revealed. Only appeals follow that.
 """
 
 from typing import Literal
 
+from ledger.audit.checks.appeals import AFTER_THE_END
 from ledger.audit.checks.proposals import HOSTING
 from ledger.audit.findings import Fault, require
 from ledger.game import events as ev
@@ -43,6 +44,7 @@ _ONLY_BY_RULING: Kinds = (
     ev.RulesChanged,
     ev.FortunaEntered,
     ev.PlayerReplaced,
+    ev.ResultAmended,
 )
 _EFFECTS: dict[str, Kinds] = {
     "ruling.holdings": (
@@ -57,6 +59,7 @@ _EFFECTS: dict[str, Kinds] = {
     "ruling.rules": (ev.RulesChanged,),
     "ruling.players": (ev.PlayerReplaced,),
     "ruling.ending": (ev.GameEnded,),
+    "ruling.result": (ev.ResultAmended,),
 }
 """The events that each kind of ruling may cause, so that none can hide another kind of change."""
 _NEVER_IN_PLAY = frozenset(
@@ -78,7 +81,7 @@ _ALLOWED: dict[Phase, Kinds] = {
     "played": (ev.RoundOpened,),
     "reopening": (ev.RoundOpened,),
     "ending": (ev.StageClosed, ev.TurnEnded, ev.SecretRevealed),
-    "over": (),
+    "over": AFTER_THE_END,
 }
 _MAY_TRANSFER: Kinds = (ev.PositionSet, ev.SecretsSet, ev.HoldingsChanged, ev.HoldingsAdjusted)
 
@@ -101,7 +104,7 @@ class Procedure:
             if type(event) in _NEVER_IN_PLAY:
                 raise Fault("procedure", "It stands inside a round.", event, "an event of play")
             return
-        if self.phase == "waiting" and not isinstance(event, _WHILE_WAITING):
+        if self.phase in ("waiting", "over") and not isinstance(event, _ALLOWED[self.phase]):
             self._check_effect(event)
         elif self.phase != "playing" and not isinstance(event, _ALLOWED[self.phase]):
             kinds = " or ".join(kind.__name__ for kind in _ALLOWED[self.phase])
@@ -115,6 +118,8 @@ class Procedure:
 
     def _check_effect(self, event: ev.Event) -> None:
         ruling = self._ruling
+        if self.phase == "over" and not isinstance(event, ev.ResultAmended):
+            raise Fault("procedure", "It stands outside any round.", event, "an appeal")
         if (
             not ruling
             or event.cause < ruling.seq

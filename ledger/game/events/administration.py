@@ -7,7 +7,7 @@ from msgspec import Struct
 from ledger.game.events.base import Event
 from ledger.game.events.traits import Trait
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import Line, Private, Public, Terms
+from ledger.game.state import Ending, Line, Private, Public, Terms
 
 
 class DrawnSeat(Struct, frozen=True):
@@ -252,6 +252,14 @@ class RulingMade(Event, frozen=True):
     )
 
 
+class ResultAmended(Event, frozen=True):
+    """A ruling after the end changes who won, or a final worth."""
+
+    ending: Ending
+
+    traits = Trait.NOTICE | Trait.CONCERNS_ALL
+
+
 class HoldingsAdjusted(Event, frozen=True):
     owner: str
 
@@ -316,6 +324,8 @@ class ProposalMade(Event, frozen=True):
     """The voter whose own seat is at stake, and who counts only by voting."""
     until: str = ""
     """If nobody else has a vote, the time until which they may object."""
+    is_appeal: bool = False
+    """The game is over, so no closing of a round will make it lapse."""
 
     traits = Trait.NOTICE | Trait.CONCERNS_ALL
 

@@ -1,4 +1,4 @@
-"""A player's dispute of an event. It is public, and holds the round for a time."""
+"""A player's dispute of an event. It is public, and holds a running round for a time."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.orders.words import MAX_LINE_LENGTH, printable
 from ledger.service.access import seats
-from ledger.service.reading.holds import DISPUTE_HOLD
+from ledger.service.reading.holds import DISPUTE_HOLD, disputes_of_round
 from ledger.service.transactions import Transaction
 from ledger.util.errors import LedgerError
 
 FORM = "Write a dispute as `dispute e812: TEXT`, with an event's number from your report."
 MOST_DISPUTES = 20
-"""From one power in a round."""
+"""From one power in a round, or after the end."""
 
 
 class Dispute(NamedTuple):
@@ -40,9 +40,7 @@ def raise_dispute(transaction: Transaction, power: str, dispute: Dispute) -> boo
         raise LedgerError(FORM)
     remove_keys = seats.key_remover(transaction.store, transaction.game)
     text = remove_keys(printable(dispute.text))[:MAX_LINE_LENGTH]
-    if state.public.ending:  # Nothing may follow the last event, so the game master is only told.
-        return transaction.memos(f"disputes {power}").note(f"{dispute.event} {text}"[:500], now)
-    own = [each for each in transaction.of_round(ev.DisputeRaised) if each.power == power]
+    own = disputes_of_round(transaction.store, transaction.game, state, power)
     if any((each.event, each.text) == (dispute.event, text) for each in own):
         return False
     if len(own) >= MOST_DISPUTES:
@@ -50,7 +48,8 @@ def raise_dispute(transaction: Transaction, power: str, dispute: Dispute) -> boo
     # A power's later disputes share the time of its first, or it could hold the round for ever.
     earlier = [datetime.fromisoformat(each.until) for each in own if each.until]
     until = min(earlier, default=now + DISPUTE_HOLD)
-    holds = state.is_playing(power) and now < until and not state.public.round.beacon_round
+    is_waiting = not (state.public.round.beacon_round or state.public.ending)
+    holds = state.is_playing(power) and now < until and is_waiting
     spelt = until.isoformat(timespec="seconds") if holds else ""
     transaction.record(ev.DisputeRaised(power, dispute.event, text, holds, spelt), CLOSING_RULE)
     return True

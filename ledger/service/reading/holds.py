@@ -21,6 +21,13 @@ def events_of_round(store: Store, game: str, state: State, kind: type[E]) -> lis
     return select_events(store, game, kind, in_turn(public.turn), after(public.round.seq))
 
 
+def disputes_of_round(store: Store, game: str, state: State, power: str) -> list[ev.DisputeRaised]:
+    """One power's. The time after the end counts as a round of its own."""
+    ended = store.find(game, "GameEnded")[0] if state.public.ending else 0
+    raised = events_of_round(store, game, state, ev.DisputeRaised)
+    return [each for each in raised if each.power == power and each.seq > ended]
+
+
 def end_of_dispute_hold(
     store: Store, game: str, state: State, answering: Collection[int] = ()
 ) -> datetime | None:

@@ -10,12 +10,19 @@ from ledger.orders.words import check_length, split_words
 from ledger.rules import fortuna
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
-from ledger.service.rulings import amendments, holdings, officers, players
-from ledger.service.rulings.recorder import Answers, Outcome, RulingRecorder, record_ruling
+from ledger.service.rulings import amendments, holdings, officers, players, results
+from ledger.service.rulings.recorder import (
+    Answers,
+    Outcome,
+    RulingRecorder,
+    record_ruling,
+    require_running,
+)
 from ledger.service.transactions import Transaction
 from ledger.util.errors import LedgerError, suggest
 
 _LONGEST = 20_000
+_AFTER_THE_END = ("dismiss", "result")
 
 
 def read_words(written: str | Sequence[str]) -> list[str]:
@@ -50,7 +57,9 @@ def apply_ruling(recorder: RulingRecorder, words: Sequence[str]) -> None:
     """Emit a ruling's events, in memory."""
     verb, *rest = words
     wait = recorder.state.public.round
-    if wait.beacon_round and not wait.frozen and verb not in ("end", "dismiss"):
+    if verb not in _AFTER_THE_END:
+        require_running(recorder.game, recorder.state)
+    if wait.beacon_round and not wait.frozen and verb not in ("end", *_AFTER_THE_END):
         raise LedgerError(
             "The round is locked, and its dice may be known by now, so it is played as it stands."
             " Rule once it has been played."
@@ -131,4 +140,5 @@ _READERS: dict[str, Callable[[RulingRecorder, Cursor], None]] = {
     "fortuna": _enter_fortuna,
     "end": _end,
     "dismiss": _dismiss,
+    "result": results.amend_result,
 }

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from ledger.engine import voting
 from ledger.engine.rounds import VOTING_RULE
 from ledger.game import events as ev
@@ -54,6 +56,7 @@ def propose_rewind(
 
 
 def propose_force(transaction: Transaction) -> Outcome:
+    require_running(transaction.game, transaction.state)
     draft = _draft(transaction, resolution.why_not_due(transaction.game, transaction.state), ())
     draft.outcome.action = "close the round now, on the packets that are in"
     return _propose(transaction, draft, "force", [])
@@ -90,7 +93,7 @@ def proposed_address(store: Store, game: str, number: int) -> str:
 
 def _draft(transaction: Transaction, reason: str, answers: Answers) -> DraftRecorder:
     """It reads only the host's view, so that no refusal or warning can give a secret away."""
-    state = require_running(transaction)
+    state = transaction.state
     view = state.view(state.terms.host)
     return DraftRecorder(transaction.game, view, b"", transaction.now, reason, answers)
 
@@ -105,7 +108,11 @@ def _propose(
     state, outcome = transaction.state, draft.outcome
     earlier = [_proposal_made(transaction, number) for number in voting.open_proposals(state)]
     for made in earlier:
-        if (made.kind, made.words) == (kind, tuple(words)) and not address:
+        if (made.kind, made.words, made.answers) == (
+            kind,
+            tuple(words),
+            draft.answers,
+        ) and not address:
             raise LedgerError(f"That is proposed already, as e{made.seq}, and waits for votes.")
     if len(earlier) >= MOST_OPEN:
         raise LedgerError(f"{MOST_OPEN} proposals are open already. Wait for the votes on those.")
@@ -116,7 +123,7 @@ def _propose(
     made = ev.ProposalMade(
         kind, tuple(words), outcome.action, draft.reason, voters, draft.answers, silent, until
     )
-    transaction.record(made, VOTING_RULE)
+    transaction.record(replace(made, is_appeal=bool(state.public.ending)), VOTING_RULE)
     if address:
         keep_secret(transaction.store, transaction.game, f"address e{outcome.event}", address)
     proposal = state.public.round.proposals[outcome.event]

@@ -102,14 +102,14 @@ class DraftRecorder(RulingRecorder):
         raise Announced
 
 
-def require_running(transaction: Transaction) -> State:
-    if transaction.state.public.ending:
+def require_running(game: str, state: State) -> None:
+    if state.public.ending:
         raise LedgerError(
-            f"{transaction.game} is over and its dice secret is out, so it can no longer be "
-            "changed.",
-            at_terminal="Use `supremacy fork` to play on from one of its rounds.",
+            f"{game} is over and its dice secret is out, so its play can no longer be changed."
+            " A ruling can still answer a dispute, or amend the result.",
+            at_terminal=f"Use `supremacy rule {game} dismiss` or `result`, or `supremacy fork` to"
+            " play on from one of its rounds.",
         )
-    return transaction.state
 
 
 @contextmanager
@@ -117,7 +117,7 @@ def record_ruling(
     transaction: Transaction, reason: str, answers: Answers
 ) -> Iterator[RulingRecorder]:
     """All that the recorder emits is appended, or none of it."""
-    state, secret = require_running(transaction), transaction.secrets.dice
+    state, secret = transaction.state, transaction.secrets.dice
     recorder = RulingRecorder(transaction.game, state, secret, transaction.now, reason, answers)
     if recorder.answers:
         held = end_of_dispute_hold(transaction.store, transaction.game, state, recorder.answers)

@@ -6,7 +6,13 @@ from ledger.engine import rounds
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.rulings import players
-from ledger.service.rulings.recorder import Answers, Outcome, RulingRecorder, record_ruling
+from ledger.service.rulings.recorder import (
+    Answers,
+    Outcome,
+    RulingRecorder,
+    record_ruling,
+    require_running,
+)
 from ledger.service.rulings.round_starts import find_round
 from ledger.service.transactions import Transaction
 from ledger.util.errors import LedgerError
@@ -17,6 +23,7 @@ _RULE = "ruling.rewind"
 def rewind_target(transaction: Transaction, to: str | int, reopen: bool) -> State:
     """The state that a rewind goes back to."""
     game, now = transaction.game, transaction.state.public.round
+    require_running(game, transaction.state)
     start = find_round(transaction.store, game, to)
     if not start.played and not (reopen and (now.frozen or now.beacon_round)):
         raise LedgerError(f"That round of {game} has yet to be played.")

@@ -8,6 +8,7 @@ import {
   MarketView,
   PowerCard,
   RosterView,
+  richestOf,
   Sections,
   Worth,
 } from "../../components/panels.js";
@@ -83,7 +84,7 @@ export function Detente({ seq }) {
       ? "A power's cash and companies are its own secret until the game ends."
       : "Choose a power to see its assets, and what it has learnt by spying.";
   return html`<h2>Worth, if Détente came now</h2>
-    ${ranked.map((each) => html`<${Assets} key=${each.power} standing=${each} richest=${ranked[0]} seq=${seq} />`)}
+    ${ranked.map((each) => html`<${Assets} key=${each.power} standing=${each} richest=${richestOf(ranked)} seq=${seq} />`)}
     <p class="quiet">${note}</p>`;
 }
 

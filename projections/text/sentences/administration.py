@@ -268,7 +268,8 @@ def _votes_needed(e: ev.ProposalMade, w: Words) -> str:
     if not others:
         why = f"{w.name(e.silent)} has missed a deadline, and no" if e.silent else "No"
         return f"{why} other person is playing, so it needs no vote."
-    needed = f"It takes effect if most of these agree before the round closes: {w.names(others)}."
+    when = "" if e.is_appeal else " before the round closes"
+    needed = f"It takes effect if most of these agree{when}: {w.names(others)}."
     if not e.silent:
         return needed
     return f"{needed} {w.name(e.silent)} may vote, but is waited for only after filing."

@@ -19,6 +19,7 @@ _KINDS: dict[str, tuple[type[ev.Event], ...]] = {
     "loot spoils plunder capture captured": (ev.AssetsSeized, ev.SpoilsTaken, ev.VehiclesCaptured),
     "elimination eliminated defeat": (ev.PowerEliminated,),
     "victory win winner end result": (ev.GameEnded,),
+    "appeal amended result winner": (ev.ResultAmended,),
     "move movement march": (ev.UnitsMoved, ev.UnitsAirlifted),
     "airlift": (ev.UnitsAirlifted,),
     "air raid airstrike bombing": (ev.RaidFlown, ev.BombDropped),

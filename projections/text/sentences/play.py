@@ -33,9 +33,8 @@ def _in(area: str) -> str:
     return f" in {area}" if area else ""
 
 
-def _result(ending: Ending, w: Words) -> str:
-    verb = "share the win" if len(ending.winners) > 1 else "wins"
-    return f"The game ends {_ENDINGS[ending.how]}, and {w.names(ending.winners)} {verb}."
+def _wins(ending: Ending, w: Words) -> str:
+    return f"{w.names(ending.winners)} {'share the win' if len(ending.winners) > 1 else 'wins'}"
 
 
 @sentence.register
@@ -162,8 +161,23 @@ def _spoils_taken(e: ev.SpoilsTaken, w: Words) -> str:
     return f"{w.name(e.conqueror) or 'The bank'} takes from {w.name(e.power)}'s vaults: {spoils}."
 
 
+def _final_worth(ending: Ending, w: Words) -> str:
+    ranked = sorted(ending.worth.items(), key=lambda pair: -pair[1])
+    return f"Final worth: {', '.join(f'{w.name(power)} {money(n)}' for power, n in ranked)}."
+
+
 @sentence.register
 def _game_ended(e: ev.GameEnded, w: Words) -> list[str]:
-    ranked = sorted(e.ending.worth.items(), key=lambda pair: -pair[1])
-    worth = ", ".join(f"{w.name(power)} {money(amount)}" for power, amount in ranked)
-    return [_result(e.ending, w), f"Final worth: {worth}."]
+    return [
+        f"The game ends {_ENDINGS[e.ending.how]}, and {_wins(e.ending, w)}.",
+        _final_worth(e.ending, w),
+    ]
+
+
+@sentence.register
+def _result_amended(e: ev.ResultAmended, w: Words) -> list[str]:
+    first = e.ending.as_played
+    return [
+        f"The result is amended: {_wins(e.ending, w)}. {_final_worth(e.ending, w)}",
+        f"As it was played: {_wins(first, w)}. {_final_worth(first, w)}",
+    ]

@@ -88,7 +88,7 @@ def powers_in(event: ev.Event) -> set[str]:
             found |= {intel.power for intel in event.intel}
         case ev.GameCreated():
             found |= set(event.terms.players)
-        case ev.GameEnded():
+        case ev.GameEnded() | ev.ResultAmended():
             found |= set(event.ending.worth)
     return found - {"", "all", REFEREE, *NEUTRALS}
 

@@ -185,6 +185,8 @@ def rule(
       relink POWER                      invite back a player who has lost their link
       end                               score the game as it stands
       dismiss                           answer a dispute and change nothing
+      result [winner POWERS|nobody] [worth POWER MONEY, ...]
+                                        amend the result of a finished game
 
     \b
     Examples:
@@ -193,6 +195,7 @@ def rule(
       supremacy rule winter give usa spy 2, Alaska oil, 1 tech --reason "Left out"
       supremacy rule winter set units.tank.price=300 --reason "Agreed by all"
       supremacy rule winter replace ussr bot --reason "Silent for three turns"
+      supremacy rule winter result winner usa --answers e812 --reason "A sale was misread"
     """
     from ledger.service import rulings
     from ledger.service.rulings.actions import read_words

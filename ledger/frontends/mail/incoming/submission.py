@@ -52,15 +52,8 @@ def submit_packet(
     context: MailContext, player: Identity, prepared: Prepared, request_id: str
 ) -> Receipt:
     ledger, submission = context.ledger, replace(prepared.submission, request_id=request_id)
-    receipt, disputes, *_ = prepared.checked or ledger.submit(
-        player.game, submission, context.timing
-    )
+    receipt, *_ = prepared.checked or ledger.submit(player.game, submission, context.timing)
     receipt.warnings += [Remark(0, warning) for warning in prepared.contents.warnings]
-    state = ledger.current_state(player.game)
-    if state.public.ending:  # There is no event for the game master to be told of.
-        for dispute in disputes:
-            subject = f"{state.rules.name(player.power)} disputes e{dispute.event}"
-            context.tell_game_master(player.game, subject, dispute.text)
     return receipt
 
 

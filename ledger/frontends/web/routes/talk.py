@@ -66,8 +66,7 @@ def dispute(request: WebRequest, data: JSONBody[Dispute]) -> Done:
         raise LedgerError("Say what you think is wrong.")
     if not viewer.ledger.dispute(player, data.event, data.text):
         return Done("You have raised this dispute already.")
-    if (view := viewer.view()).public.ending:
-        return Done("The game is over, so its ledger takes no more. Write to the game master.")
+    view = viewer.view()
     raised = events_of_round(viewer.ledger.store, player.game, view, DisputeRaised)
     holds = [
         hold_of(each, zone_of(view.terms.deadline)) for each in raised if each.power == player.power

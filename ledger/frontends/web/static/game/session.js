@@ -62,7 +62,7 @@ export class Session {
   }
 
   get canDispute() {
-    return Boolean(this.draft) && !this.seat.status.ending;
+    return Boolean(this.draft);
   }
 
   /** The server's time, in milliseconds. */

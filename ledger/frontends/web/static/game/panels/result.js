@@ -2,7 +2,7 @@
 
 import { capitalised } from "../../components/format.js";
 import { Icon } from "../../components/icons.js";
-import { Worth } from "../../components/panels.js";
+import { richestOf, Worth } from "../../components/panels.js";
 import { html } from "../../components/view.js";
 import { useCommand, useData } from "../../lib/hooks.js";
 import { reachable } from "../../lib/http.js";
@@ -46,7 +46,7 @@ export function ResultPanel() {
   const session = useSession();
   const { status, powers, ranking, result, me } = session.seat;
   /** @type {{ data?: Story }} */
-  const { data: story } = useData(() => session.api.get("story"), []);
+  const { data: story } = useData(() => session.api.get("story"), [result?.amendment]);
   if (!result) return null;
   const winners = status.ending?.winners ?? [];
   const ranked = ranking.flatMap((id) => powers.filter(({ power }) => power === id));
@@ -56,8 +56,9 @@ export function ResultPanel() {
       <h2>${winners.length === 1 && winners[0] === me?.power ? "You win" : capitalised(result.verdict)}</h2>
       <p>${result.how}, on turn ${status.turn}.</p>
     </div>
+    ${result.amendment && html`<p class="message warning">${result.amendment}</p>`}
     <ul class="standings stack">
-      ${ranked.map((each) => html`<li><${Worth} standing=${each} richest=${ranked[0]}><small>${each.player}</small><//></li>`)}
+      ${ranked.map((each) => html`<li><${Worth} standing=${each} richest=${richestOf(ranked)}><small>${each.player}</small><//></li>`)}
     </ul>
     <${Rematch} />
     <p class="quiet">Every secret of play is now open. Private press stays private.</p>
