@@ -53,8 +53,9 @@ class Entry(NamedTuple):
 
 
 BY_BOT = Entry()
-Said = Sequence[tuple[str, str]]
-"""The reader and the text of each of some messages."""
+Message = tuple[tuple[str, ...] | None, str]
+"""Its audience and its text."""
+Said = Sequence[Message]
 
 
 class Filing(NamedTuple):
@@ -89,7 +90,7 @@ def file_packet(
     receipt.lines = [(line.number, line.turn) for line in reading.lines]
     receipt.errors = [Remark(error.line, error.message) for error in reading.errors]
     receipt.errors += _timing_errors(state, power, reading)
-    press = {n.number: (n.order.to, n.order.text) for n in reading.lines if type(n.order) is Press}
+    press = {n.number: _message(power, n.order) for n in reading.lines if type(n.order) is Press}
     sent = press_sent() if press else ()
     repeats = set(sent) if reading.turns else set()
     receipt.errors += _press_errors(
@@ -148,7 +149,11 @@ def _record_packet(
     return packet
 
 
-def _press_errors(sent: Said, new: dict[int, tuple[str, str]]) -> list[Remark]:
+def _message(power: str, press: Press) -> Message:
+    return None if press.to == "all" else only(power, press.to, *press.also), press.text
+
+
+def _press_errors(sent: Said, new: dict[int, Message]) -> list[Remark]:
     """At the first line that would pass the limit."""
     characters = sum(len(text) for _, text in sent)
     for messages, (number, (_, text)) in enumerate(new.items(), len(sent) + 1):
@@ -257,7 +262,7 @@ def _record_press_and_wait(
     recorder: Recorder,
     reading: Reading,
     receipt: Receipt,
-    sent: set[tuple[str, str]],
+    sent: set[Message],
     entry: Entry,
 ) -> None:
     """Press goes out at once, and `wait` holds the open round."""
@@ -267,7 +272,7 @@ def _record_press_and_wait(
             and receipt.power not in recorder.state.public.round.holding
         ):
             recorder.emit(ev.WaitRequested(receipt.power), "round.closing")
-        elif isinstance(line.order, Press) and (line.order.to, line.order.text) in sent:
+        elif isinstance(line.order, Press) and _message(receipt.power, line.order) in sent:
             receipt.warnings.append(Remark(line.number, "Not sent again: it went out earlier."))
         elif isinstance(line.order, Press):
             _send_press(recorder, line, line.order, receipt, entry)
@@ -280,6 +285,8 @@ def _send_press(
     if not conditions_hold(recorder.state, Item(power, line.number, line.text, press)):
         receipt.warnings.append(Remark(line.number, "Not sent: its condition does not hold."))
         return
-    audience = None if press.to == "all" else only(power, press.to)
-    sent = ev.PressSent(power, press.to, press.text, entry.by_game_master, audience=audience)
+    audience, text = _message(power, press)
+    # A writer may stand in the list, so that one address serves every member of a conversation.
+    to, *also = [reader for reader in (press.to, *press.also) if reader != power] or [power]
+    sent = ev.PressSent(power, to, text, entry.by_game_master, tuple(also), audience=audience)
     recorder.emit(sent, "order.press")

@@ -52,7 +52,7 @@ def offers_to(view: State, power: str, newest_press: Iterable[PressSent]) -> lis
     words = vocabulary(view)
     offers: dict[str, TradeOffer] = {}
     for press in takewhile(lambda each: each.turn == view.public.turn, newest_press):
-        if press.to != power or not (quoted := _TRADE_LINE.search(press.text)):
+        if press.readers != (power,) or not (quoted := _TRADE_LINE.search(press.text)):
             continue
         try:
             order = parse_order(quoted[0], words)

@@ -464,6 +464,8 @@ class Press(Order, frozen=True):
     to: str
     """A power, or `all`."""
     text: str
+    also: tuple[str, ...] = ()
+    """More powers, who read it in one conversation."""
     is_queued, is_play, is_message = False, False, True
 
 

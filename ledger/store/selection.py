@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, func, literal, not_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, func, literal, not_, select, true
 
 from ledger.game.events import Event
+from ledger.game.state import REFEREE
 from ledger.store.mapper import read_event
 from ledger.store.store import Store
 from ledger.store.tables import events
@@ -27,12 +28,26 @@ def select_events(
     """The live events that meet the conditions, in order; or only the `last` few."""
     kinds = [kind] if isinstance(kind, type) else kind
     with store.reading() as connection:
-        voids = [] if voided else store.voids(game)
-        live = [not_(events.c.seq.between(v.start, v.stop - 1)) for v in voids]
+        live = [] if voided else _live(store, game)
         query = select(*events.c["seq", "type", "data"]).where(_of(game, *kinds), *live, *where)
         # Adding 0 keeps the database from walking the whole game in order of number.
         rows = connection.execute(query.order_by((events.c.seq + 0).desc()).limit(last)).all()
     return [cast(E, read_event(game, *row)) for row in reversed(rows)]
+
+
+def select_by_audience(
+    store: Store, game: str, kind: type[E], *where: Condition, last: int
+) -> list[E]:
+    """The `last` few live events of each audience, all in order."""
+    age = func.row_number().over(partition_by=events.c.audience, order_by=events.c.seq.desc())
+    with store.reading() as connection:
+        chosen = _of(game, kind), *_live(store, game), *where
+        aged = select(events.c.seq, age.label("age")).where(*chosen).subquery()
+        query = select(*events.c["seq", "type", "data"]).where(
+            events.c.game == game, events.c.seq.in_(select(aged.c.seq).where(aged.c.age <= last))
+        )
+        rows = connection.execute(query.order_by(events.c.seq + 0)).all()
+    return [cast(E, read_event(game, *row)) for row in rows]
 
 
 def select_since(store: Store, game: str, kinds: Sequence[type[E]], turn: int) -> list[E]:
@@ -81,6 +96,18 @@ def addressed_to(*audiences: tuple[str, ...] | None) -> Condition:
     """Events with exactly one of these audiences."""
     secret = events.c.audience.in_([",".join(each) for each in audiences if each is not None])
     return secret | events.c.audience.is_(None) if None in audiences else secret
+
+
+def visible_to(viewer: str) -> Condition:
+    """As `Event.visible_to`."""
+    if viewer == REFEREE:
+        return true()
+    names = "," + events.c.audience + ","
+    return events.c.audience.is_(None) | (func.replace(names, f",{viewer},", "") != names)
+
+
+def _live(store: Store, game: str) -> list[Condition]:
+    return [not_(events.c.seq.between(v.start, v.stop - 1)) for v in store.voids(game)]
 
 
 def _of(game: str, *kinds: type[Event]) -> Condition:

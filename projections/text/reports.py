@@ -11,6 +11,7 @@ from ledger.game.ruleset import STAGE_NAMES
 from ledger.game.state import Question, State
 from ledger.orders.verbs import VERBS
 from ledger.service.reading.moments import find_player
+from ledger.service.reading.press import in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.store.store import Store
 from ledger.util.errors import NotFound
@@ -23,6 +24,7 @@ from projections.text.folding import folded
 from projections.text.grids import Block, Grid
 from projections.text.log import Entry, abridged, entries_of
 from projections.text.paragraphs import paragraph
+from projections.text.press import thread_grid
 from projections.text.sentences import areas_in, powers_in
 from projections.text.sentences.words import Words, printable, stopped
 from projections.text.teaching.examples import own_examples
@@ -86,7 +88,7 @@ def round_report(ledger: LedgerReader, game: str, power: str, after: int, upto: 
         briefing([entry.event for entry in entries], before, view, power).as_text(),
         position.final_worth_grid(view),
         _question(view.view(power).open_question()),
-        _notices(entries, view),
+        *_notices(entries, view, power),
         _lapses(entries),
         _secrets(entries, view, power),
         _story_grid("What concerned you", mine, _in_full),
@@ -133,8 +135,9 @@ def _question(question: Question | None) -> Grid:
     return Grid("A question for you", ["", ""], rows)
 
 
-def _notices(entries: list[Entry], view: State) -> Grid:
-    rows = []
+def _notices(entries: list[Entry], view: State, reader: str) -> Iterator[Block]:
+    """A conversation among several powers is a thread of its own."""
+    rows, in_groups = [], []
     press: Counter[str] = Counter()
     for entry in entries:
         event = entry.event
@@ -142,7 +145,9 @@ def _notices(entries: list[Entry], view: State) -> Grid:
             press[event.power] += 1
             if press[event.power] > _MOST_PRESS:
                 continue
-        if event.has(ev.Trait.NOTICE):
+        if isinstance(event, ev.PressSent) and event.also:
+            in_groups.append(event)
+        elif event.has(ev.Trait.NOTICE):
             rows.append([f"e{event.seq}", entry.text()])
         elif isinstance(event, ev.PacketCommitted) and event.by_game_master:
             what = f"{view.rules.name(event.power)}'s {'orders' if event.turns else 'answer'}"
@@ -153,7 +158,13 @@ def _notices(entries: list[Entry], view: State) -> Grid:
         if count > _MOST_PRESS
     ]
     note = f"That leaves out {listed(left_out)}. The export has them all." if left_out else ""
-    return Grid("Notices and press", ["", ""], rows, note=note)
+    notices = Grid("Notices and press", ["", ""], rows, note=note)
+    may_answer = view.is_playing(reader) and not view.public.ending
+    threads = in_conversations(in_groups)
+    yield notices
+    yield from (thread_grid(each, reader, view.rules, may_answer=may_answer) for each in threads)
+    if not notices:
+        yield note
 
 
 def _lapses(entries: list[Entry]) -> Grid:

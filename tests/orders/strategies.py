@@ -235,7 +235,8 @@ ORDERS = {
             for name, value in CHOICES.items()
         )
     ),
-    f.Press: conditional(f.Press, power | just("all"), message),
+    f.Press: conditional(f.Press, power | just("all"), message)
+    | conditional(f.Press, just("usa"), message, just(("china", "ussr"))),
     f.Answer: builds(f.Answer, money, sampled_from(["3 4", "W. Canada from Alaska", "pay"])),
     f.Pass: just(f.Pass()),
     f.Wait: just(f.Wait()),

@@ -40,6 +40,7 @@ def error_in(line):
         ("buy 2 grain for no more than 400", "buy 2 grain max 400"),
         ("if cash > 2000: recruit a tank at Alaska", "if cash > 2000: build 1 tank in Alaska"),
         ("trade 500 for 2 oil with ussr", "trade with ussr give 500 get 2 oil"),
+        ("tell ussr and china: we strike", "press to ussr, china: we strike"),
         ("tell everybody: We are #1", "press to all: We are #1"),
         ("place a tank at Alaska", "place tank in Alaska"),
         ("unload Alaska", "unload in Alaska"),
@@ -74,7 +75,8 @@ def test_no_form_is_offered_that_guesses_a_name_or_repeats_a_key(typed):
     "typed",
     [
         "press to everyone except ussr: we strike Kola",
-        "press to ussr and china: we strike Kola",
+        "press to ussr and all: we strike Kola",
+        "tell ussr, china I distrust",
         "tell everyone I trust we strike Kola",
         "tell ussr nothing",
         "tell ussr, I mean china: we strike Kola",

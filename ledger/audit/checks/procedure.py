@@ -195,8 +195,8 @@ def check_announcement(state: State, event: ev.RulesChanged) -> None:
 def _check_audience(event: ev.Event) -> None:
     """Outside play, an event's audience follows from its kind."""
     due: tuple[str, ...] | None = None
-    if isinstance(event, ev.PressSent) and event.to != "all":
-        due = only(event.power, event.to)
+    if isinstance(event, ev.PressSent) and event.readers != ("all",):
+        due = only(event.power, *event.readers)
     elif isinstance(event, ev.HoldingsAdjusted):
         due = event.audience and only(event.owner)
     elif isinstance(event, ev.PacketFiled | ev.AnswerFiled | ev.SecretsSet | ev.OfficerRated):

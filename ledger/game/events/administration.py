@@ -125,8 +125,15 @@ class PressSent(Event, frozen=True):
     to: str
     text: str
     by_game_master: bool = False
+    also: tuple[str, ...] = ()
+    """The readers after `to`, in a conversation among several powers."""
 
     traits = Trait.NOTICE
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        """Powers, or only `all`."""
+        return (self.to, *self.also)
 
 
 class DisputeRaised(Event, frozen=True):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ledger.orders import slots
 from ledger.orders.conditions import read_conditions
 from ledger.orders.corrections.blanks import fill_in
 from ledger.orders.corrections.terms import COURTESIES, Term, read_terms
@@ -12,6 +11,7 @@ from ledger.orders.grammar import parse_order, spell
 from ledger.orders.names import Vocabulary
 from ledger.orders.verbs import verbs_meant
 from ledger.orders.verbs.declaration import Verb
+from ledger.orders.verbs.general import read_readers
 from ledger.orders.words import (
     END,
     KEY_SHAPE,
@@ -30,7 +30,6 @@ _HINT = re.compile(r" (Did you mean|Put '#') .*")
 _BEGINS_MESSAGE = re.compile(
     r"""["']|(i|we|you|let|lets|shall|hello|hi|thanks|thank|sorry)\b""", re.IGNORECASE
 )
-_EVERYONE = ("all", "everyone", "everybody")
 
 
 def with_correction(error: OrderError, text: str, vocabulary: Vocabulary) -> str:
@@ -104,7 +103,7 @@ def _in_forms(verb: Verb, terms: list[Term], names: Vocabulary) -> Iterator[list
 
 
 def _message(verb: Verb, rest: str, names: Vocabulary) -> str:
-    """It goes out at once, so the words that name its one reader must plainly have ended."""
+    """It goes out at once, so the words that name its readers must plainly have ended."""
     address, colon, text = rest.partition(":")
     if colon:
         reader = _reader(address, names)
@@ -113,7 +112,8 @@ def _message(verb: Verb, rest: str, names: Vocabulary) -> str:
     for length in range(1, 5):
         reader, text = _reader(" ".join(words[:length]), names), " ".join(words[length:])
         # "Everyone I trust" is not everyone.
-        if reader not in ("", "all") and _BEGINS_MESSAGE.match(text):
+        # Nor, in "tell USSR, China I trust", is China a reader.
+        if reader not in ("", "all") and "," not in reader and _BEGINS_MESSAGE.match(text):
             return f"{verb.word} to {reader}: {text}"
     return ""
 
@@ -122,7 +122,7 @@ def _reader(address: str, names: Vocabulary) -> str:
     line = Cursor(address.rstrip(",;"), names)
     line.accept("to")
     try:
-        reader = "all" if line.accept(*_EVERYONE) else line.name(slots.POWER)
+        first, others = ("all", ()) if line.accept("everybody") else read_readers(line)
     except OrderError:
         return ""
-    return reader if line.peek() == END else ""
+    return ", ".join((first, *others)) if line.peek() == END else ""

@@ -29,6 +29,15 @@ def _figures(order: forms.Standing) -> list[Figure]:
     return [*order.choice.tests, *([order.choice.amount or 0] if is_money else [])]
 
 
+def read_readers(line: Cursor) -> tuple[str, tuple[str, ...]]:
+    """The first, and the others."""
+    named = line.several(lambda _: "all" if line.accept("all", "everyone") else line.name(POWER))
+    if "all" in named and named[1:]:
+        raise OrderError("Write to 'all', which anyone may read, or to some powers, but not both.")
+    first, *others = dict.fromkeys(named)
+    return first, tuple(others)
+
+
 def _read_message(line: Cursor) -> str:
     """From the line as it was written, since a message keeps its capitals and any `#`."""
     message = printable(line.written.split(":", line.words[: line.at].count(":"))[-1])
@@ -39,7 +48,7 @@ def _read_message(line: Cursor) -> str:
 
 
 def without_private_press(body: str) -> str:
-    """A packet that was read without error, with a blank line for each message to one power."""
+    """A packet that was read without error, with a blank line for each private message."""
     lines = split_lines(body)
     kept = ["" if _is_private_press(line) else line for line in lines]
     return body if kept == lines else "".join(f"{line}\n" for line in kept)
@@ -53,7 +62,9 @@ def _is_private_press(line: str) -> bool:
     return words[:1] == ["press"] and reader not in (["all"], ["everyone"])
 
 
-_TO = Part("POWER|all", lambda line: "all" if line.accept("all", "everyone") else line.name(POWER))
+_TO = Part(
+    "POWER[, ...]|all", read_readers, lambda to, _: ", ".join((to[0], *to[1])), ("to", "also")
+)
 _TEXT = Part("TEXT", _read_message)
 _REPLY = Part(
     "e812 VALUE", _read_reply, lambda reply, _: "e{} {}".format(*reply), ("question", "value")
@@ -88,7 +99,7 @@ VERBS = [
     ),
     Verb(
         "press to ussr: Shall we talk?",
-        "Sends a message at once.",
+        "Sends a message at once. Several powers read it as one conversation.",
         [Form(forms.Press, 0, "to? {to}: {text}", to=_TO, text=_TEXT)],
         synonyms="tell say message write",
         telltale=r" (.* )?to | \w+ :",

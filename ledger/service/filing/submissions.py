@@ -224,7 +224,7 @@ class _Packet:
 
     def _press_sent(self, turn: int) -> Said:
         sent = select_events(self._ledger.store, self._game, PressSent, in_turn(turn))
-        return [(press.to, press.text) for press in sent if press.power == self.power]
+        return [(press.audience, press.text) for press in sent if press.power == self.power]
 
     def _refused(self, errors: list[Remark]) -> Receipt:
         receipt = self._receipt(accepted=False)

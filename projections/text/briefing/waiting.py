@@ -20,7 +20,7 @@ def waiting(events: Events, before: State, view: State, power: str) -> Iterator[
     if view.public.ending or not view.is_playing(power):
         return
     supply, seats = view.rules.market.start, view.public.seats
-    press = [e for e in events if isinstance(e, ev.PressSent) and e.to == power]
+    press = [e for e in events if isinstance(e, ev.PressSent) and power in e.readers]
     if senders := [view.rules.name(each.power) for each in press]:
         is_from_bots = all(seats[each.power].bot for each in press)
         yield Item(

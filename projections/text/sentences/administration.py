@@ -115,7 +115,7 @@ def _wait_requested(e: ev.WaitRequested, w: Words) -> str:
 @sentence.register
 def _press_sent(e: ev.PressSent, w: Words) -> str:
     entered = " (entered by the game master)" * e.by_game_master
-    return f'{w.name(e.power)} writes to {w.name(e.to)}{entered}: "{e.text}"'
+    return f'{w.name(e.power)} writes to {w.names(e.readers)}{entered}: "{e.text}"'
 
 
 @sentence.register

@@ -25,6 +25,7 @@ _POWER_FIELDS = (
     "conqueror",
     "asked",
     "to",
+    "also",
     "powers",
     "missed",
 )

@@ -1,4 +1,4 @@
-"""The commands that tell what happened: log, report and try."""
+"""The commands that tell what happened: log, report, try and press."""
 
 from typing import Any
 
@@ -91,3 +91,44 @@ def try_command(cases: tuple[str, ...]) -> None:
 
     if not try_cases(cases, wants_json(), click.echo, lambda line: click.echo(line, err=True)):
         raise SystemExit(1)
+
+
+@main.command("press")
+@click.argument("game")
+@as_option
+@click.option("--with", "others", metavar="POWERS", help="Only one conversation: `ussr,china`.")
+@click.option(
+    "--last",
+    type=click.IntRange(1, 100_000),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many messages of each conversation.",
+)
+@json_option
+def press_command(game: str, viewer: str, others: str | None, last: int) -> None:
+    """Show press as threads, with the line that answers each.
+
+    \b
+    Examples:
+      supremacy press winter --as usa
+      supremacy press winter --as usa --with ussr,china
+      echo "press to ussr, china: Agreed." | supremacy orders winter - --power usa
+    """
+    from ledger.service.reading.moments import find_player
+    from ledger.service.reading.press import conversations
+    from projections.text.press import thread_grid
+
+    ledger = open_reader()
+    game = ledger.store.find_game(game)
+    view, reader = ledger.state(game, None, viewer), ledger.effective_viewer(game, viewer)
+    threads = conversations(ledger, game, reader, last)
+    if others == "all":
+        threads = [each for each in threads if each.members is None]
+    elif others:
+        wanted = {reader, *(find_player(view, name.strip()) for name in others.split(","))}
+        threads = [each for each in threads if each.members and {reader, *each.members} == wanted]
+    may_answer = view.is_playing(reader) and not view.public.ending
+    grids = [thread_grid(each, reader, view.rules, may_answer=may_answer) for each in threads]
+    found = {"conversations": [each._asdict() for each in threads]}
+    answer(found, lambda: grids or ["There is no such press."])

@@ -1,18 +1,24 @@
 """The letter that passes on press, trade offers and disputes."""
 
+from msgspec.structs import replace
+
 from ledger.engine.offers import Offer
 from ledger.frontends.mail.letters.layout import Part, Verbatim
 from ledger.frontends.mail.letters.model import Messages, Recipient
 from ledger.game import events as ev
 from ledger.game.state import State
+from ledger.service.reading.press import Conversation, in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.deadlines import zone_of
 from ledger.util.phrases import counted
+from projections.text.press import how_to_answer, thread_grid
 from projections.text.sentences import describe
 from projections.text.terms import hold_of
 
 _MOST_CHARACTERS = 60_000
 _MOST_OFFERS = 20
+_MOST_RECALLED = 3
+"""Of a conversation's earlier messages, and of the conversations that get them."""
 
 
 def message_parts(ledger: LedgerReader, to: Recipient, spec: Messages) -> list[Part]:
@@ -21,7 +27,7 @@ def message_parts(ledger: LedgerReader, to: Recipient, spec: Messages) -> list[P
     wanted = set(spec.events)
     before = min(wanted) - 1 if wanted else spec.seq
     events = ledger.store.history(to.game, spec.seq, after=before, voided=True)
-    parts = _event_parts(to.game, [event for event in events if event.seq in wanted], state)
+    parts = _event_parts(ledger, to, [event for event in events if event.seq in wanted], state)
     for power, offer in spec.offers[:_MOST_OFFERS]:
         parts += _offer_parts(state.rules.name(power), offer)
     if more := len(spec.offers[_MOST_OFFERS:]):
@@ -31,27 +37,46 @@ def message_parts(ledger: LedgerReader, to: Recipient, spec: Messages) -> list[P
     return parts
 
 
-def _event_parts(game: str, events: list[ev.Event], state: State) -> list[Part]:
-    rules, zone = state.rules, zone_of(state.terms.deadline)
-    parts: list[Part] = []
+def _event_parts(
+    ledger: LedgerReader, to: Recipient, events: list[ev.Event], state: State
+) -> list[Part]:
+    game, zone = to.game, zone_of(state.terms.deadline)
+    told: dict[int, str] = {}
     room = _MOST_CHARACTERS
     for event in events:
-        sentence = f"e{event.seq}: {describe(event, rules, zone)}"
+        sentence = f"e{event.seq}: {describe(event, state.rules, zone)}"
         if (room := room - len(sentence)) < 0:
-            rest = counted(len(events) - len(parts), "more message")
-            parts.append(f"That leaves out {rest}. The game's export has them all.")
             break
-        parts.append(sentence)
-    match events[-1:]:
-        case [ev.PressSent() as press]:
-            parts.append(f"To answer, send a packet with `press to {press.power}: TEXT`.")
-        case [ev.DisputeRaised() as dispute]:
-            parts.append(
-                f"{hold_of(dispute, zone)} Look into it with "
-                f"`supremacy why {game} e{dispute.event}`, answer with `supremacy rule` or "
-                f"`supremacy rewind`, and for more time, `supremacy mail pause {game}`."
-            )
+        told[event.seq] = sentence
+    press = [each for each in events if isinstance(each, ev.PressSent) and each.seq in told]
+    parts: list[Part] = []
+    for place, (members, messages, _) in enumerate(in_conversations(press)):
+        parts += [told.pop(message.seq) for message in messages]
+        parts.append(how_to_answer(members, to.power))
+        if place < _MOST_RECALLED:
+            parts.append(_recalled(ledger, game, messages[0], state))
+    parts += told.values()
+    if room < 0:
+        rest = counted(len(events) - len(press) - len(told), "more message")
+        parts.append(f"That leaves out {rest}. The game's export has them all.")
+    if events and isinstance(dispute := events[-1], ev.DisputeRaised):
+        parts.append(
+            f"{hold_of(dispute, zone)} Look into it with "
+            f"`supremacy why {game} e{dispute.event}`, answer with `supremacy rule` or "
+            f"`supremacy rewind`, and for more time, `supremacy mail pause {game}`."
+        )
     return parts
+
+
+def _recalled(ledger: LedgerReader, game: str, first: ev.PressSent, state: State) -> Part:
+    """What a message to several powers may be answering."""
+    if not first.also:
+        return ""
+    earlier = ledger.events_for(
+        game, ev.PressSent, first.audience, before=first.seq, last=_MOST_RECALLED
+    )
+    thread = thread_grid(Conversation(first.audience, earlier), "", state.rules, may_answer=False)
+    return replace(thread, title="Earlier in this conversation")
 
 
 def _offer_parts(name: str, offer: Offer) -> list[Part]:

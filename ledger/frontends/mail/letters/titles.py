@@ -8,6 +8,7 @@ from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE
 from ledger.util.phrases import listed
+from projections.text.press import title_of
 
 
 def welcome(name: str, *, again: bool, takes_over: bool) -> str:
@@ -80,8 +81,11 @@ def messages(
         case [], _:
             return f"Trades with {names}"
         case _, []:
-            to_all = all(isinstance(event, ev.PressSent) and event.to == "all" for event in events)
-            return f"Press from {names}{' to all' * to_all}"
+            members, *other_threads = {event.audience for event in events}
+            if other_threads or (members and len(members) < 3):
+                return f"Press from {names}"
+            # One subject for a whole conversation lets a mail program show it as a thread.
+            return title_of(members, "", rules) if members else f"Press from {names} to all"
     return f"Press and trades from {names}"
 
 

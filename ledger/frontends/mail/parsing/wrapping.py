@@ -21,7 +21,7 @@ _WIDEST_MARGIN = 80
 _MAX_PIECES = 8
 
 _MESSAGES = "|".join(verb.word for kind, verb in VERB_OF.items() if kind.is_message)
-_FREE_TEXT = re.compile(rf"#|\b({_MESSAGES}|dispute)\b[^:#]{{0,40}}:", re.I)
+_FREE_TEXT = re.compile(rf"#|\b({_MESSAGES}|dispute)\b[^:#]{{0,160}}:", re.I)
 # What a client writes for bold, italics, underlining and code when it makes plain text of HTML.
 _EMPHASIS = re.compile(r"(?<![\w*_`/])[*_`/]{1,3}(?=[\w$])|(?<=[\w.,:])[*_`/]{1,3}(?![\w*_`/])")
 _EMPHASISED_LINE = re.compile(r"([*_`/]{1,3})(\w.*)\1")

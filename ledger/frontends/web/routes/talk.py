@@ -40,15 +40,16 @@ class Done(Struct):
 def read_press(
     request: WebRequest, before: Annotated[int | None, QueryParameter(ge=1, lt=2**31)] = None
 ) -> Threads:
-    """A thread for each rival and one for all, each with its last 50 messages `before` an event."""
+    """A thread for all, each rival and each group, with its last 50 messages `before` an event."""
     return threads_of(identify(request, cost=2), before)
 
 
 @post("/press", status_code=200, sync_to_thread=True)
 def send_press(request: WebRequest, data: JSONBody[Press]) -> Threads:
-    """Send a message at once, to a power or to `all`. The filed orders stay as they are."""
+    """Send a message at once, to `all` or to powers with commas. The filed orders stay."""
     viewer, player = commanding_player(request)
-    to = data.to if data.to == "all" else find_player(viewer.view(), data.to)
+    view, named = viewer.view(), dict.fromkeys(map(str.strip, data.to.split(",")))
+    to = data.to if data.to == "all" else ", ".join(find_player(view, name) for name in named)
     request_id = web_request_id(player.power, request_key(request))
     line = " ".join(f"press to {to}: {data.text}".split())
     packet = Submission(channel="web", power=player.power, text=line, request_id=request_id)

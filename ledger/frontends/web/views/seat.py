@@ -18,12 +18,13 @@ from ledger.frontends.web.views.players import (
     player_names,
     proposals_of,
 )
-from ledger.frontends.web.views.press import latest_press
+from ledger.frontends.web.views.press import PAGE
 from ledger.game.state import PUBLIC, State
 from ledger.orders.verbs import LESSONS
 from ledger.orders.verbs.declaration import Lesson
 from ledger.service import scheduler
 from ledger.service.drafts import Draft, draft_of
+from ledger.service.reading.press import latest_press
 from projections.maps.scene_builder import arrows_of
 from projections.panels.holdings import Section, accounts, holdings, intelligence, standing_orders
 from projections.panels.market import Market, market
@@ -84,7 +85,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         entries = recent_entries(viewer, view)
         news = news_of(viewer, view, entries)
         draft = draft_of(ledger.store, viewer.player, view) if power else None
-        press = latest_press(viewer, view)
+        press = latest_press(ledger, viewer.game, viewer.sight, PAGE)
         offers = offers_to(view, power, reversed(press)) if power else []
         status = ledger.status_from(viewer.game, view)
         plays_at = scheduler.plays_at(ledger, viewer.game, view, viewer.site.timing)

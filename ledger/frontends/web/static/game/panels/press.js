@@ -1,4 +1,4 @@
-// The Press tab: a thread of messages with each rival, and one with everybody.
+// The Press tab: a thread of messages with everybody, with each rival, and with each group.
 
 import { Icon, IconButton } from "../../components/icons.js";
 import { Badge, ownerColours } from "../../components/parts.js";
@@ -29,16 +29,17 @@ export const hasUnreadPress = (session) => session.seat.press > lastRead(session
 export function PressPanel() {
   const session = useSession();
   const { api, seat } = session;
-  const [opened, setOpened] = useState("");
+  const [opened, setOpened] = useState(/** @type {Thread | null} */ (null));
   /** @type {{ data?: { threads: Thread[] }, error?: string }} */
   const { data, error } = useData(() => api.get("press"), [seat.press, session.connection]);
   useEffect(() => {
     store(api.storageKey("read/"), seat.press);
   }, [seat.press]);
   if (!data) return html`<${Loading} error=${error} />`;
-  const thread = data.threads.find((each) => each.with === opened);
+  // The server knows a new group only from its first message on.
+  const thread = data.threads.find((each) => each.with === opened?.with) ?? opened;
   if (thread)
-    return html`<${ThreadView} key=${opened} thread=${thread} onBack=${() => setOpened("")} />`;
+    return html`<${ThreadView} key=${thread.with} thread=${thread} onBack=${() => setOpened(null)} />`;
   return html`<div class="stack">
     <h2>Press</h2>
     <ul class="choices">
@@ -47,9 +48,9 @@ export function PressPanel() {
         const isUnread =
           last && last.from !== seat.me?.power && last.seq > lastRead(session, each.with);
         return html`<li key=${each.with}>
-          <button type="button" class="choice" onClick=${() => setOpened(each.with)}>
+          <button type="button" class="choice" onClick=${() => setOpened(each)}>
             <span class="grow">
-              <strong>${each.with in session.atlas.sides ? html`<${Badge} power=${each.with} />` : each.name}</strong>
+              <strong class="members">${each.powers.length ? each.powers.map((power) => html`<${Badge} power=${power} /> `) : each.name}</strong>
               <small class="one-line">${last ? `${session.nameOf(last.from)}: ${last.text}` : "No messages yet"}</small>
             </span>
             ${isUnread && html`<span class="dot" role="img" aria-label="(unread)" />`}
@@ -58,7 +59,36 @@ export function PressPanel() {
         </li>`;
       })}
     </ul>
+    ${session.isPlaying && html`<${NewGroup} onOpen=${setOpened} />`}
   </div>`;
+}
+
+/** @param {{ onOpen: (thread: Thread) => void }} props */
+function NewGroup({ onOpen }) {
+  const session = useSession();
+  const { powers, me } = session.seat;
+  const [picked, setPicked] = useState(/** @type {string[]} */ ([]));
+  const rivals = powers.map(({ power }) => power).filter((power) => power !== me?.power);
+  if (rivals.length < 2) return null;
+  /** @param {string} power */
+  const toggle = (power) =>
+    setPicked(rivals.filter((each) => picked.includes(each) !== (each === power)).sort());
+  const name = new Intl.ListFormat("en-GB").format(picked.map((power) => session.nameOf(power)));
+  const open = () =>
+    onOpen({ with: picked.join(", "), name, powers: picked, messages: [], has_earlier: false });
+  return html`<details class="more">
+    <summary>New group</summary>
+    <div class="stack">
+      <p class="quiet">Pick two or more powers. Each will see who is in the group, and every answer.</p>
+      <div class="chips">
+        ${rivals.map(
+          (power) =>
+            html`<button key=${power} type="button" class="chip" aria-pressed=${picked.includes(power)} onClick=${() => toggle(power)}>${session.nameOf(power)}</button>`,
+        )}
+      </div>
+      <button type="button" class="button primary" disabled=${picked.length < 2} onClick=${open}>Write to them</button>
+    </div>
+  </details>`;
 }
 
 /** @param {{ thread: Thread, onBack: () => void }} props */
@@ -99,14 +129,15 @@ function ThreadView({ thread, onBack }) {
     type("");
     await session.poll();
   });
-  const isBot = seat.powers.some(({ power, bot }) => power === thread.with && bot);
+  const bots = seat.powers.filter(({ power, bot }) => bot && thread.powers.includes(power));
   return html`<div class="thread">
     <div class="row">
       <${IconButton} icon="back" label="All threads" onClick=${onBack} />
       <h2>${thread.name}</h2>
     </div>
     <div ref=${list} class="messages" role="log" aria-label="Messages" tabindex="0">
-      ${!thread.messages.length && html`<p class="quiet">${isBot ? "A bot plays this power, and does not read press." : "No messages yet."}</p>`}
+      ${!thread.messages.length && html`<p class="quiet">No messages yet.</p>`}
+      ${bots.map(({ power }) => html`<p class="quiet">A bot plays ${session.nameOf(power)}, and does not read press.</p>`)}
       ${!isAtStart && html`<button type="button" class="button small" aria-busy=${paging.busy} onClick=${() => paging.run(showEarlier)}>Earlier messages</button>`}
       ${messages.map(
         ({
