@@ -121,35 +121,55 @@ class OrderQueues:
 
 def play_stage(table: Table, stage: int, queues: OrderQueues, last: bool) -> None:
     """`last` says that no stage follows in this turn, so what is still waiting lapses."""
-    state = table.state
+    due = open_stage(table, stage, queues, last)
+    if stage > 2:
+        _bid_and_play(table, due, queues)
+    close_stage(table, queues, last)
+
+
+def open_stage(table: Table, stage: int, queues: OrderQueues, last: bool) -> list[Item]:
+    """Play what comes before a stage's own orders, and return those orders."""
     table.stage = stage
     table.tally.clear()
     table.cause = 0
-    opened = table.emit(ev.StageOpened(), "turn.stages").seq
+    table.emit(ev.StageOpened(), "turn.stages")
     services.run_missions(table, queues.missions)
-    awaits_captures = last and stage == 4 and Correction.RANSOM_IN_LAST_STAGE.applies(state)
-    trades.settle_trades(table, queues.trades, last, awaits_captures=awaits_captures)
+    trades.settle_trades(table, queues.trades, last, awaits_captures=_awaits_captures(table, last))
     due = queues.by_stage[stage]
     if stage in (5, 6):
         due = [item for item in due if _is_due(table, item)]
     if stage == 1:
-        _play_pay_stage(table, due)
+        if table.rules.options.prices_reset:
+            market.reset_prices(table, "postal.market")
+        fortuna.turn_card(table)
     elif stage == 2:
-        for power in state.playing():
+        for power in table.state.playing():
             upkeep.produce(table, power)
-    else:
-        if stage == 5:
-            fallout.lift_clouds(table)
-        _bid_and_play(table, due, queues)
-        if stage == 5 and table.rules.uses("warlords"):
-            fallout.raise_mutants(table)
-    table.cause = opened
-    if awaits_captures:
+    elif stage == 5:
+        fallout.lift_clouds(table)
+    return due
+
+
+def close_stage(table: Table, queues: OrderQueues, last: bool) -> None:
+    """In Stage 1, each power's orders come just before it pays."""
+    state = table.state
+    if table.stage == 1:
+        for power in state.playing():
+            in_sequence(table, [power], queues.by_stage[1], dispatch)
+            upkeep.pay_upkeep(table, power)
+    elif table.stage == 5 and table.rules.uses("warlords"):
+        fallout.raise_mutants(table)
+    table.cause = state.public.stage_seq
+    if _awaits_captures(table, last):
         trades.settle_trades(table, queues.ransoms, last)
     if state.public.officers:
         officers.repost(table, queues.posts, last)
         officers.rescue_stranded(table)
     table.emit(ev.StageClosed(), "turn.stages")
+
+
+def _awaits_captures(table: Table, last: bool) -> bool:
+    return last and table.stage == 4 and Correction.RANSOM_IN_LAST_STAGE.applies(table.state)
 
 
 def _is_due(table: Table, item: Item) -> bool:
@@ -159,15 +179,6 @@ def _is_due(table: Table, item: Item) -> bool:
         damaged = bool(repairs.damage_due(table.state, order.company, table.stage))
         return damaged or (table.stage == 6 and not has_begun(table, item))
     return True
-
-
-def _play_pay_stage(table: Table, due: Sequence[Item]) -> None:
-    if table.rules.options.prices_reset:
-        market.reset_prices(table, "postal.market")
-    fortuna.turn_card(table)
-    for power in table.state.playing():
-        in_sequence(table, [power], due, dispatch)
-        upkeep.pay_upkeep(table, power)
 
 
 def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> None:

@@ -42,7 +42,7 @@ def play_stages(
             play_stage(table, stage, queues, last=ends_turn and stage == stages[-1])
         if not ends_turn:
             return
-        _count_votes(table, items)
+        end_turn(table, items)
     except GameOver:
         if table.state.public.stage_seq:
             table.emit(ev.StageClosed(), "turn.stages")
@@ -77,7 +77,8 @@ def _resign(table: Table, power: str, order: forms.Resign) -> None:
     table.emit(ev.Resigned(power), "ending.absence")
 
 
-def _count_votes(table: Table, items: Sequence[Item]) -> None:
+def end_turn(table: Table, items: Sequence[Item]) -> None:
+    """Count the votes for Détente, which also comes at the turn limit."""
     state = table.state
     table.cause = 0
     voters = [power for power in state.playing() if not state.is_absent(power)]
