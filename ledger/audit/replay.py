@@ -8,6 +8,7 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from ledger.audit.checks import accounting, packets
+from ledger.audit.checks.absences import AbsenceCheck
 from ledger.audit.checks.appeals import check_appeal
 from ledger.audit.checks.beacon import BeaconCheck
 from ledger.audit.checks.deadlines import DeadlineCheck
@@ -57,6 +58,7 @@ class Replay:
         self.procedure = Procedure()
         self.beacon = BeaconCheck(created.terms)
         self.deadlines = DeadlineCheck()
+        self.absences = AbsenceCheck()
         self.proposals = ProposalCheck(view)
         self.receipts = ReceiptCheck(receipts)
         self.counts: Counter[str] = Counter()
@@ -131,7 +133,7 @@ class Replay:
     def _check_between_rounds(self, event: ev.Event) -> None:
         state = self.now.state
         check_appeal(state, event, self._before)
-        for check in (self.beacon, self.deadlines, self.proposals, self.receipts):
+        for check in (self.beacon, self.deadlines, self.absences, self.proposals, self.receipts):
             check.take(state, event)
         match event:
             case ev.PositionSet():

@@ -29,7 +29,7 @@ _UNREAD = f"I read only {MOST_OFFERS} of your offers in a turn, of up to {_LONGE
 
 def awaited_bots(state: State) -> list[str]:
     seats = state.public.seats
-    return [power for power in state.waiting_for() if power in seats and seats[power].bot]
+    return [power for power in state.waiting_for() if power in seats and seats[power].has_bot]
 
 
 def may_owe_packets(state: State) -> bool:
@@ -38,7 +38,7 @@ def may_owe_packets(state: State) -> bool:
     return bool(awaited_bots(state)) or (
         _takes_orders(state)
         and any(
-            deal.partner in seats and seats[deal.partner].bot != seats[power].bot
+            deal.partner in seats and seats[deal.partner].has_bot != seats[power].has_bot
             for power in state.playing()
             for deal in _trades_of(state, power)
         )
@@ -92,7 +92,7 @@ class _Bots:
         self.state, self.secrets = state, secrets
         self.read_history, self.styles = history, styles
         self.turn, self.words = state.public.turn, vocabulary(state)
-        self.bots = [power for power in state.playing() if state.public.seats[power].bot]
+        self.bots = [power for power in state.playing() if state.is_left_to_bot(power)]
         self.deals: dict[str, list[Trade]] = {power: [] for power in self.bots}
         self.press: dict[str, list[Press]] = {power: [] for power in self.bots}
         self._plans: dict[tuple[str, bool], Plan] = {}

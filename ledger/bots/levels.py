@@ -11,6 +11,7 @@ from ledger.bots.randomness import RandomStream
 from ledger.engine.choices.planner import Planner
 from ledger.engine.forecast.market import MarketForecast
 from ledger.engine.forecast.rivals import history_of
+from ledger.engine.new_game import DEFAULT_LEVEL
 from ledger.game.events import Event
 from ledger.game.state import Question, State
 from ledger.orders import spell, vocabulary
@@ -25,7 +26,8 @@ class Suggestion(NamedTuple):
 
 def level_of(view: State, power: str) -> str:
     """A seat stored before there were levels has none, and plays as `easy`."""
-    return view.public.seats[power].level or "easy"
+    seat = view.public.seats[power]
+    return DEFAULT_LEVEL if seat.has_bot and not seat.bot else seat.level or "easy"
 
 
 def style_of(level: str) -> Style:

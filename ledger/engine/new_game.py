@@ -9,12 +9,13 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from ledger.crypto.beacon import QUICKNET, require_library
+from ledger.engine.absences import checked_allowance
 from ledger.engine.seating import seat_powers
 from ledger.game.events import DrawnSeat
 from ledger.game.presets import PRINTED
 from ledger.game.rulebook import Overrides, load_rules, read_overrides
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import Beacon, State, Terms
+from ledger.game.state import DEFAULT_ALLOWANCE, Beacon, State, Terms
 from ledger.orders import find_power
 from ledger.positions.reading import read_file, state_of
 from ledger.util.conversion import convert, merge
@@ -83,6 +84,7 @@ def validate_setup(
     beacon: Beacon | None = None,
     play_as: str | None = None,
     by_link: bool = False,
+    allowance: int = DEFAULT_ALLOWANCE,
 ) -> GameSetup:
     """With `by_link`, people get their seats from a web page, and so need no address."""
     check_name(name)
@@ -100,6 +102,7 @@ def validate_setup(
     if deadline:
         next_deadline(deadline, now)
     asked = {"players": powers, "pace": pace, "dice": dice, "turn_limit": turns}
+    asked["allowance"] = checked_allowance(allowance)
     terms = convert(asked | {"deadline": deadline, "seeded": seeded}, Terms)
     seats = {
         power: players.get(name) if isinstance(players, Mapping) else None

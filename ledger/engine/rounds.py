@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ledger.crypto import beacon, dice
 from ledger.crypto.keys import Secrets, public_key
+from ledger.engine.absences import opening_deadline
 from ledger.game import events as ev
 from ledger.game.evolve import begin
 from ledger.game.ruleset import Ruleset
@@ -16,7 +17,6 @@ from ledger.positions.restating import restate
 from ledger.rules import REVISION
 from ledger.rules.table import Recorder, Stopped, Table
 from ledger.rules.turn import ALL_STAGES, play_set_up, play_stages
-from ledger.util.deadlines import next_deadline
 
 VOTING_RULE = "ruling.proposals"
 CLOSING_RULE = "round.closing"
@@ -80,8 +80,9 @@ def create(
 def open_round(
     recorder: Recorder, secret: bytes, now: datetime, first_stage: int, asked: str = ""
 ) -> None:
-    spec = recorder.state.terms.deadline
-    deadline = next_deadline(spec, now).isoformat(timespec="seconds") if spec else ""
+    deadline = ""
+    if recorder.state.terms.deadline:
+        deadline = opening_deadline(recorder.state, now, asked).isoformat(timespec="seconds")
     seed_hash = dice.digest(dice.round_seed(secret, "public", recorder.state.seq + 1))
     recorder.cause = 0
     recorder.emit(ev.RoundOpened(first_stage, seed_hash, deadline, asked), "round.opening")
@@ -109,7 +110,8 @@ def everyone_has_filed(state: State) -> bool:
     wait, seats = state.public.round, state.public.seats
     people = [power for power in state.playing() if not seats[power].bot]
     # Bots must not race through a game whose players are all away.
-    attended = bool(wait.asked) or not people or any(power in wait.filed for power in people)
+    present = (power for power in people if not seats[power].has_bot)
+    attended = bool(wait.asked) or not people or any(power in wait.filed for power in present)
     return attended and not (state.waiting_for() or wait.holding or wait.paused)
 
 

@@ -5,8 +5,9 @@ from datetime import datetime
 from msgspec import Struct
 
 from ledger.crypto.beacon import published_at
+from ledger.engine.absences import silent
 from ledger.engine.voting import open_proposals
-from ledger.game.state import Ending, Proposal, Question, State
+from ledger.game.state import Absence, Ending, Proposal, Question, State
 from ledger.util.deadlines import zone_of
 
 
@@ -57,6 +58,9 @@ class Status(Struct, frozen=True, kw_only=True):
     """Why the deadline of this round was last moved, or the game paused."""
     zone: str = "UTC"
     """In which the game's times are given first."""
+    away: dict[str, Absence] = {}
+    silent: list[str] = []
+    """They keep missing deadlines, so the organiser may choose for them as if they were away."""
 
 
 def filed_ahead(state: State) -> list[str]:
@@ -101,5 +105,7 @@ def status_of(game: str, state: State) -> Status:
         beacon=BeaconWait(wait.beacon_round, due.isoformat(), fetched) if due else None,
         host=state.terms.host,
         zone=zone_of(state.terms.deadline),
+        away=state.absences(),
+        silent=silent(state),
         proposals=list(open_proposals(state).values()),
     )

@@ -31,7 +31,10 @@ def silent_voter(state: State, words: Sequence[str]) -> str:
     verb, power = (*words, "", "")[:2]
     if power not in voters(state):
         return ""
-    is_silent = power in state.waiting_for() or bool(state.public.seats[power].misses)
+    seat = state.public.seats[power]
+    if seat.away and not seat.away.by_game_master:  # They have said why they are silent.
+        return ""
+    is_silent = power in state.waiting_for() or bool(seat.misses or seat.away)
     return power if verb == "relink" or (verb == "replace" and is_silent) else ""
 
 

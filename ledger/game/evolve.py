@@ -11,6 +11,7 @@ from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, locate
 from ledger.game.state import (
     REFEREE,
+    Absence,
     Fallout,
     Line,
     Officer,
@@ -118,6 +119,7 @@ def _position_set(state: State, event: ev.PositionSet) -> None:
         setattr(new, book, getattr(old, book))
     for power, seat in new.seats.items():
         seat.bot, seat.level = old.seats[power].bot, old.seats[power].level
+        seat.away, seat.days_waited = None, 0
     state.public = new
 
 
@@ -133,6 +135,9 @@ def _round_opened(state: State, event: ev.RoundOpened) -> None:
     public, earlier = state.public, state.public.round
     public.turn, public.stage, public.revision = event.turn, event.stage, 0
     public.round = Round(event.seq, event.first_stage, event.seed_hash, event.deadline, event.asked)
+    for seat in public.seats.values():
+        if seat.away and seat.away.seq > earlier.seq:  # That round may have been locked.
+            seat.misses = 0
     if not earlier.closed:  # It is reopened by a rewind.
         public.round.ahead = [power for power in earlier.ahead if power not in earlier.filed]
     elif event.first_stage == 1 and not event.asked:
@@ -146,7 +151,8 @@ def _packet_filed(state: State, event: ev.PacketFiled) -> None:
     for line in event.lines:
         by_turn[line.turn].append(line)
     for turn in event.turns:
-        state.private[event.power].packets[turn] = Packet(event.seq, tuple(by_turn[turn]))
+        packet = Packet(event.seq, tuple(by_turn[turn]), by_person=bool(event.channel))
+        state.private[event.power].packets[turn] = packet
 
 
 @handles
@@ -224,9 +230,38 @@ def _player_replaced(state: State, event: ev.PlayerReplaced) -> None:
     seat.bot, seat.resigned, seat.misses = event.bot, False, 0
     seat.level = event.level
     if event.awaited:
-        now = state.public.round
-        now.filed.pop(event.power, None)
-        now.ahead = [power for power in now.ahead if power != event.power]
+        _await_again(state.public.round, event.power)
+
+
+def _await_again(now: Round, power: str) -> None:
+    now.filed.pop(power, None)
+    now.ahead = [each for each in now.ahead if each != power]
+
+
+@handles
+def _absence_changed(state: State, event: ev.AbsenceBegun | ev.AbsenceEnded) -> None:
+    now, seat = state.public.round, state.public.seats[event.power]
+    seat.away, seat.days_waited = None, seat.days_waited - event.refund
+    now.deadline = event.deadline or now.deadline
+    if event.awaited:
+        _await_again(now, event.power)
+    if isinstance(event, ev.AbsenceBegun):
+        seat.away = Absence(event.seq, event.until, event.cover, event.days, event.by_game_master)
+        seat.days_waited += event.days
+        if not (now.beacon_round or now.frozen):  # Nothing may change how such a round plays.
+            seat.misses = 0
+
+
+@handles
+def _allowance_set(state: State, event: ev.AllowanceSet) -> None:
+    state.terms = msgspec.structs.replace(state.terms, allowance=event.days)
+
+
+@handles
+def _absences_kept(state: State, event: ev.AbsencesKept) -> None:
+    state.terms = msgspec.structs.replace(state.terms, allowance=event.allowance)
+    for power, seat in state.public.seats.items():
+        seat.away, seat.days_waited = event.away.get(power), event.days_waited.get(power, 0)
 
 
 @handles

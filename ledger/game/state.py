@@ -13,6 +13,7 @@ from ledger.game.ruleset import Ruleset
 
 REFEREE = "referee"
 PUBLIC = "public"
+DEFAULT_ALLOWANCE = 14
 
 Stacks = dict[str, dict[str, Counts]]
 """Pieces by area, then owner, then kind. Empty entries are removed."""
@@ -43,6 +44,20 @@ class Terms(Struct, frozen=True):
     beacon: Beacon | None = None
     host: str = ""
     """The power that the game's host plays, if the host plays."""
+    allowance: int = DEFAULT_ALLOWANCE
+    """The days, in all, for which each player may have the game wait while they are away."""
+
+
+Cover = Literal["wait", "bot", "friend"]
+"""While a player is away, the game waits, or a bot or a friend plays the seat."""
+
+
+class Absence(Struct, frozen=True):
+    seq: int
+    until: str
+    cover: Cover
+    days: int = 0  # What it takes from the allowance.
+    by_game_master: bool = False
 
 
 class Seat(Struct, omit_defaults=True):
@@ -56,6 +71,13 @@ class Seat(Struct, omit_defaults=True):
     missions: list[str] = []  # The suits used this turn.
     commitments: dict[int, str] = {}  # To the packet in force, by turn.
     level: str = ""  # A bot's level. A bot without one plays as easy.
+    away: Absence | None = None
+    days_waited: int = 0  # Of the allowance.
+
+    @property
+    def has_bot(self) -> bool:
+        """A bot holds the seat, or plays it for a person who is away."""
+        return self.bot or (self.away is not None and self.away.cover == "bot")
 
 
 class Officer(Struct, omit_defaults=True):
@@ -104,6 +126,7 @@ class Packet(Struct):
     seq: int
     lines: tuple[Line, ...]
     begun: list[int] = []
+    by_person: bool = False
 
 
 class Question(Struct, frozen=True):
@@ -263,6 +286,19 @@ class State(Struct):
     def bot_levels(self) -> dict[str, str]:
         """By power. A seat stored before there were levels has none, and plays as `easy`."""
         return {p: seat.level or "easy" for p, seat in self.public.seats.items() if seat.bot}
+
+    def is_left_to_bot(self, power: str) -> bool:
+        """A bot that stands in for a person leaves alone what they have filed in this round."""
+        seat = self.public.seats[power]
+        if seat.bot or not seat.has_bot:
+            return seat.bot
+        own = self.private[power].packets.get(self.public.turn) if power in self.private else None
+        return not (own and own.by_person and power in self.public.round.filed)
+
+    def absences(self) -> dict[str, Absence]:
+        """By power. They no longer matter once a power is out, or the game is over."""
+        seats = () if self.public.ending else self.public.seats.items()
+        return {power: seat.away for power, seat in seats if seat.away and seat.playing}
 
     def is_absent(self, power: str) -> bool:
         seat = self.public.seats[power]

@@ -48,7 +48,9 @@ class BotFiler(LedgerWriter):
 
         Inside a transaction it does nothing, since a bot may think for seconds.
         """
-        has_bots = self.creation(game).bots or self.store.find(game, "PlayerReplaced")
+        has_bots = self.creation(game).bots or any(
+            self.store.find(game, kind) for kind in ("PlayerReplaced", "AbsenceBegun", "Rewound")
+        )
         if self.in_transaction or not has_bots:
             return 0
         while True:
@@ -82,7 +84,7 @@ def _has_moved_on(transaction: Transaction, seen: int) -> bool:
     for event in transaction.store.history(transaction.game, after=seen):
         if isinstance(event, ev.PacketCommitted | ev.PressSent):
             seat = transaction.state.public.seats.get(event.power)
-            if seat and seat.bot:
+            if seat and seat.has_bot:
                 return True
         elif event.has(ev.Trait.CHANGES_ROUND):
             return True

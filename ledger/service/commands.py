@@ -11,11 +11,12 @@ from ledger.engine.new_game import Dice, GameSetup, Players, validate_setup
 from ledger.engine.receipts import Receipt
 from ledger.engine.status import Status
 from ledger.game.rulebook import Overrides
+from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.service import creation, hosting, keys
 from ledger.service.access import identity
 from ledger.service.access.identity import Identity
 from ledger.service.bot_filing import BotFiler
-from ledger.service.clock import beacon_rounds, outages, resolution, timing
+from ledger.service.clock import absences, beacon_rounds, outages, resolution, timing
 from ledger.service.clock.timing import NO_WAITING, Timing
 from ledger.service.filing import disputes, submissions
 from ledger.service.filing.disputes import Dispute
@@ -46,6 +47,7 @@ class Ledger(BotFiler):
         beacon: str | None = None,
         beacon_delay: str = "",
         play_as: str | None = None,
+        allowance: int = DEFAULT_ALLOWANCE,
     ) -> dict[str, str]:
         """Start a game, and return each power's key, or only that of `play_as`.
 
@@ -65,6 +67,7 @@ class Ledger(BotFiler):
             seeded=seed is not None,
             beacon=beacon_rounds.choose_chain(dice, beacon, beacon_delay),
             play_as=play_as,
+            allowance=allowance,
         )
         return self.start_game(setup, Secrets.fresh() if seed is None else Secrets.from_seed(seed))
 
@@ -144,7 +147,7 @@ class Ledger(BotFiler):
             seats = transaction.state.public.seats
         if refusal:
             raise refusal
-        if any(power in seats and seats[power].bot for power in status.waiting_for):
+        if any(power in seats and seats[power].has_bot for power in status.waiting_for):
             with suppress(StoreError):  # The round is stored, so the command has not failed.
                 if (now := self.status(game)).round == status.round:
                     request.remember(status := now)
@@ -156,6 +159,7 @@ class Ledger(BotFiler):
         self.wait_for_bots(game)
 
     def _try_to_resolve(self, transaction: Transaction, force: bool) -> NotReady | None:
+        absences.hand_back(transaction)
         if not force or transaction.state.terms.host:
             timing.lapse_hold(transaction)
             outages.adjust_clock(transaction)

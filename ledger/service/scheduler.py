@@ -12,7 +12,15 @@ from ledger.engine import rounds
 from ledger.engine.status import beacon_due
 from ledger.game.state import State
 from ledger.service.access import seats
-from ledger.service.clock import beacon_rounds, heartbeat, objections, outages, resolution, timing
+from ledger.service.clock import (
+    absences,
+    beacon_rounds,
+    heartbeat,
+    objections,
+    outages,
+    resolution,
+    timing,
+)
 from ledger.service.clock.timing import NO_WAITING, Timing
 from ledger.service.commands import Ledger
 from ledger.service.office import outbox, schedule
@@ -86,7 +94,7 @@ class Scheduler:
 
     def _attend(self, game: str) -> Attended:
         if not self._is_ours(game):
-            self._sleep(game, None)
+            self._hand_back_seats(game)
             return Attended(game)
         beacon_rounds.fetch(self.ledger, game)
         if game in self._bots_due:
@@ -98,6 +106,16 @@ class Scheduler:
             attended = self._play_if_due(transaction, started)
             self._sleep(game, self._wake_time(transaction))
         return attended
+
+    def _hand_back_seats(self, game: str) -> None:
+        """An absence ends on time, even in a game whose rounds are left to another."""
+        store = self.ledger.store
+        if None in store.secrets(game) or not store.find(game, "AbsenceBegun"):
+            self._sleep(game, None)
+            return
+        with self.ledger.transaction(game) as transaction:
+            absences.hand_back(transaction)
+            self._sleep(game, absences.next_return(transaction.state, transaction.now))
 
     def _is_ours(self, game: str) -> bool:
         """A game that was imported without its secrets can only be read."""
@@ -116,6 +134,7 @@ class Scheduler:
         return bool(bots.awaited_bots(state)) or max([state.public.round.seq, *filed]) > seen
 
     def _adjust_clock(self, transaction: Transaction) -> None:
+        absences.hand_back(transaction)
         timing.lapse_hold(transaction)
         outages.adjust_clock(transaction)
         objections.wait_for_voter(transaction)
@@ -155,7 +174,8 @@ class Scheduler:
             self._bots_due.add(transaction.game)
             return transaction.now
         rules = _rules_for(transaction.store, transaction.game, self.rules)
-        return timing.next_check(transaction, rules)
+        back = absences.next_return(transaction.state, transaction.now)
+        return min(filter(None, (timing.next_check(transaction, rules), back)), default=None)
 
     def _sleep(self, game: str, until: datetime | None) -> None:
         schedule.sleep(self.ledger.store, self.worker, repr(self.rules), game, until)

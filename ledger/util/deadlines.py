@@ -69,7 +69,7 @@ def extended(deadline: datetime, by: str, spec: str) -> datetime:
     Under a schedule, days and weeks keep the time on its zone's wall clock. Hours are elapsed time.
     """
     interval = parse_interval(by)
-    zone = _zone(zone_of(spec))
+    zone = zone_named(zone_of(spec))
     amounts = _AMOUNT.findall(" ".join(by.lower().split()))
     days = sum((int(n) * _UNITS[unit] for n, unit in amounts if unit[0] in "dw"), timedelta())
     start = _in_utc(deadline.astimezone(zone) + days) if days else deadline.astimezone(UTC)
@@ -92,7 +92,7 @@ def spell_instant(moment: str, zone: str) -> str:
 def _spell(moment: str, zone: str, clock: str) -> str:
     """In the game's own zone, and then in UTC for those who live elsewhere."""
     utc = datetime.fromisoformat(moment).astimezone(UTC)
-    local = utc.astimezone(_zone(zone))
+    local = utc.astimezone(zone_named(zone))
     name = re.sub(r"^[-+]", r"UTC\g<0>", f"{local:%Z}")  # Many zones have only an offset.
     spelt = f"{local:%a %d %b %Y, {clock}} {name}"
     return f"{spelt} ({utc:%a {clock}} UTC)" if local.utcoffset() else spelt
@@ -153,7 +153,7 @@ def _parse_schedule(spec: str) -> Schedule:
         raise LedgerError(
             f"`{spec}` needs a time zone, as in `{spec} Europe/Berlin` or `{spec} UTC-5`."
         )
-    return Schedule(weekdays, clock, _zone(match["zone"]))
+    return Schedule(weekdays, clock, zone_named(match["zone"]))
 
 
 def _time_of_day(text: str) -> time:
@@ -188,7 +188,7 @@ def _weekday(word: str) -> int:
 
 
 @cache
-def _zone(name: str) -> tzinfo:
+def zone_named(name: str) -> tzinfo:
     if name == "UTC":
         return UTC
     if offset := _OFFSET.fullmatch(name):

@@ -6,6 +6,7 @@ its seed. Then the next one opens, or the game's secret is revealed. Only appeal
 
 from typing import Literal
 
+from ledger.audit.checks.absences import ABSENCES
 from ledger.audit.checks.appeals import AFTER_THE_END
 from ledger.audit.checks.proposals import HOSTING
 from ledger.audit.findings import Fault, require
@@ -37,6 +38,7 @@ _WHILE_WAITING: Kinds = (
     ev.PacketsLocked,
     ev.BeaconPublished,
     *HOSTING,
+    *ABSENCES,
     ev.RoundClosed,
 )
 _ONLY_BY_RULING: Kinds = (
@@ -79,7 +81,7 @@ _ALLOWED: dict[Phase, Kinds] = {
     "position": (ev.SecretsSet, ev.HoldingsChanged, ev.RoundOpened),
     "waiting": _WHILE_WAITING,
     "played": (ev.RoundOpened,),
-    "reopening": (ev.RoundOpened,),
+    "reopening": (ev.AbsencesKept, ev.RoundOpened),
     "ending": (ev.StageClosed, ev.TurnEnded, ev.SecretRevealed),
     "over": AFTER_THE_END,
 }

@@ -1,6 +1,7 @@
 """Every event. `EVENT_TYPES` is the closed set that a store or an export may hold."""
 
 # ruff: noqa: F403
+from ledger.game.events.absences import *
 from ledger.game.events.administration import *
 from ledger.game.events.base import Event as Event
 from ledger.game.events.economy import *

@@ -334,7 +334,11 @@ class ProposalMade(Event, frozen=True):
     is_appeal: bool = False
     """The game is over, so no closing of a round will make it lapse."""
 
-    traits = Trait.NOTICE | Trait.CONCERNS_ALL
+    traits = Trait.NOTICE | Trait.CONCERNS_ALL | Trait.ASKS
+
+    @property
+    def addressees(self) -> tuple[str, ...]:
+        return self.voters
 
 
 class VoteCast(Event, frozen=True):

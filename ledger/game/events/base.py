@@ -50,6 +50,11 @@ class Event(
                 label += f" {name}"
         return label
 
+    @property
+    def addressees(self) -> tuple[str, ...]:
+        """Whom it is meant for: by default, those in a private audience who did not cause it."""
+        return tuple(each for each in self.audience or () if each != getattr(self, "power", ""))
+
     def has(self, traits: Trait) -> bool:
         """Any one of them."""
         return bool(self.traits.value & traits.value)

@@ -16,6 +16,8 @@ class Trait(Flag):
     """A report has a place for it outside the course of the turn."""
     URGENT = auto()
     """Every player is mailed at once."""
+    ASKS = auto()
+    """It waits for a word from its `addressees`, such as a vote or an answer to an offer."""
     CONCERNS_ALL = auto()
     """It changes who plays, or by when or how, so no player's filter may hide it."""
 

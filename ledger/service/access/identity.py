@@ -18,6 +18,10 @@ class Identity(NamedTuple):
     power: str
 
 
+class AsFriend(Identity):
+    """One who plays the seat while its player is away, and can give it to nobody else."""
+
+
 def authenticate(ledger: LedgerReader, game: str, power: str, key: str) -> Identity | None:
     """The names may be as a player typed them. None does not say which of the three is wrong."""
     store = ledger.store
@@ -29,13 +33,17 @@ def authenticate(ledger: LedgerReader, game: str, power: str, key: str) -> Ident
         if None in store.secrets(game):
             return None
         holders = [p for p, issued in seats.keys(store, game).items() if same_key(key, issued)]
+        kind = Identity if holders else AsFriend
+        if not holders:
+            lent = seats.friends_at(store, game, ledger.clock())
+            holders = [p for p, friend in lent.items() if same_key(key, friend.key)]
         if holders and power not in holders:
             rules = ledger.creation(game).rules
             try:
                 power = find_power(power, rules)
             except LedgerError:
                 return None
-    return Identity(game, power) if power in holders else None
+    return kind(game, power) if power in holders else None
 
 
 def author_of(

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, insert, select, update
 
 from ledger.crypto.keys import Secrets, player_key
+from ledger.service.access import friends
 from ledger.service.office import schedule
 from ledger.store import tables
 from ledger.store.store import Store
@@ -59,6 +61,17 @@ def name_player(store: Store, game: str, power: str, name: str) -> None:
         connection.execute(update(tables.seats).filter_by(game=game, power=power).values(name=name))
 
 
+def friends_at(store: Store, game: str, now: datetime) -> dict[str, friends.Friend]:
+    """Those who may play a seat at this moment, by power."""
+    named = friends.named(store, game)
+    seated = players(store, game) if named else {}
+    return {
+        power: friend
+        for power, friend in named.items()
+        if now < friend.until and friend.key_version == seated[power].key_version
+    }
+
+
 def secrets_of(store: Store, game: str) -> Secrets:
     dice, private_key = store.secrets(game)
     if dice is None or private_key is None:
@@ -78,8 +91,10 @@ def key_remover(store: Store, game: str) -> Callable[[str], str]:
     if private_key is None:
         return str
     issued = [
-        player_key(private_key, power, version).replace("-", r"(?:[^\w\n]|_){0,3}")
+        player_key(private_key, power, version)
         for power, player in players(store, game).items()
         for version in range(player.key_version + 1)
     ]
-    return partial(re.compile("|".join(issued), re.IGNORECASE).sub, "[key]")
+    issued += [friend.key for friend in friends.named(store, game).values()]
+    pattern = "|".join(issued).replace("-", r"(?:[^\w\n]|_){0,3}")
+    return partial(re.compile(pattern, re.IGNORECASE).sub, "[key]")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from ledger.engine import absences
 from ledger.engine.new_game import bot_level
 from ledger.game import events as ev
 from ledger.service.reading.moments import find_player
@@ -33,6 +34,9 @@ def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     # An answer that is in stands, as do the packets of a round that is to be run again.
     awaited = not (level or wait.asked or wait.frozen)
     recorder.emit(ev.PlayerReplaced(power, bool(level), level, awaited), RULE)
+    if seat.away:
+        now = recorder.now.replace(microsecond=0)
+        recorder.emit(absences.ending(state, power, now, by_game_master=False), absences.RULE)
     recorder.outcome.seated = "" if level else power
     if awaited:
         _give_a_whole_round(recorder, name)

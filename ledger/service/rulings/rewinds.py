@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.engine import rounds
+from ledger.engine import absences, rounds
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.rulings import players
@@ -40,12 +40,14 @@ def make_rewind(
         state = rewind_target(transaction, to, reopen)
         last, wait = state.seq, state.public.round
         voided = list(transaction.store.history(recorder.game, after=last))
-        state.seq = recorder.state.seq
+        state.seq, away = recorder.state.seq, absences.standing(recorder.state)
         recorder.state, recorder.turn, recorder.stage = state, state.public.turn, state.public.stage
         rewound = ev.Rewound(
             last, "reopen" if reopen else "rerun", recorder.reason, recorder.answers
         )
         seq = recorder.emit(rewound, _RULE).seq
+        if away != absences.standing(state):
+            recorder.emit(away, absences.RULE)
         if reopen:
             rounds.open_round(recorder, recorder.secret, recorder.now, wait.first_stage, wait.asked)
         _restate_what_stands(recorder, voided, seq)

@@ -17,3 +17,8 @@ def keep_secret(store: Store, game: str, name: str, value: str) -> None:
     with store.writing(game) as connection:
         connection.execute(game_secrets.delete().filter_by(game=game, name=name))
         connection.execute(game_secrets.insert().values(game=game, name=name, value=value))
+
+
+def drop_secret(store: Store, game: str, name: str) -> None:
+    with store.writing(game) as connection:
+        connection.execute(game_secrets.delete().filter_by(game=game, name=name))

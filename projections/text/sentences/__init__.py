@@ -3,6 +3,7 @@
 from ledger.game.events import Event
 from ledger.game.ruleset import Ruleset
 from projections.text.sentences import (
+    absences,
     administration,
     economy,
     fortuna,
@@ -17,7 +18,7 @@ from projections.text.sentences.words import Words, printable, sentence
 __all__ = ["areas_in", "describe", "is_routine", "powers_in"]
 
 # Importing a family registers its sentences.
-_FAMILIES = (economy, fortuna, administration, play, strategic, unconventional, war)
+_FAMILIES = (absences, economy, fortuna, administration, play, strategic, unconventional, war)
 
 
 def describe(event: Event, rules: Ruleset, zone: str = "UTC") -> str:

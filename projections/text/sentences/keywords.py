@@ -65,6 +65,11 @@ _KINDS: dict[str, tuple[type[ev.Event], ...]] = {
     "rewind rewound rollback undo": (ev.Rewound,),
     "deadline extension extend extended pause": (ev.DeadlineMoved,),
     "replacement replace replaced substitute": (ev.PlayerReplaced,),
+    "away absence absent holiday vacation back allowance": (
+        ev.AbsenceBegun,
+        ev.AbsenceEnded,
+        ev.AllowanceSet,
+    ),
     "link invitation key": (ev.InvitationUsed, ev.KeyReissued),
     "proposal vote": (
         ev.ProposalMade,

@@ -22,6 +22,7 @@ BY_NAME = {
     "route": ("Alaska", "Western Canada"),
     "deadline": "2030-01-07T20:00:00+00:00",
     "until": "2030-01-07T20:00:00+00:00",
+    "at": "2030-01-07T20:00:00+00:00",
     "due_at": "2030-01-07T20:00:00+00:00",
     "terms": Terms(("usa", "ussr")),
     "public": Public(),
