@@ -17,6 +17,7 @@ from ledger.frontends.cli.commands import (  # noqa: F401 (each adds its command
     teaching,
     tournament,
     web,
+    whatif,
 )
 
 # Sweeping every imported module for garbage at exit would take a fifth of a short command.

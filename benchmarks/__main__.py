@@ -10,6 +10,7 @@ import click
 
 BENCHMARKS = {
     "engine": "Adjudication, the store and the commands",
+    "whatif": "Playing a round again",
     "mail": "Mail",
     "serving": "The web server",
     "filing": "Filing on a busy server",

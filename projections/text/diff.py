@@ -100,7 +100,8 @@ def _changes(before: Any, after: Any, path: Path = ()) -> Iterator[Change]:
 
 def difference_blocks(found: Difference, rules: Ruleset) -> list[Block]:
     title = f"Before: {found.before}\nAfter:  {found.after}"
-    return [title, *(change_grids(found.changes, rules) or ["The positions are the same."])]
+    grids = change_grids(found.changes, rules)
+    return [title, *grids] if grids else [title, "The positions are the same."]
 
 
 def change_grids(

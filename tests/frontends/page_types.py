@@ -8,7 +8,7 @@ from msgspec import inspect
 from ledger.engine import choices
 from ledger.frontends.web import map_data
 from ledger.frontends.web.routes import lobbies, newcomers, orders, teaching
-from ledger.frontends.web.views import explanation, lobby, master, press, seat
+from ledger.frontends.web.views import explanation, lobby, master, press, seat, whatif
 from projections.panels.powers import Standing
 from projections.replay.data import Replay
 from projections.story import Story
@@ -32,6 +32,7 @@ SENT = (
     seat.SeatData,
     teaching.Answer,
     teaching.Help,
+    whatif.WhatIfData,
     Story,
 )
 _ALIASES = {"Values": "Record<string, any>", "Amounts": "Record<string, number>"}

@@ -13,6 +13,7 @@ AFTER_THE_END = (
     ev.ProposalMade,
     ev.VoteCast,
     ev.ProposalSettled,
+    ev.WhatIfAttached,
 )
 """All are public, since the secret that would salt any other is out."""
 _RULINGS = ("ruling.dismissal", results.RULE)

@@ -35,6 +35,7 @@ _WHILE_WAITING: Kinds = (
     ev.InvitationUsed,
     ev.RulingMade,
     ev.Rewound,
+    ev.WhatIfAttached,
     ev.PacketsLocked,
     ev.BeaconPublished,
     *HOSTING,

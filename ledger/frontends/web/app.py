@@ -25,6 +25,7 @@ from ledger.frontends.web.routes import (
     seat,
     talk,
     teaching,
+    whatif,
 )
 from ledger.frontends.web.routes.costly import ALREADY_COMPRESSED
 
@@ -45,6 +46,7 @@ def create_app(site: Site) -> ASGIApp:
             *master.ROUTES,
             *newcomers.ROUTES,
             *teaching.ROUTES,
+            *whatif.ROUTES,
         ],
         parameters={
             "role": QueryParameter(

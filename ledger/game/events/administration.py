@@ -313,6 +313,21 @@ class Rewound(Event, frozen=True):
 Intervention = RulingMade | Rewound
 
 
+class WhatIfAttached(Event, frozen=True):
+    """The game master shows what a round would have come to. It changes nothing in the game."""
+
+    to: int
+    """The dispute, ruling or rewind that it bears on."""
+    last: int
+    """The last event of that round's real play."""
+    asked: tuple[str, ...]
+    verdict: str
+    position: Public
+    """Where the round would have ended."""
+
+    traits = Trait.NOTICE | Trait.URGENT | Trait.CONCERNS_ALL
+
+
 ProposalKind = Literal["ruling", "rewind", "force"]
 ProposalOutcome = Literal["carried", "rejected", "failed"]
 

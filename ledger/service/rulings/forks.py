@@ -25,7 +25,7 @@ class Fork(Struct, kw_only=True):
     """The first that will be played."""
     bots: tuple[str, ...]
     keys: dict[str, str]
-    warnings: list[str]
+    warnings: list[str] = []
 
 
 def fork(
@@ -47,6 +47,20 @@ def fork(
         game = store.find_game(game)
         ledger.effective_viewer(game, REFEREE)  # A fork starts with every power's secrets.
         position, warnings = _position(store, game, at)
+    made = fork_from(ledger, game, name, position, bots=bots, turns=turns, dice=dice)
+    return replace(made, warnings=warnings)
+
+
+def fork_from(
+    ledger: BotFiler,
+    game: str,
+    name: str,
+    position: State,
+    *,
+    bots: Iterable[str] | None = None,
+    turns: int | None = None,
+    dice: Literal["sealed", "table"] | None = None,
+) -> Fork:
     public = position.public
     turn, stage = public.turn + public.stage // 7, public.stage % 7 + 1
     limit = position.terms.turn_limit if turns is None else turns
@@ -67,7 +81,6 @@ def fork(
         stage=stage,
         bots=setup.bots,
         keys=keys,
-        warnings=warnings,
     )
 
 

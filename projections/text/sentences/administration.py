@@ -251,6 +251,12 @@ def _rewound(e: ev.Rewound, w: Words) -> list[str]:
 
 
 @sentence.register
+def _what_if_attached(e: ev.WhatIfAttached, w: Words) -> list[str]:
+    asked = "; ".join(e.asked) or "nothing is changed"
+    return [f"For e{e.to}, the game master plays a round again in memory: {asked}.", e.verdict]
+
+
+@sentence.register
 def _proposal_made(e: ev.ProposalMade, w: Words) -> list[str]:
     return [
         stopped(f"The host proposes to {e.action}"),

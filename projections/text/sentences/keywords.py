@@ -63,6 +63,7 @@ _KINDS: dict[str, tuple[type[ev.Event], ...]] = {
     "dispute complaint": (ev.DisputeRaised, ev.HoldLapsed),
     "ruling correction": (ev.RulingMade, ev.HoldingsAdjusted, ev.RulesChanged),
     "rewind rewound rollback undo": (ev.Rewound,),
+    "whatif verdict": (ev.WhatIfAttached,),
     "deadline extension extend extended pause": (ev.DeadlineMoved,),
     "replacement replace replaced substitute": (ev.PlayerReplaced,),
     "away absence absent holiday vacation back allowance": (

@@ -10,6 +10,15 @@ from ledger.game.state import REFEREE
 from ledger.util.phrases import listed
 from projections.text.press import title_of
 
+_PLAIN_NEWS: dict[type[ev.Event], str] = {
+    ev.InvitationUsed: "An invitation to a seat has been used",
+    ev.Rewound: "The game has been rewound",
+    ev.WhatIfAttached: "What would have happened",
+    ev.PacketFiled: "Orders were entered for you",
+    ev.AnswerFiled: "An answer was entered for you",
+    ev.GameUnsealed: "The host has unsealed the game",
+}
+
 
 def welcome(name: str, *, again: bool, takes_over: bool) -> str:
     if takes_over:
@@ -39,21 +48,11 @@ def news(event: ev.Event, *, answers_reader: bool = False) -> str:
     if answers_reader:
         return "Your dispute is answered"
     match event:
-        case ev.InvitationUsed():
-            return "An invitation to a seat has been used"
-        case ev.Rewound():
-            return "The game has been rewound"
         case ev.DeadlineMoved():
             return "The game is paused" if event.paused else "A new deadline"
-        case ev.PacketFiled():
-            return "Orders were entered for you"
-        case ev.AnswerFiled():
-            return "An answer was entered for you"
         case ev.PacketsLocked():
             period = f"Turn {event.turn}" if event.turn else "The set-up"
             return f"{period}: the packets are locked"
-        case ev.GameUnsealed():
-            return "The host has unsealed the game"
         case ev.ProposalMade():
             return f"The host proposes: vote on e{event.seq}"
         case ev.ProposalExtended():
@@ -61,7 +60,7 @@ def news(event: ev.Event, *, answers_reader: bool = False) -> str:
         case ev.ProposalSettled():
             verdict = "has failed" if event.outcome == "failed" else f"is {event.outcome}"
             return f"Proposal e{event.proposal} {verdict}"
-    return "A ruling by the game master"
+    return _PLAIN_NEWS.get(type(event), "A ruling by the game master")
 
 
 def messages(

@@ -19,7 +19,7 @@ class FormValues(Struct):
     values: dict[str, Any] = {}
 
 
-def _game_master(request: WebRequest) -> Viewer:
+def game_master(request: WebRequest) -> Viewer:
     viewer = identify(request, cost=2)
     if viewer.role == PUBLIC:
         raise unauthorised("This needs the game master's link or token.")
@@ -31,13 +31,13 @@ def _game_master(request: WebRequest) -> Viewer:
 @get("/master", sync_to_thread=True)
 def master_page(request: WebRequest) -> MasterData:
     """Who is late, the disputes, and a form for each command that applies now."""
-    return master_data(_game_master(request))
+    return master_data(game_master(request))
 
 
 @post("/master/{action:str}", status_code=200, sync_to_thread=True)
 def master_command(request: WebRequest, data: JSONBody[FormValues]) -> ActionResult:
     """Carry out one of the `actions` of the game master's page."""
-    viewer = _game_master(request)
+    viewer = game_master(request)
     viewer.spend_command()
     action = request.path_params["action"]
     return master_actions.perform(viewer, action, data.values, request_key(request))

@@ -19,7 +19,7 @@ from ledger.frontends.web.views.players import (
     proposals_of,
 )
 from ledger.frontends.web.views.press import PAGE
-from ledger.game.state import PUBLIC, State
+from ledger.game.state import PUBLIC, REFEREE, State
 from ledger.orders.verbs import LESSONS
 from ledger.orders.verbs.declaration import Lesson
 from ledger.service import scheduler
@@ -74,6 +74,8 @@ class SeatData(Struct, frozen=True, kw_only=True):
     """The viewer's own."""
     invitations: list[SeatInvitation]
     offers: list[TradeOffer]
+    may_replay: bool
+    """The viewer may ask what would have happened in a past round."""
     trust: list[str]
     """How the dice are made, and whether the host plays."""
 
@@ -122,6 +124,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         disputes=disputes,
         invitations=invitations,
         offers=offers,
+        may_replay=REFEREE in view.private,
         trust=list(filter(None, (dice_line(view.terms), host_line(view.terms, view.rules)))),
     )
 

@@ -12,6 +12,8 @@ import { PowersPanel } from "./panels/powers.js";
 import { RecordLinks } from "./panels/result.js";
 import { OddsDialog, RulesDialog } from "./reference.js";
 import { useSession } from "./session.js";
+import { WhatIfDialog } from "./whatif/panel.js";
+import { SandboxDialog } from "./whatif/sandbox.js";
 import { DisputeDialog, WhyDialog } from "./why.js";
 
 /** @typedef {{ onClose: () => void }} ModalProps */
@@ -119,5 +121,7 @@ const MODALS = {
   odds: OddsDialog,
   powers: Powers,
   rules: RulesDialog,
+  sandbox: SandboxDialog,
+  whatif: WhatIfDialog,
   why: WhyDialog,
 };

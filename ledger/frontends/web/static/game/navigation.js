@@ -12,9 +12,9 @@ import { load, store } from "../lib/storage.js";
  *   | { kind: "form", form: string, values: Values, replaced?: Replaced }
  *   | { kind: "receipt", receipt: ReceiptAndDraft }) & { back?: Sheet | null }} Sheet
  *
- * @typedef {{ kind: "why", subject: string } | { kind: "dispute", event: number }
+ * @typedef {{ kind: "why", subject: string } | { kind: "dispute" | "whatif", event: number }
  *   | { kind: "odds", line: string, text?: string }
- *   | { kind: "menu" | "powers" | "key" | "find" | "rules" }} Modal
+ *   | { kind: "menu" | "powers" | "key" | "find" | "rules" | "sandbox" }} Modal
  *
  * What the open sheet or the chosen event shows on the map.
  * @typedef {object} Marks

@@ -34,7 +34,7 @@ export function OddsDialog({ line, text, onClose }) {
 }
 
 /** @param {{ answer?: Answer, error?: string }} props */
-function Blocks({ answer, error }) {
+export function Blocks({ answer, error }) {
   if (!answer || error) return html`<${Loading} error=${error} />`;
   return answer.blocks.map((block) =>
     typeof block === "string"

@@ -32,7 +32,7 @@ function WhyLines({ why, onEvent }) {
 
 /** @param {{ subject: string, onClose: () => void }} props */
 export function WhyDialog({ subject: first, onClose }) {
-  const { nav, canDispute } = useSession();
+  const { nav, canDispute, seat } = useSession();
   const [trail, setTrail] = useState([first]);
   const subject = trail[trail.length - 1];
   const { data, error } = useWhy(subject);
@@ -45,6 +45,7 @@ export function WhyDialog({ subject: first, onClose }) {
     <div class="row">
       ${trail.length > 1 && html`<button type="button" class="button" onClick=${() => setTrail(trail.slice(0, -1))}>Back</button>`}
       ${event > 0 && canDispute && html`<button type="button" class="button" onClick=${dispute}>Dispute this event</button>`}
+      ${event > 0 && seat.may_replay && html`<button type="button" class="button" onClick=${() => nav.showModal({ kind: "whatif", event })}>What if?</button>`}
     </div>
   <//>`;
 }

@@ -44,5 +44,6 @@ function DraftView({ isWide }) {
     ${nav.showsText && !isWide && html`<${TextEditor} />`}
     ${preview && previewFailure && html`<${ErrorMessage} message="This plan may be out of date. ${previewFailure}" />`}
     ${preview ? html`<${Plan} preview=${preview} />` : html`<${Loading} error=${previewFailure} />`}
+    <p><button type="button" class="button" onClick=${() => nav.showModal({ kind: "sandbox" })}>Try it in the sandbox</button></p>
   `;
 }

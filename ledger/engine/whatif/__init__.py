@@ -1,0 +1,1 @@
+"""Playing a round in memory, as it might have gone."""

@@ -1,0 +1,1 @@
+"""The answers of `whatif` and `sandbox`, in words and tables."""
