@@ -13,12 +13,19 @@ from projections.text.grids import Grid
 from projections.text.sentences.words import Words
 
 _MOST_CLAUSES = 3
-_PARTICIPLES = {"is": "been", "has": "had", "holds": "held", "wins": "won", "loses": "lost"}
+_PARTICIPLES = {
+    "is": "been",
+    "has": "had",
+    "holds": "held",
+    "wins": "won",
+    "loses": "lost",
+    "stays": "stayed",
+}
 _STATES = {
     ("winner", "wins"): ("wins", ""),
     ("winner", ""): ("loses", "its win"),
     ("out", "out"): ("is", "out of the game"),
-    ("out", ""): ("is", "still in the game"),
+    ("out", ""): ("stays", "in the game"),
     ("cloud", "nuke"): ("is", "destroyed by a nuke"),
     ("cloud", "neutron"): ("is", "under a neutron cloud"),
     ("cloud", ""): ("is", "free of fallout"),
@@ -39,8 +46,9 @@ class Clause(NamedTuple):
         return f"{self.subject} {self.verb} {self.rest}".rstrip()
 
     @property
-    def conditional(self) -> str:
-        return f"{self.subject} would have {_PARTICIPLES[self.verb]} {self.rest}".rstrip()
+    def perfect(self) -> str:
+        """What follows `would have`."""
+        return f"{_PARTICIPLES[self.verb]} {self.rest}".rstrip()
 
 
 class Outcome(Struct, frozen=True):
@@ -109,7 +117,11 @@ def of_one(shares: list[Share], ranges: list[Range], words: Words) -> str:
     """What would have differed most, as part of a sentence."""
     clauses = [_share_clause(each, words) for each in _telling(shares)]
     clauses += [_range_clause(each, words) for each in _largest(ranges)]
-    return listed((clause.conditional for clause in clauses[:_MOST_CLAUSES]), empty="")
+    by_subject: dict[str, list[str]] = {}
+    for clause in clauses[:_MOST_CLAUSES]:
+        by_subject.setdefault(clause.subject, []).append(clause.perfect)
+    told = (f"{subject} would have {listed(deeds)}" for subject, deeds in by_subject.items())
+    return listed(told, empty="")
 
 
 def _telling(shares: list[Share]) -> list[Share]:
