@@ -29,7 +29,9 @@ def test_an_install_from_the_repository_would_lack_no_file(wheel):
     with ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert "cli.py" in shipped
-    assert shipped - set(not_ignored) == set()
+    sources = {name.replace("projections/disputes/pages/", "docs/") for name in shipped}
+    assert "docs/rules/base.md" in sources
+    assert sources - set(not_ignored) == set()
 
 
 def test_an_installed_copy_plays_the_demo(wheel, tmp_path):

@@ -85,6 +85,10 @@ class Ledger(BotFiler):
 
     def dispute(self, player: Identity, event: int, text: str) -> bool:
         """Call on the game master about an event. Says whether the dispute is new."""
+        return self.raise_dispute(player, event, text).is_new
+
+    def raise_dispute(self, player: Identity, event: int, text: str) -> disputes.Raised:
+        """As `dispute`, for a caller that needs the dispute's number."""
         with self.transaction(player.game) as transaction:
             return disputes.raise_dispute(transaction, player.power, Dispute(event, text))
 

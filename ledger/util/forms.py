@@ -6,6 +6,7 @@ is replaced by the field's default.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -202,10 +203,13 @@ def _number_field(name: str, label: str, span: range, help: str, required: bool)
     )
 
 
-def describe_form(build: Callable[[FormBuilder], object]) -> tuple[list[Field], dict[str, Any]]:
-    """The fields and defaults of a form whose fields do not depend on one another."""
-    form = FormBuilder({})
-    build(form)
+def describe_form(
+    build: Callable[[FormBuilder], object], given: Values | None = None
+) -> tuple[list[Field], dict[str, Any]]:
+    """The fields and their values, as far as the first that lacks one."""
+    form = FormBuilder(given or {})
+    with suppress(Incomplete):
+        build(form)
     return form.fields, form.values
 
 

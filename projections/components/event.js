@@ -7,6 +7,8 @@ import { classes, html } from "./view.js";
 /** @import { Atlas, Line } from "#server" */
 /** @import { Children } from "./view.js" */
 
+const NOBODYS = { "--side": "var(--steel)", "--on-side": "#fff" };
+
 /** @param {Line} line */
 export const turnTitle = ({ turn }) => (turn ? `Turn ${turn}` : "Set-up");
 
@@ -27,19 +29,25 @@ export function EventView({ line, isOpen, onToggle, prose = (text) => text, chil
   const { atlas } = usePage();
   const [first, ...details] = withOwnTimes(line.text).split("\n");
   const told = html`${prose(first)} ${line.audience && html`<small class="audience">${line.audience} only</small>`}`;
-  /** @param {{ owner: string, dice: number[] }} roll */
-  const roll = ({ owner, dice }) =>
-    html`<span role="img" aria-label="${atlas.sides[owner].name} rolls ${dice.join(", ")}" style=${ownerColours(atlas, owner)}>
-      ${dice.map((face) => html`<span class="die" data-face=${face} />`)}
-    </span>`;
   return html`<div class=${classes("event", isOpen && "open", details.length && "major")} style=${ownerColours(atlas, line.owner)}>
     ${
       onToggle
         ? html`<button type="button" class="told" aria-expanded=${isOpen} onClick=${onToggle}>${told}</button>`
         : html`<p class="told">${told}</p>`
     }
-    ${line.rolls && html`<p class="dice">${line.rolls.map(roll)}</p>`}
+    ${line.rolls && html`<${Dice} rolls=${line.rolls} />`}
     ${details.map((text) => html`<p class="detail">${prose(text)}</p>`)}
     ${children}
   </div>`;
+}
+
+/** @param {{ rolls: { owner: string, dice: number[] }[] }} props */
+export function Dice({ rolls }) {
+  const { atlas } = usePage();
+  /** @param {{ owner: string, dice: number[] }} roll */
+  const roll = ({ owner, dice }) =>
+    html`<span role="img" aria-label="${atlas.sides[owner]?.name ?? owner} rolls ${dice.join(", ")}" style=${ownerColours(atlas, owner) ?? NOBODYS}>
+      ${dice.map((face) => html`<span class="die" data-face=${face} />`)}
+    </span>`;
+  return html`<p class="dice">${rolls.map(roll)}</p>`;
 }

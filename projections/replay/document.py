@@ -66,7 +66,7 @@ def render_replay(
     dispute_url: str = "",
     back_url: str = "",
 ) -> ReplayPage:
-    """With `dispute_url`, the current event links to it, with its number in place of `{seq}`."""
+    """With `dispute_url`, each event links to it, with its number in place of `{seq}`."""
     with ledger.store.reading():
         game = ledger.store.find_game(game)
         sight, last = ledger.sight(game, viewer), ledger.store.head(game)[0]

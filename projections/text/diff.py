@@ -130,6 +130,8 @@ def _row(change: Change, rules: Ruleset) -> list[str]:
         label = ".".join(keys)
     else:
         label = ", ".join(named(key).replace("_", "-") for key in keys if key != "officers")
+    if keys == ["winners"]:
+        return [label, *(", ".join(map(named, each)) or "-" for each in (before, after)), ""]
     if isinstance(after, list):
         old, new = Counter(map(named, before)), Counter(map(named, after))
         moves = [*(f"+{item}" for item in (new - old).elements())]

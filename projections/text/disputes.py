@@ -8,7 +8,7 @@ from ledger.service.reading.disputes import Hearing
 from projections.text.grids import Grid
 from projections.text.sentences.words import printable, stopped
 
-_MOST_ANSWERED = 5
+MOST_ANSWERED = 5
 
 
 def answer_of(hearing: Hearing) -> str:
@@ -19,11 +19,13 @@ def answer_of(hearing: Hearing) -> str:
     return printable(stopped(f"The ruling e{answer.seq} is to {action}. Reason: {answer.reason}"))
 
 
-def current(hearings: Sequence[Hearing]) -> list[Hearing]:
+def current(
+    hearings: Sequence[Hearing], most_answered: int | None = MOST_ANSWERED
+) -> list[Hearing]:
     """Every open dispute, and then those answered last."""
     answered = sorted(hearings, key=lambda each: -each.answer.seq if each.answer else 0)
     still_open = [each for each in hearings if not each.answer]
-    return still_open + [each for each in answered if each.answer][:_MOST_ANSWERED]
+    return still_open + [each for each in answered if each.answer][:most_answered]
 
 
 def disputes_grid(hearings: Sequence[Hearing], rules: Ruleset) -> Grid:
@@ -33,7 +35,7 @@ def disputes_grid(hearings: Sequence[Hearing], rules: Ruleset) -> Grid:
             printable(f"{rules.name(dispute.power)}, of e{dispute.event}: {dispute.text}"),
             answer_of(hearing) or "None yet.",
         ]
-        for hearing in current(hearings)
+        for hearing in hearings
         for dispute in [hearing.dispute]
     ]
     return Grid("Disputes", ["", "Complaint", "Answer"], rows)

@@ -39,11 +39,13 @@ def in_force(rules: Ruleset, containing: str = "") -> list[Setting]:
 
 
 def rules_blocks(listed: Sequence[Setting]) -> list[Block]:
-    rows = [
-        [s.key, json.dumps(s.value, ensure_ascii=False), s.source, meaning(s.key)] for s in listed
-    ]
+    rows = [[s.key, spell_value(s.value), s.source, meaning(s.key)] for s in listed]
     legend = "; ".join(f"{letter}: {source}" for letter, source in SOURCES.items())
     return [Grid("", ["Setting", "Value", "Source", "Meaning"], rows, note=f"{legend}.")]
+
+
+def spell_value(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def meaning(key: str) -> str:

@@ -4,7 +4,7 @@ from ledger.crypto.beacon import is_quicknet
 from ledger.game.events import DisputeRaised
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State, Terms
-from ledger.util.deadlines import spell_deadline
+from ledger.util.deadlines import spell_deadline, zone_of
 from projections.text.grids import Grid
 
 
@@ -67,8 +67,12 @@ def inherited_blocks(view: State, power: str) -> list[Grid]:
     ]
 
 
-def hold_of(dispute: DisputeRaised, zone: str) -> str:
+def hold_of(dispute: DisputeRaised, view: State) -> str:
+    if view.public.ending:
+        return "The game is over, so this is an appeal. A ruling on it can amend the result."
     if not dispute.holds:
         return "It does not hold the round."
-    until = dispute.until and f" before {spell_deadline(dispute.until, zone)}"
+    until = (
+        dispute.until and f" before {spell_deadline(dispute.until, zone_of(view.terms.deadline))}"
+    )
     return f"Without a ruling, the round will not resolve early{until}. Its deadline stands."

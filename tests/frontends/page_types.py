@@ -9,6 +9,8 @@ from ledger.engine import choices
 from ledger.frontends.web import map_data
 from ledger.frontends.web.routes import lobbies, newcomers, orders, teaching
 from ledger.frontends.web.views import explanation, lobby, master, press, seat, whatif
+from projections.disputes.effects import Effect
+from projections.disputes.record import DisputeRecord
 from projections.panels.powers import Standing
 from projections.replay.data import Replay
 from projections.story import Story
@@ -34,6 +36,8 @@ SENT = (
     teaching.Help,
     whatif.WhatIfData,
     Story,
+    DisputeRecord,
+    Effect,
 )
 _ALIASES = {"Values": "Record<string, any>", "Amounts": "Record<string, number>"}
 _SCALARS = {

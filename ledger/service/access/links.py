@@ -97,6 +97,11 @@ def game_link(base: str, game: str, role: str, token: str) -> str:
     return f"{game_page(base, game, role)}#{token}"
 
 
+def dispute_page(base: str, game: str, dispute: int) -> str:
+    """It is the same for every viewer, and shows each what their own link would."""
+    return f"{game_page(base, game, PUBLIC)}/disputes/{dispute}"
+
+
 def is_public(store: Store, game: str) -> bool:
     """Whether anyone may watch it, with no link."""
     return bool(setting(store, f"public game {game}"))
@@ -106,9 +111,14 @@ def set_public(store: Store, game: str, public: bool) -> None:
     set_setting(store, f"public game {game}", "yes" * public)
 
 
+def public_url(store: Store) -> str:
+    """Empty unless the store's server has a public address."""
+    return setting(store, "public url")
+
+
 def mail_link(store: Store, game: str, role: str) -> str:
     """A role's link, or nothing unless the store's server has a public address."""
-    base = setting(store, "public url")
+    base = public_url(store)
     return base and game_link(base, game, role, token_for(store, game, role))
 
 

@@ -1,7 +1,7 @@
 """A player's dispute of an event. It is public, and holds a running round for a time."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ledger.engine.rounds import CLOSING_RULE
 from ledger.game import events as ev
@@ -24,6 +24,12 @@ class Dispute(NamedTuple):
     """Its place in a packet, if it came in one."""
 
 
+class Raised(NamedTuple):
+    dispute: ev.DisputeRaised
+    is_new: bool
+    """A corrected packet repeats its disputes."""
+
+
 class TooManyDisputes(LedgerError):
     def __init__(self) -> None:
         super().__init__(f"A power may raise up to {MOST_DISPUTES} disputes in a round.")
@@ -33,16 +39,16 @@ def is_valid(state: State, dispute: Dispute) -> bool:
     return bool(printable(dispute.text)) and 1 <= dispute.event <= state.seq
 
 
-def raise_dispute(transaction: Transaction, power: str, dispute: Dispute) -> bool:
-    """Says whether it is new: a corrected packet repeats its disputes."""
+def raise_dispute(transaction: Transaction, power: str, dispute: Dispute) -> Raised:
     state, now = transaction.state, transaction.now
     if not is_valid(state, dispute):
         raise LedgerError(FORM)
     remove_keys = seats.key_remover(transaction.store, transaction.game)
     text = remove_keys(printable(dispute.text))[:MAX_LINE_LENGTH]
     own = disputes_of_round(transaction.store, transaction.game, state, power)
-    if any((each.event, each.text) == (dispute.event, text) for each in own):
-        return False
+    for each in own:
+        if (each.event, each.text) == (dispute.event, text):
+            return Raised(each, is_new=False)
     if len(own) >= MOST_DISPUTES:
         raise TooManyDisputes
     # A power's later disputes share the time of its first, or it could hold the round for ever.
@@ -52,4 +58,4 @@ def raise_dispute(transaction: Transaction, power: str, dispute: Dispute) -> boo
     holds = state.is_playing(power) and now < until and is_waiting
     spelt = until.isoformat(timespec="seconds") if holds else ""
     transaction.record(ev.DisputeRaised(power, dispute.event, text, holds, spelt), CLOSING_RULE)
-    return True
+    return Raised(cast(ev.DisputeRaised, transaction.events[-1]), is_new=True)

@@ -132,7 +132,9 @@ def _file_once(transaction: Transaction, packet: Submission, rules: Timing) -> S
     if receipt.filed:
         request.remember(receipt)
     raised = packet.disputes if receipt.accepted else ()
-    new = tuple(each for each in raised if disputes.raise_dispute(transaction, read.power, each))
+    new = tuple(
+        each for each in raised if disputes.raise_dispute(transaction, read.power, each).is_new
+    )
     return Submitted(receipt, new, filed=read.filed)
 
 

@@ -2,6 +2,7 @@
 
 from ledger.service.rulings.commands import rewind, rule
 from ledger.service.rulings.forks import Fork, fork
+from ledger.service.rulings.previews import preview_rewind, preview_ruling
 from ledger.service.rulings.recorder import Outcome
 
-__all__ = ["Fork", "Outcome", "fork", "rewind", "rule"]
+__all__ = ["Fork", "Outcome", "fork", "preview_rewind", "preview_ruling", "rewind", "rule"]

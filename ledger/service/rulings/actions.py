@@ -25,7 +25,7 @@ _LONGEST = 20_000
 _AFTER_THE_END = ("dismiss", "result")
 
 
-def read_words(written: str | Sequence[str]) -> list[str]:
+def read_words(written: str | Sequence[str], *, read_files: bool = True) -> list[str]:
     """A ruling's words, the first of which is a known verb in lower case."""
     verb, *rest = (_split(written) if isinstance(written, str) else list(written)) or [""]
     if not rest and len(verb.split()) > 1:
@@ -36,6 +36,8 @@ def read_words(written: str | Sequence[str]) -> list[str]:
     if verb not in verbs:
         hint = suggest(verb, verbs) or f" Choose from {', '.join(verbs)}."
         raise LedgerError(f"'{verb:.40}' is not a kind of ruling.{hint}")
+    if not read_files and verb == "set" and amendments.names_a_file(rest):
+        raise LedgerError("Write each change as KEY=VALUE, as in set units.tank.price=300.")
     return [verb, *rest]
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from ledger.service.rulings import actions, proposals, rewinds
-from ledger.service.rulings.amendments import names_a_file
 from ledger.service.rulings.recorder import Answers, Outcome
 from ledger.service.transactions import LedgerWriter
-from ledger.util.errors import LedgerError
 
 
 def rule(
@@ -22,9 +20,7 @@ def rule(
 
     For a remote caller turn `read_files` off, or `set FILE` would read a file of this machine.
     """
-    words = actions.read_words(words)
-    if not read_files and words[0] == "set" and names_a_file(words[1:]):
-        raise LedgerError("Write each change as KEY=VALUE, as in set units.tank.price=300.")
+    words = actions.read_words(words, read_files=read_files)
     with ledger.transaction(game) as transaction:
         if transaction.state.terms.host:
             return proposals.propose_ruling(transaction, words, reason, answers)

@@ -250,5 +250,5 @@ def _change_control(recorder: RulingRecorder, area: str, power: str) -> None:
         raise LedgerError(f"{area} is the last home of {name}, and a ruling puts no power out.")
     recorder.emit(ev.ControlChanged(area, power, previous), _RULE)
     for company in board.companies_in(area):
-        if previous and company in state.private[previous].companies:
+        if previous in state.private and company in state.private[previous].companies:
             recorder.warn(f"{state.rules.name(previous)} still holds {company}.")

@@ -53,7 +53,7 @@ def make_rewind(
         _restate_what_stands(recorder, voided, seq)
         voids = f"void e{last + 1} to e{seq - 1}, and " if voided else ""
         action = voids + describe_rewind(state, reopen)
-        warnings = list(_warnings(state, voided, reopen))
+        warnings = list(warnings_of(state, voided, reopen))
     return Outcome(game=recorder.game, event=seq, action=action, warnings=warnings)
 
 
@@ -85,11 +85,11 @@ def describe_rewind(state: State, reopen: bool) -> str:
     return f"go back to {where}, to run it again with the same packets and dice"
 
 
-def _warnings(state: State, voided: Sequence[ev.Event], reopen: bool) -> Iterator[str]:
+def warnings_of(state: State, voided: Sequence[ev.Event], reopen: bool) -> Iterator[str]:
     for event in voided:
         if isinstance(event, ev.RulingMade) and event.rule != players.RULE:
             yield f"The ruling e{event.seq} ({event.action}) is void too. Make it again if need be."
-    filers = {event.power for event in voided if isinstance(event, ev.PacketFiled)}
+    filers = {e.power for e in voided if isinstance(e, ev.PacketCommitted) and e.turns}
     if people := [state.rules.name(power) for power in state.people() if power in filers]:
         yield f"The packets filed since by {', '.join(people)} are void, and must be sent again."
     if any(isinstance(event, ev.AnswerFiled) for event in voided):

@@ -184,8 +184,8 @@ function Row({ line, previous, place, query }) {
       <${EventView} line=${line} isOpen=${isCurrent} prose=${prose}>
         ${rewind && !isStretch(line) && html`<p class="aside">Voided by ${eventLink(rewind)}</p>`}
         ${order && (rolls || isCurrent) && html`<p class="aside order">${eventLink(order.seq, "Order")} <code>${prose(order.text)}</code></p>`}
-        ${dispute && isCurrent && html`<p class="aside"><a href=${dispute}>Dispute e${seq}</a></p>`}
       <//>
+      ${dispute && html`<a class="dispute" href=${dispute} aria-label="Dispute e${seq}">Dispute</a>`}
     </div>
   </li>`;
 }

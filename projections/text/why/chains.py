@@ -35,7 +35,9 @@ class Chain(Struct, frozen=True):
     notes: list[str]
 
 
-def chain_of(store: Store, game: str, seq: int, sight: Sight) -> Chain:
+def chain_of(
+    store: Store, game: str, seq: int, sight: Sight, *, with_rulings: bool = True
+) -> Chain:
     length = store.head(game)[0]
     if not 1 <= seq <= length:
         raise NotFound(f"{game} has no event e{seq}: its events are e1 to e{length}.")
@@ -52,7 +54,7 @@ def chain_of(store: Store, game: str, seq: int, sight: Sight) -> Chain:
     notes = [f"The rewind e{voided_by} has voided this event."] if voided_by else []
     if chain[-1].cause:
         notes.append(f"Its cause, e{chain[-1].cause}, is a secret from this view.")
-    notes += _rulings_on(store, game, seq)
+    notes += _rulings_on(store, game, seq) if with_rulings else ()
     stage = f", Stage {event.stage}, {STAGE_NAMES[event.stage]}" if event.stage else ""
     when = f"turn {event.turn}{stage}" if event.turn else "the set-up"
     return Chain(game, seq, f"e{seq} of {game}, in {when}", links, voided_by, notes)

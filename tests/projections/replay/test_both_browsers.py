@@ -305,7 +305,7 @@ def test_a_fallen_power_has_its_fate_and_all_panels_count_the_same_units(visit, 
 
 def test_a_served_page_offers_a_dispute_and_passes_axe(visit, game):
     page = visit(game.served, f"#e{game.battle}")
-    link = page.get_by_role("link", name="Dispute")
+    link = page.get_by_role("link", name=f"Dispute e{game.battle}", exact=True)
     assert link.get_attribute("href") == f"/game?dispute={game.battle}"
     assert accessibility_faults(page, with_map=True) == {}
     page.click("[data-view=statistics]")

@@ -1,4 +1,4 @@
-"""Commands that settle a dispute: why, diff, odds, rule, rewind, fork and unseal."""
+"""Commands that raise a dispute, look into it and settle it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ from ledger.frontends.cli.options import (
 
 if TYPE_CHECKING:
     from ledger.service.commands import Ledger
+    from ledger.service.reading.queries import LedgerReader
     from ledger.service.rulings import Outcome
+    from ledger.service.rulings.previews import Preview
 
 _answers_option = click.option(
     "--answers",
@@ -36,6 +38,38 @@ _answers_option = click.option(
     metavar="EVENT",
     help="A dispute, or an event for all its disputes.",
 )
+
+_reason_option = click.option(
+    "--reason", help="Why. Every player reads it. Only --check needs none."
+)
+_check_option = click.option("--check", is_flag=True, help="Only show what it would change.")
+
+
+def _event_number(written: str) -> int:
+    number = written.lower().removeprefix("e")
+    if not number.isdecimal() or len(number) > 9:
+        raise ValueError("Name it as a report does: e812.")
+    return int(number)
+
+
+def _needed(reason: str | None) -> str:
+    if reason is None:
+        raise click.MissingParameter(param_type="option", param_hint="'--reason'")
+    return reason
+
+
+def _page_of(ledger: LedgerReader, game: str, dispute: int) -> str:
+    from ledger.service.access import links
+
+    page = links.dispute_page(links.server_url(ledger.store), game, dispute)
+    return f"Its page: {page}" if links.has_been_served(ledger.store) else ""
+
+
+def _print_effect(preview: Preview) -> None:
+    from projections.disputes.effects import effect_blocks, effect_of
+
+    effect = effect_of(preview)
+    answer(effect, lambda: effect_blocks(effect))
 
 
 def _print_ruling(ledger: Ledger, outcome: Outcome, next_step: str = "") -> None:
@@ -61,6 +95,64 @@ def _print_inheritance(ledger: Ledger, game: str, power: str) -> None:
     inherited = inherited_blocks(ledger.state(game, viewer=power), power)
     if any(inherited):
         print_blocks(["For the new player alone:", *inherited])
+
+
+@main.command()
+@click.argument("game")
+@click.argument("event", type=_event_number)
+@click.argument("text")
+@click.option("--power", required=True, metavar="POWER", help="Who disputes it.")
+@click.option("--key", required=True, help="That player's key.")
+def dispute(game: str, event: int, text: str, power: str, key: str) -> None:
+    """Call on the game master about an event. That holds the round for up to two days.
+
+    In a finished game it is an appeal, and a ruling on it can amend the result.
+
+    \b
+    Example:
+      supremacy dispute winter e812 "Paid twice" --power usa --key tulip-harbor-lantern-acorn
+    """
+    ledger = open_ledger()
+    player = ledger.authenticate(game, power, key)
+    if player is None:
+        raise click.ClickException("The game, the power or the key is wrong.")
+    raised, is_new = ledger.raise_dispute(player, event, text)
+    click.echo(f"The dispute of e{event} {'is' if is_new else 'was already'} on record.")
+    click.echo(f"Its answer will be in: supremacy disputes {player.game} e{raised.seq}")
+    if page := _page_of(ledger, player.game, raised.seq):
+        click.echo(page)
+    if is_new:
+        tell_players(game)
+
+
+@main.command()
+@click.argument("game")
+@click.argument("dispute", required=False, type=_event_number)
+@as_option
+@json_option
+def disputes(game: str, dispute: int | None, viewer: str) -> None:
+    """List a game's disputes, or show one: its order, dice, rules, votes and answer.
+
+    \b
+    Examples:
+      supremacy disputes winter
+      supremacy disputes winter e840 --as usa
+    """
+    from ledger.service.reading.disputes import hearings
+    from projections.disputes.record import dispute_record
+    from projections.disputes.text import record_blocks
+    from projections.text.disputes import disputes_grid
+
+    ledger = open_reader()
+    game = ledger.store.find_game(game)
+    rules = ledger.state(game, viewer=viewer).rules
+    if dispute is None:
+        heard = hearings(ledger.store, game)
+        listed = {"disputes": [hearing._asdict() for hearing in heard]}
+        answer(listed, lambda: [disputes_grid(heard, rules) or f"{game} has no disputes."])
+        return
+    record = dispute_record(ledger, game, dispute, viewer)
+    answer(record, lambda: [*record_blocks(record, rules), _page_of(ledger, game, record.seq)])
 
 
 @main.command()
@@ -164,12 +256,18 @@ def odds(
 @main.command()
 @click.argument("game")
 @click.argument("ruling", nargs=-1, required=True)
-@reason_option
+@_reason_option
 @_answers_option
+@_check_option
 @yes_option
 @json_option
 def rule(
-    game: str, ruling: tuple[str, ...], reason: str, answers: tuple[str, ...], yes: bool
+    game: str,
+    ruling: tuple[str, ...],
+    reason: str | None,
+    answers: tuple[str, ...],
+    check: bool,
+    yes: bool,
 ) -> None:
     """Correct a game in the open, with a reason. If you play in it, the others vote on this.
 
@@ -193,7 +291,7 @@ def rule(
       supremacy rule winter give usa 500 cash, 2 oil --answers e812 --reason "Paid twice"
       supremacy rule winter take ussr 2 armies, 1 disabled tank in Siberia --reason "Typo"
       supremacy rule winter give usa spy 2, Alaska oil, 1 tech --reason "Left out"
-      supremacy rule winter set units.tank.price=300 --reason "Agreed by all"
+      supremacy rule winter set units.tank.price=300 --check
       supremacy rule winter replace ussr bot --reason "Silent for three turns"
       supremacy rule winter result winner usa --answers e812 --reason "A sale was misread"
     """
@@ -201,7 +299,10 @@ def rule(
     from ledger.service.rulings.actions import read_words
     from projections.text.sentences import consequences
 
-    ledger, words = open_ledger(), read_words(ruling)
+    if check:
+        _print_effect(rulings.preview_ruling(open_reader(), game, ruling, answers))
+        return
+    reason, ledger, words = _needed(reason), open_ledger(), read_words(ruling)
     ask_first(consequences.of_ruling(words), yes=yes)
     outcome = rulings.rule(ledger, game, words, reason, answers)
     step = ""
@@ -217,10 +318,13 @@ def rule(
     "--reopen/--rerun",
     help="Take new packets, with new dice; or (the default) keep the packets and the dice.",
 )
-@reason_option
+@_reason_option
 @_answers_option
+@_check_option
 @json_option
-def rewind(game: str, to: str, reopen: bool, reason: str, answers: tuple[str, ...]) -> None:
+def rewind(
+    game: str, to: str, reopen: bool, reason: str | None, answers: tuple[str, ...], check: bool
+) -> None:
     """Take a game back to the start of a round. What is voided stays readable.
 
     \b
@@ -230,7 +334,10 @@ def rewind(game: str, to: str, reopen: bool, reason: str, answers: tuple[str, ..
     """
     from ledger.service import rulings
 
-    ledger = open_ledger()
+    if check:
+        _print_effect(rulings.preview_rewind(open_reader(), game, to, answers, reopen=reopen))
+        return
+    reason, ledger = _needed(reason), open_ledger()
     outcome = rulings.rewind(ledger, game, to, reason, answers, reopen=reopen)
     step = "Earlier packets stand until replaced" if reopen else "Make any correction with `rule`"
     step += f". `supremacy advance {outcome.game}` plays the round."

@@ -236,30 +236,3 @@ def _wait_for(value: BeaconWait, now: datetime) -> None:
     seconds = max(0, (datetime.fromisoformat(value.due_at) - now).total_seconds() + _RELAY_LAG)
     click.echo(f"Waiting {seconds:.0f} s for round {value.round} of the beacon.", err=True)
     time.sleep(seconds)
-
-
-@main.command()
-@click.argument("game")
-@click.argument("event")
-@click.argument("text")
-@click.option("--power", required=True, metavar="POWER", help="Who disputes it.")
-@click.option("--key", required=True, help="That player's key.")
-def dispute(game: str, event: str, text: str, power: str, key: str) -> None:
-    """Call on the game master about an event. That holds the round for up to two days.
-
-    \b
-    Example:
-      supremacy dispute winter e812 "Paid twice" --power usa --key tulip-harbor-lantern-acorn
-    """
-    number = event.lower().removeprefix("e")
-    if not number.isdecimal():
-        raise click.BadParameter("Name it as a report does: e812.", param_hint="EVENT")
-    ledger = open_ledger()
-    player = ledger.authenticate(game, power, key)
-    if player is None:
-        raise click.ClickException("The game, the power or the key is wrong.")
-    is_new = ledger.dispute(player, int(number), text)
-    click.echo(f"The dispute of e{number} {'is' if is_new else 'was already'} on record.")
-    click.echo(f"Its answer will be in: supremacy status {player.game}")
-    if is_new:
-        tell_players(game)

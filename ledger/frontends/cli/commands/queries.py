@@ -52,7 +52,7 @@ def status(game: str) -> None:
     from ledger.service.office.deliveries import failures_in
     from ledger.service.reading.disputes import hearings
     from projections.text.administration import outbox_grid, status_blocks, unreachable_grid
-    from projections.text.disputes import disputes_grid
+    from projections.text.disputes import current, disputes_grid
 
     ledger = open_reader()
     found, unsent = ledger.status(game), ledger.unsent_mail(game)
@@ -64,7 +64,7 @@ def status(game: str) -> None:
         print_json(asdict(found) | more)
     else:
         rules = ledger.state(game).rules
-        blocks = [*status_blocks(found, rules), disputes_grid(heard, rules)]
+        blocks = [*status_blocks(found, rules), disputes_grid(current(heard), rules)]
         print_blocks([*blocks, outbox_grid(unsent), unreachable_grid(unreachable)])
 
 

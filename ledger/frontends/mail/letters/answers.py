@@ -3,17 +3,16 @@
 from ledger.engine.status import status_of
 from ledger.frontends.mail.letters.attachments import export_file, within_limit
 from ledger.frontends.mail.letters.compose import Attachment
+from ledger.frontends.mail.letters.disputes import page_parts
 from ledger.frontends.mail.letters.instructions import guide, ready_packet
 from ledger.frontends.mail.letters.layout import Heading, Part, Verbatim
 from ledger.frontends.mail.letters.model import Recipient
 from ledger.frontends.mail.parsing.packets import HEADER_FORM
 from ledger.frontends.mail.parsing.requests import Request
-from ledger.game.events import DisputeRaised
 from ledger.game.state import PUBLIC, State
 from ledger.orders import EMPTY_PACKET
-from ledger.service.reading.holds import events_of_round
+from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
-from ledger.util.deadlines import zone_of
 from ledger.util.errors import LedgerError, StoreError
 from projections.text.administration import status_blocks
 from projections.text.grids import Grid
@@ -128,6 +127,11 @@ class Answers:
 
     def _dispute(self, request: Request) -> list[Part]:
         said = f"Your dispute of e{request.event} goes to the game master."
-        disputes = events_of_round(self._ledger.store, self._to.game, self._view, DisputeRaised)
-        own = [each for each in disputes if each.power == self._to.power]
-        return [said, *(hold_of(each, zone_of(self._view.terms.deadline)) for each in own[-1:])]
+        store, to = self._ledger.store, self._to
+        raised = disputes_of_round(store, to.game, self._view, to.power)
+        own = [
+            each for each in raised if each.event == request.event and each.seq <= self._view.seq
+        ]
+        if not own:  # A rewind has voided it since.
+            return [said]
+        return [said, hold_of(own[-1], self._view), *page_parts(store, to, own[-1].seq)]

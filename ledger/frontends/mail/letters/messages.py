@@ -3,14 +3,17 @@
 from msgspec.structs import replace
 
 from ledger.engine.offers import Offer
-from ledger.frontends.mail.letters.layout import Part, Verbatim
+from ledger.frontends.mail.letters.disputes import page_parts
+from ledger.frontends.mail.letters.layout import Heading, Part, Verbatim
 from ledger.frontends.mail.letters.model import Messages, Recipient
 from ledger.game import events as ev
-from ledger.game.state import State
+from ledger.game.state import PUBLIC, State
 from ledger.service.reading.press import Conversation, in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.deadlines import zone_of
 from ledger.util.phrases import counted
+from projections.disputes.record import dispute_record
+from projections.disputes.text import evidence_blocks
 from projections.text.press import how_to_answer, thread_grid
 from projections.text.sentences import describe
 from projections.text.terms import hold_of
@@ -55,16 +58,14 @@ def _event_parts(
         parts.append(how_to_answer(members, to.power))
         if place < _MOST_RECALLED:
             parts.append(_recalled(ledger, game, messages[0], state))
-    parts += told.values()
+    for seq, sentence in told.items():
+        parts += [sentence, *page_parts(ledger.store, to, seq)]
     if room < 0:
         rest = counted(len(events) - len(press) - len(told), "more message")
         parts.append(f"That leaves out {rest}. The game's export has them all.")
     if events and isinstance(dispute := events[-1], ev.DisputeRaised):
-        parts.append(
-            f"{hold_of(dispute, zone)} Look into it with "
-            f"`supremacy why {game} e{dispute.event}`, answer with `supremacy rule` or "
-            f"`supremacy rewind`, and for more time, `supremacy mail pause {game}`."
-        )
+        parts += [_how_to_rule(game, dispute, state), Heading("What everyone can see")]
+        parts += evidence_blocks(dispute_record(ledger, game, dispute.seq, PUBLIC))
     return parts
 
 
@@ -77,6 +78,19 @@ def _recalled(ledger: LedgerReader, game: str, first: ev.PressSent, state: State
     )
     thread = thread_grid(Conversation(first.audience, earlier), "", state.rules, may_answer=False)
     return replace(thread, title="Earlier in this conversation")
+
+
+def _how_to_rule(game: str, dispute: ev.DisputeRaised, state: State) -> str:
+    look = f"Look into it with `supremacy disputes {game} e{dispute.seq}`"
+    if state.public.ending:
+        return (
+            f"{hold_of(dispute, state)} {look}, and answer with `supremacy rule {game} dismiss` or "
+            f"`result`, adding `--answers e{dispute.seq}`."
+        )
+    return (
+        f"{hold_of(dispute, state)} {look}, answer with `supremacy rule` or `supremacy rewind`, "
+        f"and for more time, `supremacy mail pause {game}`."
+    )
 
 
 def _offer_parts(name: str, offer: Offer) -> list[Part]:

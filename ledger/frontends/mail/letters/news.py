@@ -1,19 +1,21 @@
 """The letter about one event that a player must hear of at once."""
 
 from ledger.engine.voting import open_proposals
+from ledger.frontends.mail.letters.disputes import page_parts
 from ledger.frontends.mail.letters.instructions import ready_packet, template
 from ledger.frontends.mail.letters.layout import Part, Verbatim
 from ledger.frontends.mail.letters.model import Recipient
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.orders import EMPTY_PACKET
-from ledger.service.reading.disputes import answered_by
+from ledger.service.reading.disputes import cited_by
 from ledger.service.rulings.proposals import proposed_address
 from ledger.store.store import Store
 from ledger.util.deadlines import zone_of
 from projections.text.grids import Grid
 from projections.text.sentences import consequences, describe
 
+_MOST_PAGES = 5
 _WHY_KEEP_LOCK = (
     "You need do nothing: your report follows. Keep this mail whole, with its headers. The time at "
     "which it reached you shows that the packets were fixed before the dice could be known, and "
@@ -36,14 +38,20 @@ def news_parts(store: Store, to: Recipient, event: ev.Event, view: State) -> lis
             more = _ballot(store, to, event, view)
         case ev.Rewound(mode="reopen"):
             more = ["Packets from before it stand until replaced.", *template(to, view)]
+        case ev.RulingMade(rule="ruling.result"):
+            more = [describe(store.event(to.game, event.seq + 1), view.rules)]
         case _:
             more = []
+    cited = cited_by(store, to.game, event)
+    answers = "answers" if isinstance(event, ev.Intervention) else "bears on"
     own = [
-        f'This answers your dispute of e{dispute.event}: "{dispute.text}"'
-        for dispute in answered_by(store, to.game, event)
+        f'This {answers} your dispute of e{dispute.event}: "{dispute.text}"'
+        for dispute in cited
         if dispute.power == to.power
     ]
-    return [*own, "\n".join([sentence, *details]), *more]
+    cited.sort(key=lambda dispute: dispute.power != to.power)
+    pages = [part for each in cited[:_MOST_PAGES] for part in page_parts(store, to, each.seq)]
+    return [*own, "\n".join([sentence, *details]), *more, *pages]
 
 
 def _entered(store: Store, to: Recipient, event: ev.Filing, view: State) -> list[Part]:

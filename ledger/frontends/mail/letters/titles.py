@@ -60,6 +60,8 @@ def news(event: ev.Event, *, answers_reader: bool = False) -> str:
         case ev.ProposalSettled():
             verdict = "has failed" if event.outcome == "failed" else f"is {event.outcome}"
             return f"Proposal e{event.proposal} {verdict}"
+        case ev.RulingMade(rule="ruling.result"):
+            return "The result is amended"
     return _PLAIN_NEWS.get(type(event), "A ruling by the game master")
 
 

@@ -12,6 +12,7 @@ from ledger.engine.status import missing, status_of
 from ledger.frontends.mail.letters import model
 from ledger.frontends.mail.letters.answers import Answers, story_of
 from ledger.frontends.mail.letters.compose import Attachment
+from ledger.frontends.mail.letters.disputes import appeal_parts
 from ledger.frontends.mail.letters.final_review import final_review
 from ledger.frontends.mail.letters.instructions import deadline_sentence, template
 from ledger.frontends.mail.letters.layout import Heading, Link, Map, Part, Verbatim, lay_out
@@ -92,9 +93,10 @@ class LetterWriter:
     def _report(self, to: Recipient, spec: model.Report) -> _Content:
         report = round_report(self._ledger, to.game, to.power, spec.after, spec.seq)
         summary, *story = story_of(report)
-        if self._ledger.store.state(to.game, spec.seq).public.ending:
+        if (then := self._ledger.store.state(to.game, spec.seq)).public.ending:
             review, files = self._review(to.game, spec.seq)
             parts = [summary, *review, Map(spec.seq), Heading("The last round"), *story]
+            parts += appeal_parts(to, then)
             return self._with_checkpoint(to, parts, spec.seq, files)
         view = self._view_if_current(to, spec)
         if view and not self._ledger.store.event(to.game, spec.after).turn:

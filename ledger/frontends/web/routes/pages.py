@@ -13,7 +13,7 @@ from litestar.types import ControllerRouterHandler
 from projections.bundle import page_script, page_style
 
 STATIC = Path(__file__).parents[1] / "static"
-_SHEETS = ("fields", "game", "orders", "tabs", "whatif", "lobby")
+_SHEETS = ("fields", "game", "orders", "tabs", "whatif", "lobby", "dispute")
 _ADDRESSES = [
     "/",
     "/organise",
@@ -21,6 +21,7 @@ _ADDRESSES = [
     "/invitation/{game:str}",
     "/games/{game:str}",
     "/games/{game:str}/{role:str}",
+    "/games/{game:str}/disputes/{dispute:int}",
 ]
 # The page names its files by their content's hash, so a browser may keep them.
 _FOR_GOOD = CacheControlHeader(max_age=365 * 24 * 3600, immutable=True)

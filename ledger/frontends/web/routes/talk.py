@@ -6,15 +6,15 @@ from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
-from ledger.frontends.web.access import WebRequest, commanding_player, identify, request_key
+from ledger.frontends.web.access import Viewer, WebRequest, commanding_player, identify, request_key
+from ledger.frontends.web.routes.costly import costly
+from ledger.frontends.web.views.disputes import DisputeData, disputes_of
 from ledger.frontends.web.views.press import Threads, threads_of
-from ledger.game.events import DisputeRaised
 from ledger.service.drafts import web_request_id
 from ledger.service.filing.submissions import Submission
-from ledger.service.reading.holds import events_of_round
 from ledger.service.reading.moments import find_player
-from ledger.util.deadlines import zone_of
 from ledger.util.errors import LedgerError
+from projections.disputes.record import DisputeRecord, dispute_record
 from projections.text.terms import hold_of
 
 
@@ -34,6 +34,14 @@ class Vote(Struct):
 
 class Done(Struct):
     message: str
+
+
+class Raised(Done):
+    seq: int
+
+
+class Disputes(Struct):
+    disputes: list[DisputeData]
 
 
 @get("/press", sync_to_thread=True)
@@ -60,21 +68,33 @@ def send_press(request: WebRequest, data: JSONBody[Press]) -> Threads:
 
 
 @post("/disputes", status_code=200, sync_to_thread=True)
-def dispute(request: WebRequest, data: JSONBody[Dispute]) -> Done:
+def dispute(request: WebRequest, data: JSONBody[Dispute]) -> Raised:
     """Call on the game master about an event. Every player reads it."""
     viewer, player = commanding_player(request)
     if not data.text.strip():
         raise LedgerError("Say what you think is wrong.")
-    if not viewer.ledger.dispute(player, data.event, data.text):
-        return Done("You have raised this dispute already.")
-    view = viewer.view()
-    raised = events_of_round(viewer.ledger.store, player.game, view, DisputeRaised)
-    holds = [
-        hold_of(each, zone_of(view.terms.deadline)) for each in raised if each.power == player.power
-    ]
-    return Done(
-        " ".join(["Your dispute is on the ledger, and its answer will be in News.", *holds[-1:]])
-    )
+    raised, is_new = viewer.ledger.raise_dispute(player, data.event, data.text)
+    if not is_new:
+        return Raised("You have raised this dispute already.", raised.seq)
+    told = "Your dispute is on the ledger, and its answer will be in News."
+    return Raised(f"{told} {hold_of(raised, viewer.view())}", raised.seq)
+
+
+@get("/disputes", sync_to_thread=True)
+def list_disputes(request: WebRequest) -> Disputes:
+    """Every dispute, with its answer. Those still open come first."""
+    viewer = identify(request, cost=2)
+    return Disputes(disputes_of(viewer, viewer.view(), most_answered=None))
+
+
+@get("/disputes/{seq:int}")
+async def read_dispute(request: WebRequest) -> DisputeRecord:
+    """As `supremacy disputes GAME eN --json --as` that viewer."""
+    return await costly(request, _record, str(request.path_params["seq"]), cost=10)
+
+
+def _record(viewer: Viewer, seq: str) -> DisputeRecord:
+    return dispute_record(viewer.ledger, viewer.game, int(seq), viewer.sight)
 
 
 @post("/proposals/{seq:int}/vote", status_code=200, sync_to_thread=True)
@@ -84,4 +104,4 @@ def vote(request: WebRequest, data: JSONBody[Vote]) -> Done:
     return Done(viewer.ledger.vote(player, request.path_params["seq"], data.agree))
 
 
-ROUTES = [read_press, send_press, dispute, vote]
+ROUTES = [read_press, send_press, dispute, list_disputes, read_dispute, vote]

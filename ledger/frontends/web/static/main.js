@@ -1,6 +1,7 @@
 // Picks the page from the address: /, /organise, /join/GAME, /invitation/GAME or /games/GAME[/ROLE].
 
 import { html, render } from "./components/view.js";
+import { openDispute } from "./game/dispute/page.js";
 import { openGame } from "./game/page.js";
 import { hasToken, messageOf } from "./lib/http.js";
 import { openInvitation } from "./lobby/invitation.js";
@@ -9,7 +10,11 @@ import { openOrganiser } from "./lobby/organise.js";
 import { Failure, Home } from "./lobby/splash.js";
 
 async function openPage() {
-  const [section, game, role] = location.pathname.split("/").slice(1).map(decodeURIComponent);
+  const [section, game, role, dispute] = location.pathname
+    .split("/")
+    .slice(1)
+    .map(decodeURIComponent);
+  if (section === "games" && dispute) return openDispute(game, Number(dispute));
   if (section === "games") return openGame(game, role || "public");
   if (section === "join") return openLobby(game);
   if (section === "invitation") return openInvitation(game);

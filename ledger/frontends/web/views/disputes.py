@@ -6,7 +6,7 @@ from ledger.frontends.web.access import Viewer
 from ledger.game.state import State
 from ledger.service.reading.disputes import hearings
 from ledger.util.deadlines import zone_of
-from projections.text.disputes import answer_of, current
+from projections.text.disputes import MOST_ANSWERED, answer_of, current
 from projections.text.sentences import describe
 
 
@@ -21,7 +21,9 @@ class DisputeData(Struct, frozen=True, kw_only=True):
     answered_by: int
 
 
-def disputes_of(viewer: Viewer, view: State, power: str = "") -> list[DisputeData]:
+def disputes_of(
+    viewer: Viewer, view: State, power: str = "", most_answered: int | None = MOST_ANSWERED
+) -> list[DisputeData]:
     """Those still open, and then those answered last; or only one power's."""
     store, game = viewer.ledger.store, viewer.game
     heard = [each for each in hearings(store, game) if power in ("", each.dispute.power)]
@@ -38,7 +40,7 @@ def disputes_of(viewer: Viewer, view: State, power: str = "") -> list[DisputeDat
             answer=answer_of(hearing),
             answered_by=hearing.answer.seq if hearing.answer else 0,
         )
-        for hearing in current(heard)
+        for hearing in current(heard, most_answered)
         for dispute in [hearing.dispute]
         for subject in [sight.shown(store.event(game, dispute.event))]
     ]

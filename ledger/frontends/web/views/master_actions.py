@@ -7,27 +7,27 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from ledger.engine.new_game import BOT, LEVELS
 from ledger.frontends.web.access import Viewer
-from ledger.frontends.web.views.disputes import disputes_of
-from ledger.frontends.web.views.players import player_names
+from ledger.frontends.web.views.ruling_forms import (
+    RulingForm,
+    reason_field,
+    ruling_forms,
+    seat_options,
+)
+from ledger.game.events import Trait
 from ledger.game.state import PUBLIC, REFEREE, State
-from ledger.service import hosting, rulings
+from ledger.service import hosting
 from ledger.service.access import links
 from ledger.service.drafts import web_request_id
 from ledger.service.idempotency import Request
-from ledger.service.rulings.actions import read_words
 from ledger.service.starting import link_lists
 from ledger.util.deadlines import parse_interval, spell_deadline, zone_of
 from ledger.util.errors import LedgerError
 from ledger.util.forms import Field, FormBuilder, Option, Values, describe_form, read_form
+from projections.disputes.effects import Effect, effect_of
 from projections.text.sentences import consequences
 
 _EXTENSIONS = {"1h": "1 hour", "12h": "12 hours", "24h": "1 day", "48h": "2 days", "168h": "1 week"}
-_RULING_EXAMPLES = (
-    "For example: give usa 500 cash, 2 oil; take ussr 2 armies in Siberia; control usa in Japan;"
-    " officer Orlov restored; set units.tank.price=300."
-)
 
 
 class ActionForm(Struct, frozen=True):
@@ -36,6 +36,8 @@ class ActionForm(Struct, frozen=True):
     hint: str
     consequence: str
     """If there is one, the page asks first."""
+    is_ruling: bool
+    """Its fields depend on one another, and its effect can be seen first."""
     fields: list[Field]
     values: dict[str, Any]
 
@@ -54,41 +56,17 @@ class _Action(NamedTuple):
     hint: str
     form: Callable[[FormBuilder, Viewer, State], Command]
     consequence: str = ""
+    ruling: RulingForm | None = None
 
     def form_for(self, viewer: Viewer, view: State) -> Callable[[FormBuilder], Command]:
         return lambda builder: self.form(builder, viewer, view)
-
-
-def _reason(form: FormBuilder, *, required: bool = True, default: str = "") -> str:
-    help = "Every player reads it."
-    return form.text("reason", "Reason", default=default, required=required, help=help)
-
-
-def _open_disputes(viewer: Viewer, view: State) -> list[Option]:
-    return [
-        Option(str(each.seq), f"{view.rules.name(each.power)} on e{each.event}: {each.text:.60}")
-        for each in disputes_of(viewer, view)
-        if not each.answer
-    ]
-
-
-def _answers(form: FormBuilder, viewer: Viewer, view: State) -> list[str]:
-    return form.choices("answers", "It answers", _open_disputes(viewer, view), advanced=True)
-
-
-def _ruled(outcome: rulings.Outcome, *, link: str = "", invites: bool = False) -> ActionResult:
-    verb = "Proposed to the other players" if outcome.proposal else "Ruled"
-    told = [f"{verb}: {outcome.action}.", *outcome.warnings]
-    if invites and outcome.proposal:
-        told.append("Once it is carried, the invitation to pass on appears on this page.")
-    return ActionResult(" ".join(told), link)
 
 
 def _extend(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     least = hosting.shortest_extension(view)
     options = [Option(*each) for each in _EXTENSIONS.items() if parse_interval(each[0]) >= least]
     by = form.choice("by", "By" if view.public.round.deadline else "In", options, default="24h")
-    reason = _reason(form, required=False)
+    reason = reason_field(form, required=False)
 
     def run() -> ActionResult:
         deadline = viewer.ledger.extend(viewer.game, by, reason).deadline
@@ -109,11 +87,11 @@ def _saying(message: str, command: Callable[..., object], *arguments: object) ->
 
 def _pause(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     message = "The game is paused. Orders are still taken."
-    return _saying(message, viewer.ledger.pause, viewer.game, _reason(form, required=False))
+    return _saying(message, viewer.ledger.pause, viewer.game, reason_field(form, required=False))
 
 
 def _resume(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    reason = _reason(form, required=False)
+    reason = reason_field(form, required=False)
     return _saying("The game goes on.", viewer.ledger.resume, viewer.game, reason)
 
 
@@ -148,56 +126,14 @@ def _answer(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     return run
 
 
-def _seat_options(viewer: Viewer, view: State, powers: list[str]) -> list[Option]:
-    names, seats = player_names(viewer), view.public.seats
-    return [
-        Option(power, view.rules.name(power), "a bot" if seats[power].bot else names.get(power, ""))
-        for power in powers
-    ]
-
-
 def _new_link(viewer: Viewer, power: str) -> str:
     token = link_lists.replace_link(viewer.ledger.store, viewer.game, power)
     return links.game_link(viewer.site.url, viewer.game, power, token)
 
 
-def _replace(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    def likeliest_first(power: str) -> tuple[bool, bool, int, bool]:
-        seat = view.public.seats[power]
-        return power == view.terms.host, seat.bot, -seat.misses, power not in view.waiting_for()
-
-    powers = sorted(view.playing(), key=likeliest_first)
-    power = form.choice("power", "Power", _seat_options(viewer, view, powers))
-    players = [Option("person", "A person"), *(Option(f"{BOT}:{n}", f"A bot: {n}") for n in LEVELS)]
-    player = form.choice("player", "Hand it to", players)
-    help = "Only if this server sends mail. Leave it empty, and you get a link to pass on."
-    address = form.text("address", "The person's address", required=False, help=help)
-    reason, is_person = _reason(form), player == "person"
-
-    def run() -> ActionResult:
-        who = address if is_person and address else player
-        outcome = rulings.rule(viewer.ledger, viewer.game, ["replace", power, who], reason)
-        if is_person and outcome.key:
-            return _ruled(outcome, link=_new_link(viewer, power))
-        return _ruled(outcome, invites=who == "person")
-
-    return run
-
-
-def _rivals(view: State) -> list[str]:
-    """The people whose links a host who plays may not see."""
-    return [power for power in view.people() if view.terms.host not in ("", power)]
-
-
-def _invite_back(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    power = form.choice("power", "Whose", _seat_options(viewer, view, _rivals(view)))
-    reason, words = _reason(form, default="Their link is lost."), ["relink", power]
-    return lambda: _ruled(rulings.rule(viewer.ledger, viewer.game, words, reason), invites=True)
-
-
 def _relink(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     powers = [p for p in viewer.ledger.own_seats(viewer.game) if not view.public.seats[p].bot]
-    roles = [*_seat_options(viewer, view, powers), Option(PUBLIC, "The spectators")]
+    roles = [*seat_options(viewer, view, powers), Option(PUBLIC, "The spectators")]
     role = form.choice("power", "Whose", roles)
     who = "the spectators" if role == PUBLIC else f"the player of {view.rules.name(role)}"
     message = f"Send this link to {who}. The old one is void."
@@ -213,64 +149,36 @@ def _spectators(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     return _saying(message, links.set_public, store, game, is_public)
 
 
-def _correction(ruling: str) -> list[str]:
-    """A ruling that is hard to undo has a form of its own, which asks first."""
-    if consequences.of_ruling(words := read_words(ruling)):
-        raise LedgerError(f"There is a form of its own for `{words[0]}` on this page. Use that.")
-    return words
+def _ruling(kind: RulingForm, form: FormBuilder, viewer: Viewer, view: State) -> Command:
+    ruling = kind.build(form, viewer, view)
 
+    def run() -> ActionResult:
+        outcome = ruling.make(viewer)
+        verb = "Proposed to the other players" if outcome.proposal else "Ruled"
+        told = [f"{verb}: {outcome.action}.", *outcome.warnings]
+        if outcome.proposal and (kind.name == "invite" or ruling.words[-1] == "person"):
+            told.append("Once it is carried, the invitation to pass on appears on this page.")
+        link = _new_link(viewer, outcome.seated) if outcome.seated and outcome.key else ""
+        return ActionResult(" ".join(told), link)
 
-def _rule(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    ruling = form.text("ruling", "Ruling", help=_RULING_EXAMPLES)
-    reason, answers = _reason(form), _answers(form, viewer, view)
-    rule = partial(rulings.rule, viewer.ledger, viewer.game, read_files=False)
-    return lambda: _ruled(rule(_correction(ruling), reason, answers))
-
-
-def _settle(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    dispute = form.choice("dispute", "Dispute", _open_disputes(viewer, view))
-    reason = form.text("reason", "Your answer", help="Every player reads it.")
-    help = f"Leave it empty to change nothing. {_RULING_EXAMPLES}"
-    ruling = form.text("ruling", "Correction", required=False, help=help)
-    rule = partial(rulings.rule, viewer.ledger, viewer.game, read_files=False)
-    return lambda: _ruled(rule(_correction(ruling or "dismiss"), reason, [dispute]))
-
-
-def _end(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    reason = _reason(form)
-    return lambda: _ruled(rulings.rule(viewer.ledger, viewer.game, "end", reason))
-
-
-def _rewind(form: FormBuilder, viewer: Viewer, view: State) -> Command:
-    turns = [Option(str(turn), f"Turn {turn}") for turn in _played_turns(viewer, view)]
-    to = form.choice("to", "To the start of", turns)
-    ways = [
-        Option("reopen", "Take new orders, with new dice"),
-        Option("rerun", "Keep the orders and the dice", "correct what is wrong, then resolve"),
-    ]
-    reopen = form.choice("mode", "Then", ways) == "reopen"
-    reason, answers = _reason(form), _answers(form, viewer, view)
-    rewind = partial(rulings.rewind, viewer.ledger, viewer.game, to, reason, answers)
-    return lambda: _ruled(rewind(reopen=reopen))
-
-
-def _played_turns(viewer: Viewer, view: State) -> range:
-    store, public = viewer.ledger.store, view.public
-    opened = store.find(viewer.game, "RoundOpened")
-    first = max(1, store.event(viewer.game, opened[0]).turn)
-    begun = public.stage or public.round.frozen
-    return range(public.turn if begun else public.turn - 1, first - 1, -1)
+    return run
 
 
 def _unseal(form: FormBuilder, viewer: Viewer, view: State) -> Command:
     message = "You now see every secret, and every player has been told."
-    return _saying(message, viewer.ledger.unseal, viewer.game, _reason(form))
+    return _saying(message, viewer.ledger.unseal, viewer.game, reason_field(form))
 
 
 def _actions(viewer: Viewer, view: State) -> Iterator[_Action]:
     if not view.public.ending:
         yield from _clock_actions(view)
-        yield from _ruling_actions(viewer, view)
+    for each in ruling_forms(viewer, view):
+        yield _Action(
+            each.name, each.title, each.hint, partial(_ruling, each), each.consequence, each
+        )
+    if viewer.ledger.confined_to(viewer.game):
+        hint = "For when you cannot judge a dispute from your own view."
+        yield _Action("unseal", "Unseal", hint, _unseal, consequences.UNSEALING)
     hint, void = "For one that is lost or has leaked.", "The old link will stop working."
     yield _Action("relink", "Replace a link", hint, _relink, void)
     yield _Action("spectators", "Choose who may watch", "Strangers see no names.", _spectators)
@@ -292,35 +200,45 @@ def _clock_actions(view: State) -> Iterator[_Action]:
     yield _Action("resolve", "Resolve now", hint, _resolve, consequences.FORCING)
 
 
-def _ruling_actions(viewer: Viewer, view: State) -> Iterator[_Action]:
-    def follows(verb: str) -> str:
-        return consequences.of_ruling([verb])
+def _find(viewer: Viewer, view: State, name: str) -> _Action:
+    for action in _actions(viewer, view):
+        if action.name == name:
+            return action
+    raise LedgerError(f"{name!r:.40} is not something that can be done in {viewer.game} now.")
 
-    if _open_disputes(viewer, view):
-        yield _Action("settle", "Settle a dispute", "This closes it, and no other.", _settle)
-    hint = "Hand a seat, even a bot's, to a newcomer or a bot."
-    yield _Action("replace", "Replace a player", hint, _replace, follows("replace"))
-    if _rivals(view):
-        hint = "You play, so you may not see their link. They get a new one by invitation."
-        yield _Action("invite", "Give a lost link back", hint, _invite_back, follows("relink"))
-    yield _Action("rule", "Make a ruling", "Correct the game, in the open.", _rule)
-    if _played_turns(viewer, view):
-        hint = "Void a turn and all after it."
-        yield _Action("rewind", "Rewind", hint, _rewind, consequences.REWINDING)
-    if viewer.ledger.confined_to(viewer.game):
-        hint = "For when you cannot judge a dispute from your own view."
-        yield _Action("unseal", "Unseal", hint, _unseal, consequences.UNSEALING)
-    yield _Action("end", "End the game", "Before its last turn.", _end, follows("end"))
+
+def _described(action: _Action, viewer: Viewer, view: State, given: Values) -> ActionForm:
+    about = action.name, action.title, action.hint, action.consequence, bool(action.ruling)
+    return ActionForm(*about, *describe_form(action.form_for(viewer, view), given))
 
 
 def action_forms(viewer: Viewer, view: State) -> list[ActionForm]:
-    return [
-        ActionForm(a.name, a.title, a.hint, a.consequence, *describe_form(a.form_for(viewer, view)))
-        for a in _actions(viewer, view)
-    ]
+    return [_described(action, viewer, view, {}) for action in _actions(viewer, view)]
 
 
-def perform(viewer: Viewer, name: str, values: Values, request_key: str) -> ActionResult:
+def action_form(viewer: Viewer, name: str, given: Values) -> ActionForm:
+    view = viewer.view()
+    return _described(_find(viewer, view, name), viewer, view, given)
+
+
+def ruling_effect(viewer: Viewer, name: str, values: Values) -> Effect:
+    view = viewer.view()
+    if not (kind := _find(viewer, view, name).ruling):
+        raise LedgerError(f"{name!r} is no ruling, so it has no effect to show.")
+    ruling = read_form(lambda form: kind.build(form, viewer, view), values)
+    return effect_of(ruling.preview(viewer))
+
+
+def _require_unchanged(viewer: Viewer, seen: int) -> None:
+    later = viewer.ledger.store.history(viewer.game, after=seen)
+    if any(event.has(Trait.CHANGES_ROUND) for event in later):
+        raise LedgerError("The game has moved on since you saw this ruling's effect. Look again.")
+
+
+def perform(
+    viewer: Viewer, name: str, values: Values, request_key: str, seen: int = 0
+) -> ActionResult:
+    """`seen` is the `at` of the effect that the game master was shown, if any."""
     ledger, game = viewer.ledger, viewer.game
     asked = msgspec.json.encode(values, order="sorted").decode()
     request_id = request_key and web_request_id(viewer.role, request_key)
@@ -330,10 +248,9 @@ def perform(viewer: Viewer, name: str, values: Values, request_key: str) -> Acti
     with ledger.transaction(game):
         if earlier := request.earlier_result(ActionResult):
             return earlier
+        if seen:
+            _require_unchanged(viewer, seen)
         view = viewer.view()
-        action = next((each for each in _actions(viewer, view) if each.name == name), None)
-        if action is None:
-            raise LedgerError(f"{name!r:.40} is not something that can be done in {game} now.")
-        result = read_form(action.form_for(viewer, view), values)()
+        result = read_form(_find(viewer, view, name).form_for(viewer, view), values)()
         request.remember(result)
         return result

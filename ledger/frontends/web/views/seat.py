@@ -24,6 +24,7 @@ from ledger.orders.verbs import LESSONS
 from ledger.orders.verbs.declaration import Lesson
 from ledger.service import scheduler
 from ledger.service.drafts import Draft, draft_of
+from ledger.service.reading.disputes import hearings
 from ledger.service.reading.press import latest_press
 from projections.maps.scene_builder import arrows_of
 from projections.panels.holdings import Section, accounts, holdings, intelligence, standing_orders
@@ -72,6 +73,7 @@ class SeatData(Struct, frozen=True, kw_only=True):
     proposals: list[ProposalData]
     disputes: list[DisputeData]
     """The viewer's own."""
+    open_disputes: int
     invitations: list[SeatInvitation]
     offers: list[TradeOffer]
     may_replay: bool
@@ -93,6 +95,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         plays_at = scheduler.plays_at(ledger, viewer.game, view, viewer.site.timing)
         names = player_names(viewer)
         disputes = disputes_of(viewer, view, power) if power else []
+        open_disputes = sum(not each.answer for each in hearings(ledger.store, viewer.game))
         invitations = invitations_of(viewer, view, names)
     public, powers = view.public, standings(view)
     shown = (entry.event for entry in entries if entry.event.audience is None)
@@ -122,6 +125,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         press=press[-1].seq if press else 0,
         proposals=proposals_of(viewer, view),
         disputes=disputes,
+        open_disputes=open_disputes,
         invitations=invitations,
         offers=offers,
         may_replay=REFEREE in view.private,

@@ -83,7 +83,7 @@ def test_an_extension_opens_the_news_in_the_games_zone_and_then_the_readers(seat
 def test_a_silent_player_is_replaced_by_a_newcomer_with_no_address(server, visit, club, seat):
     ann, old_link = seat("master"), server.link(club, "china")
     ann.step_in("Replace a player", "China", Reason="Cy has gone quiet")
-    ann.confirm("Replace a player", "China (Cy): The seat's present player will lose it")
+    ann.confirm_ruling("China (Cy): The seat's present player will lose it")
     ann.sees("China may vote, but is not waited for")
     bea = seat("ussr")
     bea.press("Agree")
@@ -109,7 +109,7 @@ def test_a_silent_player_is_replaced_by_a_newcomer_with_no_address(server, visit
 def test_a_lost_link_is_given_back_and_everyone_is_told(server, visit, club, seat):
     ann = seat("master")
     ann.step_in("Give a lost link back")
-    ann.confirm("Give a lost link back", "USSR (Bea)")
+    ann.confirm_ruling("USSR (Bea)")
     ann.sees("the invitation to pass on appears on this page")
     cy = seat("china")
     cy.press("Agree", "Agree")
@@ -132,7 +132,8 @@ def test_a_dispute_is_settled_alone_and_its_author_reads_the_answer(server, club
     ann, bea = seat("master"), seat("ussr")
     bea.tab("News")
     bea.sees("It has no answer yet", within=".dispute")
-    ann.step_in("Settle a dispute", **{"Your answer": "You are right"}, Correction="give ussr 50")
+    ann.step_in("Dismiss a dispute", **{"Your answer": "You are right"})
+    ann.confirm_ruling("It goes to a vote first")
     ann.sees("The players are voting")
     [proposal] = server.ledger.status(club).proposals
     for power in ("ussr", "china"):
@@ -165,7 +166,7 @@ def test_resigning_and_unsealing_ask_first(server, club, seat):
 def test_ending_asks_first_and_the_last_screen_leads_everyone_to_another_game(server, club, seat):
     ann = seat("master")
     ann.step_in("End the game", Reason="Summer is here")
-    ann.confirm("End the game", "scored as it stands")
+    ann.confirm_ruling("scored as it stands")
     ann.sees("The players are voting")
     [proposal] = server.ledger.status(club).proposals
     for power in ("ussr", "china"):

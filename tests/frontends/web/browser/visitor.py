@@ -111,7 +111,12 @@ class Visitor:
             form.get_by_role("radio", name=option).check()
         for label, value in values.items():
             form.get_by_label(label, exact=True).fill(value)
-        form.get_by_role("button", name=action).click()
+        form.locator("button.primary").click()
+
+    def confirm_ruling(self, effect):
+        """The page has shown what it would do."""
+        self.sees(effect, within=".effect")
+        self.press("Confirm the ruling")
 
     def confirm(self, button, consequence):
         """The page has asked first, and said what will follow."""

@@ -25,17 +25,18 @@ const SHEETS = { area: AreaSheet, choices: ChoicesSheet, form: FormSheet, receip
 /**
  * @param {string} game
  * @param {string} role
+ * @param {() => unknown} View What to show of it, in place of the map and its tabs.
  */
-export async function openGame(game, role) {
+export async function openGame(game, role, View = Layout) {
   await signIn(new GameApi(game, "public").url("session"));
   const api = new GameApi(game, role);
   const [board, seat] = await Promise.all([api.get("board"), api.get("seat")]);
   rememberSeat(game, role, seat.me ? board.atlas.sides[role].name : "");
-  return html`<${GamePage} session=${new Session(api, board, seat)} />`;
+  return html`<${GamePage} session=${new Session(api, board, seat)} View=${View} />`;
 }
 
-/** @param {{ session: Session }} props */
-function GamePage({ session }) {
+/** @param {{ session: Session, View: () => unknown }} props */
+function GamePage({ session, View }) {
   const [, setVersion] = useState(0);
   useLayoutEffect(() => {
     session.onChange = () => setVersion((version) => version + 1);
@@ -45,7 +46,7 @@ function GamePage({ session }) {
   const { atlas, nav } = session;
   const page = { atlas, explain: nav.explain.bind(nav), pick: nav.pick.bind(nav) };
   return html`<${SessionContext.Provider} value=${session}>
-    <${PageContext.Provider} value=${page}><${Layout} /><//>
+    <${PageContext.Provider} value=${page}><${View} /><//>
   <//>`;
 }
 
@@ -104,7 +105,7 @@ function Layout() {
   </div>`;
 }
 
-function Toast() {
+export function Toast() {
   const { nav } = useSession();
   const notice = nav.notice;
   function undo() {

@@ -191,7 +191,8 @@ export class Session {
 
   #firstTab() {
     const { status } = this.seat;
-    if (status.ending) return "result";
+    if (status.ending)
+      return this.api.role === "master" && this.seat.open_disputes ? "referee" : "result";
     if (this.api.role === "master") return "referee";
     const hasNews = status.turn > 1 && load(this.api.storageKey("round"), 0) !== status.round;
     store(this.api.storageKey("round"), status.round);
@@ -211,6 +212,9 @@ export class Session {
     const [was, is] = [before.status, this.seat.status];
     const isNewRound = was.round !== is.round || Boolean(was.ending) !== Boolean(is.ending);
     if (isNewRound) this.#announceRound();
+    const wasOpen = before.disputes.filter(({ answer }) => !answer).map(({ seq }) => seq);
+    const answered = this.seat.disputes.find(({ seq, answer }) => answer && wasOpen.includes(seq));
+    if (answered) this.nav.toast(`Your dispute of e${answered.event} is answered.`);
     if ((await this.draft?.pull()) && !isNewRound) {
       this.nav.toast("Your orders were changed in another tab, or by mail.");
     }

@@ -46,6 +46,8 @@ export function currentTab(session, isWide) {
 function needsAttention(session, tab) {
   const { status, proposals, offers } = session.seat;
   if (tab === "press") return hasUnreadPress(session);
+  if (tab === "referee") return session.seat.open_disputes > 0;
+  if (tab === "result") return proposals.some((proposal) => proposal.can_vote);
   if (tab === "news") return session.hasUnreadNotices;
   const isAsked = Boolean(status.question || session.draft?.conflict || offers.length);
   return tab === "orders" && (isAsked || proposals.some((proposal) => proposal.can_vote));

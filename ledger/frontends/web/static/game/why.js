@@ -5,6 +5,7 @@ import { withOwnTimes } from "../components/times.js";
 import { html, useState, withValue } from "../components/view.js";
 import { useCommand, useData } from "../lib/hooks.js";
 import { ErrorMessage, Loading } from "../widgets/basics.js";
+import { disputeLink } from "./dispute/address.js";
 import { useSession } from "./session.js";
 
 /** @import { Explanation } from "#server" */
@@ -57,13 +58,12 @@ export function DisputeDialog({ event, onClose }) {
   const [text, setText] = useState("");
   const sending = useCommand();
   const send = sending.submits(async () => {
-    const { message } = await session.api.command("disputes", { event, text });
+    const { seq } = await session.api.command("disputes", { event, text });
     onClose();
-    session.nav.toast(message);
-    session.poll();
+    location.assign(disputeLink(session.api, seq));
   });
   return html`<${Dialog} title="Dispute event ${event}" onClose=${onClose}>
-    ${data ? html`<${WhyLines} why=${data} />` : html`<${Loading} error=${error} />`}
+    <p>${withOwnTimes(data?.lines.find(({ seq }) => seq === event)?.text ?? "")}</p>
     <form class="stack" onSubmit=${send}>
       <div class="field">
         <label for="dispute">What do you think is wrong?</label>
@@ -73,5 +73,7 @@ export function DisputeDialog({ event, onClose }) {
       <${ErrorMessage} message=${sending.error} />
       <p><button class="button primary" aria-busy=${sending.busy}>Send the dispute</button></p>
     </form>
+    <h3>How it came about</h3>
+    ${data ? html`<${WhyLines} why=${data} />` : html`<${Loading} error=${error} />`}
   <//>`;
 }

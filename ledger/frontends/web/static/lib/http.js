@@ -78,11 +78,13 @@ export const hasToken = () => /^#([^=]+$|[0-9a-f]{40})/i.test(location.hash);
 /**
  * If the address ends in a private link's token, exchange it for a cookie and drop it.
  * @param {string} sessionUrl
+ * @returns {Promise<string | undefined>} The token's role, where it has one.
  */
 export async function signIn(sessionUrl) {
   if (!hasToken()) return;
-  await request("POST", sessionUrl, { token: location.hash.slice(1) });
+  const { role } = await request("POST", sessionUrl, { token: location.hash.slice(1) });
   history.replaceState(null, "", location.pathname);
+  return role;
 }
 
 /** @param {string} link */

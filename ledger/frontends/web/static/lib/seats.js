@@ -22,6 +22,6 @@ export function forgetSeat(game, role) {
   store("seats", otherSeats(game, role));
 }
 
-/** @param {KnownSeat} seat */
+/** @param {{ game: string, role: string }} seat */
 export const pageOf = ({ game, role }) =>
   `/games/${encodeURIComponent(game)}${role === "public" ? "" : `/${encodeURIComponent(role)}`}`;

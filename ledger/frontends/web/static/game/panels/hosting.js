@@ -1,13 +1,14 @@
-// What passes between the host and the players: proposals, invitations to a seat, and disputes.
+// What passes between the host and the players: proposals, and invitations to a seat.
 
 import { counted, listed } from "../../components/format.js";
 import { spellTime } from "../../components/times.js";
-import { classes, html } from "../../components/view.js";
+import { html } from "../../components/view.js";
 import { useCommand } from "../../lib/hooks.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, WithCode } from "../../widgets/basics.js";
+import { disputeLink } from "../dispute/address.js";
 import { useSession } from "../session.js";
 
-/** @import { DisputeData, ProposalData } from "#server" */
+/** @import { ProposalData } from "#server" */
 
 export function Proposals() {
   const { proposals } = useSession().seat;
@@ -15,7 +16,7 @@ export function Proposals() {
 }
 
 /** A ruling, rewind or forced round that a playing host asks for. @param {{ proposal: ProposalData }} props */
-function ProposalCard({ proposal }) {
+export function ProposalCard({ proposal }) {
   const session = useSession();
   const { seq, silent, until, consequence, agreed, refused, answers } = proposal;
   const { me, status } = session.seat;
@@ -32,7 +33,7 @@ function ProposalCard({ proposal }) {
     powers.length ? ` ${label}: ${listed(powers.map((power) => session.nameOf(power)))}.` : "";
   const needs = until
     ? `It takes effect at ${spellTime(until, status.zone)}, unless ${session.nameOf(silent)} refuses or the turn is played first.`
-    : `It needs ${counted(proposal.needed, "vote")} in favour before the turn is played.${silent && ` ${session.nameOf(silent)} may vote, but is not waited for.`}`;
+    : `It needs ${counted(proposal.needed, "vote")} in favour${status.ending ? "" : " before the turn is played"}.${silent && ` ${session.nameOf(silent)} may vote, but is not waited for.`}`;
   const hasVoted = [...agreed, ...refused].includes(me?.power ?? "");
   const agree = consequence
     ? html`<${ConfirmButton} label="Agree" question=${consequence} onConfirm=${() => vote(true)} primary />`
@@ -41,7 +42,7 @@ function ProposalCard({ proposal }) {
     <h3>${proposal.can_vote && !hasVoted ? "Your vote is asked for" : "The players are voting"}</h3>
     <p><${WithCode} text=${proposal.text} /></p>
     <p class="quiet">
-      ${answers.length > 0 && `It would answer ${listed(answers.map((each) => `e${each}`))}. `}${needs}${tally("For", agreed)}${tally("Against", refused)}
+      ${answers.length > 0 && html`It would answer ${answers.map((each, n) => html`${n > 0 && ", "}<a href=${disputeLink(session.api, each)}>e${each}</a>`)}. `}${needs}${tally("For", agreed)}${tally("Against", refused)}
     </p>
     <${ErrorMessage} message=${voting.error} />
     ${
@@ -64,19 +65,4 @@ export function Invitations() {
       <p class="quiet">It works once, so do not use it yourself. Every player is told when it is used.</p>
     </div>`,
   );
-}
-
-/** @param {{ dispute: DisputeData }} props */
-export function DisputeCard({ dispute }) {
-  const session = useSession();
-  const { power, event, text, event_text, answer } = dispute;
-  const isOwn = session.api.role === power;
-  const title = isOwn ? `Your dispute of e${event}` : `${session.nameOf(power)} disputes e${event}`;
-  return html`<div class=${classes("card stack dispute", !answer && !isOwn && "urgent")}>
-    <h3>${title}${answer && ": answered"}</h3>
-    <p class="quiet"><${WithCode} text=${event_text} /></p>
-    <blockquote>${text}</blockquote>
-    <p>${answer ? html`<strong>${answer}</strong>` : `It has no answer yet. Its number is e${dispute.seq}.`}</p>
-    ${!answer && html`<p><button type="button" class="button small" onClick=${() => session.nav.explain(`e${event}`)}>Why?</button></p>`}
-  </div>`;
 }

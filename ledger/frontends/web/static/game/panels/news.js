@@ -4,10 +4,10 @@ import { EventView, eventHeading } from "../../components/event.js";
 import { html, useEffect, useState, withValue } from "../../components/view.js";
 import { useData } from "../../lib/hooks.js";
 import { Loading, WithCode } from "../../widgets/basics.js";
+import { AllDisputes, DisputeCard } from "../dispute/cards.js";
 import { Decisions } from "../orders/decisions.js";
 import { ReceiptLink } from "../orders/receipt.js";
 import { useSession } from "../session.js";
-import { DisputeCard } from "./hosting.js";
 
 /** @import { Line } from "#server" */
 
@@ -60,6 +60,7 @@ export function NewsPanel() {
       <a class="button" href=${api.url("replay")}>Replay</a>
     </div>
     ${shown ? html`<${EventList} lines=${shown} />` : html`<${Loading} error=${earlier.error} />`}
+    <${AllDisputes} />
     <${ReceiptLink} />
   </div>`;
 }
@@ -106,14 +107,17 @@ function EventRow({ line, isOpen, onToggle }) {
     onToggle();
     keepInView(currentTarget.parentElement);
   };
-  return html`<${EventView} line=${line} isOpen=${isOpen} onToggle=${open}>
+  const dispute = () => nav.showModal({ kind: "dispute", event: line.seq });
+  return html`<div class="disputable">
+    <${EventView} line=${line} isOpen=${isOpen} onToggle=${open}>
     ${
       isOpen &&
       html`<div class="row">
         <button type="button" class="button small" onClick=${() => nav.explain(`e${line.seq}`)}>Why?</button>
         <a class="button small" href="${api.url("replay")}#e${line.seq}">See in the replay</a>
-        ${session.canDispute && html`<button type="button" class="button small" onClick=${() => nav.showModal({ kind: "dispute", event: line.seq })}>Dispute</button>`}
       </div>`
     }
-  <//>`;
+    <//>
+    ${session.canDispute && html`<button type="button" class="link" aria-label="Dispute e${line.seq}" onClick=${dispute}>Dispute</button>`}
+  </div>`;
 }

@@ -7,7 +7,9 @@ import { html } from "../../components/view.js";
 import { useCommand, useData } from "../../lib/hooks.js";
 import { reachable } from "../../lib/http.js";
 import { ErrorMessage } from "../../widgets/basics.js";
+import { DisputeCard } from "../dispute/cards.js";
 import { useSession } from "../session.js";
+import { Proposals } from "./hosting.js";
 
 /** @import { RematchData, Story } from "#server" */
 
@@ -44,7 +46,7 @@ function Rematch() {
 
 export function ResultPanel() {
   const session = useSession();
-  const { status, powers, ranking, result, me } = session.seat;
+  const { status, powers, ranking, result, me, disputes } = session.seat;
   /** @type {{ data?: Story }} */
   const { data: story } = useData(() => session.api.get("story"), [result?.amendment]);
   if (!result) return null;
@@ -57,11 +59,13 @@ export function ResultPanel() {
       <p>${result.how}, on turn ${status.turn}.</p>
     </div>
     ${result.amendment && html`<p class="message warning">${result.amendment}</p>`}
+    <${Proposals} />
+    ${disputes.map((dispute) => html`<${DisputeCard} key=${dispute.seq} dispute=${dispute} />`)}
     <ul class="standings stack">
       ${ranked.map((each) => html`<li><${Worth} standing=${each} richest=${richestOf(ranked)}><small>${each.player}</small><//></li>`)}
     </ul>
     <${Rematch} />
-    <p class="quiet">Every secret of play is now open. Private press stays private.</p>
+    <p class="quiet">Every secret of play is now open. Private press stays private.${session.canDispute && " To appeal, dispute an event in News or in the replay."}</p>
     <${RecordLinks} />
     ${story?.recap?.length ? html`<h3>The story</h3><p>${story.recap.join(" ")}</p>` : null}
     ${

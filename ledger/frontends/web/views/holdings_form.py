@@ -1,0 +1,50 @@
+"""The fields of a ruling that gives or takes something: whose, what, how many and where."""
+
+from ledger.game.accounts import NEUTRALS
+from ledger.game.board import RESOURCES
+from ledger.game.state import State
+from ledger.orders.cursor import MAX_COUNT, MAX_MONEY
+from ledger.util.forms import FormBuilder, Option, capitalised, plain_options
+
+
+def words(form: FormBuilder, view: State, *, giving: bool) -> list[str]:
+    """What follows `give` or `take`."""
+    neutrals = NEUTRALS if view.rules.uses("warlords") else ()
+    owners = [Option(o, capitalised(view.rules.name(o))) for o in (*view.playing(), *neutrals)]
+    owner = form.choice("owner", "To" if giving else "From", owners)
+    goods = _goods(view, owner, giving)
+    sort = form.choice("sort", "What", plain_options(goods))
+    items = goods[sort]
+    item = items[0] if items == [sort] else form.choice("item", "Which", plain_options(items))
+    count = []
+    if sort == "money":
+        count = [str(form.number("amount", "Amount ($M)", range(1, MAX_MONEY + 1), default=100))]
+    elif sort not in ("a card", "a company"):
+        count = [str(form.number("count", "How many", range(1, MAX_COUNT + 1)))]
+    if sort != "units" and owner not in NEUTRALS:
+        return [owner, *count, item]
+    own = {a for book in ("forces", "disabled", "stranded") for a in view.areas_of(owner, book)}
+    others = set(view.rules.board.areas) - own if giving or sort != "units" else set()
+    area = form.choice("area", "In", plain_options([*sorted(own), *sorted(others)]))
+    states = plain_options(["disabled", "stranded"] if sort == "units" else [])
+    condition = form.choice("condition", "They are", states, advanced=True)
+    return [owner, *count, *filter(None, [condition]), item, "in", area]
+
+
+def _goods(view: State, owner: str, giving: bool) -> dict[str, list[str]]:
+    """By sort. Where the viewer can see what a power holds, only that can be taken."""
+    rules = view.rules
+    held = None if giving else view.private.get(owner)
+    cards = list(held.hand if held else rules.cards) if rules.uses("unconventional") else []
+    arms = {
+        "units": [kind for kind in rules.units if rules.in_play(kind)],
+        "weapons": [kind for kind in rules.weapons if rules.in_play(kind)],
+        "a card": cards,
+    }
+    rest = {
+        "a company": sorted(held.companies if held else rules.board.companies),
+        "tech": ["tech"] if rules.uses("high-tech") else [],
+    }
+    funds: dict[str, list[str]] = {"money": ["cash", "debt"], "resources": list(RESOURCES)}
+    goods = arms if owner in NEUTRALS else funds | arms | rest
+    return {sort: items for sort, items in goods.items() if items}
