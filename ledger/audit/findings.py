@@ -21,6 +21,7 @@ Check = Literal[
     "beacon",
     "votes",
     "books",
+    "deals",
     "rules",
     "store",
 ]

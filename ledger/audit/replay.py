@@ -12,6 +12,7 @@ from ledger.audit.checks.absences import AbsenceCheck
 from ledger.audit.checks.appeals import check_appeal
 from ledger.audit.checks.beacon import BeaconCheck
 from ledger.audit.checks.deadlines import DeadlineCheck
+from ledger.audit.checks.deals import DealCheck
 from ledger.audit.checks.dice import RoundDice, revealed_value
 from ledger.audit.checks.procedure import Procedure, check_announcement
 from ledger.audit.checks.proposals import ProposalCheck
@@ -59,6 +60,7 @@ class Replay:
         self.beacon = BeaconCheck(created.terms)
         self.deadlines = DeadlineCheck()
         self.absences = AbsenceCheck()
+        self.deals = DealCheck()
         self.proposals = ProposalCheck(view)
         self.receipts = ReceiptCheck(receipts)
         self.counts: Counter[str] = Counter()
@@ -98,6 +100,7 @@ class Replay:
         else:
             self._check_between_rounds(event)
         accounting.check_entries(self.now.state, event)
+        self.deals.take(self.now.state, event)
         self._apply(event)
         accounting.check_balances(self.now.state, event)
         self.counts["transfers"] += len(event.transfers)

@@ -76,6 +76,8 @@ def _proved(replay: Replay, verifier: CheckpointVerifier) -> Iterator[str]:
         yield f"Each hidden die follows from the game's secret ({counts['hidden']:,})."
     accounts = "The books" if is_open else "The accounts in view"
     yield f"{accounts} balance, and none is overdrawn ({counted(counts['transfers'], 'transfer')})."
+    if payments := replay.deals.payments:
+        yield f"Each payment between powers in view is what its deal calls for ({payments:,})."
     events = "No event" if is_open else "No event in view"
     yield f"{events} changes the game between rounds without a public ruling."
     if counts["adjudicated"]:

@@ -76,7 +76,9 @@ def _trades_of(state: State, power: str) -> Iterator[Trade]:
                 continue
             first = state.public.round.first_stage
             if isinstance(order, Trade) and (trades.stage_of(order) or first) >= first:
-                yield order
+                things = order.give + order.get
+                if not any(t.turn or t.sort in ("company", "territory") for t in things):
+                    yield order
 
 
 class _Bots:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from ledger.crypto.dice import SealedDice
+from ledger.engine.deals.offers import pass_on_offers
 from ledger.engine.seating import seat_powers
 from ledger.game import events as ev
 from ledger.game.evolve import begin
@@ -136,7 +137,8 @@ def _file(table: Table, power: str, text: str, may_fail: list[int]) -> None:
     reading = read_packet("\n".join(written), vocabulary(table.state), table.turn)
     lines = tuple(Line(line.number, line.turn, line.text) for line in reading.lines)
     turns = tuple(sorted({line.turn for line in lines}))
-    table.emit(ev.PacketFiled(power, text, "", turns, lines, audience=(power,)), "order.packets")
+    filed = ev.PacketFiled(power, text, "", turns, lines, audience=(power,))
+    pass_on_offers(table, table.emit(filed, "order.packets"))
     for error in reading.errors:
         if error.line not in may_fail:
             raise LedgerError(f"orders.{power}, line {error.line}: {error.message}")

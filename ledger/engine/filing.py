@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from ledger.crypto import dice
+from ledger.engine.deals import offers
+from ledger.engine.deals.breaches import breach_warnings
 from ledger.engine.figure_warnings import figure_warnings
 from ledger.engine.receipts import Receipt, Remark
 from ledger.engine.rounds import timestamp
@@ -24,8 +26,8 @@ from ledger.orders import (
     vocabulary,
     without_private_press,
 )
-from ledger.orders.forms import Answer, Press, Wait
-from ledger.rules.order_queue import Item, conditions_hold
+from ledger.orders.forms import Accept, Answer, Press, Wait
+from ledger.rules.order_queue import Item, conditions_hold, read_items
 from ledger.rules.table import Recorder, only
 from ledger.util.errors import suggest
 
@@ -90,6 +92,8 @@ def file_packet(
     receipt.lines = [(line.number, line.turn) for line in reading.lines]
     receipt.errors = [Remark(error.line, error.message) for error in reading.errors]
     receipt.errors += _timing_errors(state, power, reading)
+    if power != REFEREE:
+        receipt.errors += [Remark(*error) for error in offers.deal_errors(state, power, reading)]
     press = {n.number: _message(power, n.order) for n in reading.lines if type(n.order) is Press}
     sent = press_sent() if press else ()
     repeats = set(sent) if reading.turns else set()
@@ -109,6 +113,7 @@ def file_packet(
     # Every packet is opened at the game's end, and private press never is.
     text = without_private_press(body) if press else body
     packet = _record_packet(recorder, receipt, reading, text, secret, now, entry)
+    _record_deals(recorder, receipt, reading, packet, entry)
     _record_press_and_wait(recorder, reading, receipt, repeats, entry)
     return Filing(receipt, recorder.events, packet)
 
@@ -151,6 +156,28 @@ def _record_packet(
 
 def _message(power: str, press: Press) -> Message:
     return None if press.to == "all" else only(power, press.to, *press.also), press.text
+
+
+def _record_deals(
+    recorder: Recorder,
+    receipt: Receipt,
+    reading: Reading,
+    packet: ev.PacketFiled | None,
+    entry: Entry,
+) -> None:
+    """Offers and answers reach the other party at once."""
+    state, power = recorder.state, receipt.power
+    if packet:
+        offers.pass_on_offers(recorder, packet)
+    warnings = offers.record_replies(recorder, power, reading, entry.by_game_master)
+    lines = [*reading.lines]
+    accepts = any(isinstance(line.order, Accept) for line in lines)
+    if accepts and (turn := state.public.turn) not in reading.turns:
+        # A pact that is accepted by itself may forbid an order that is on file.
+        on_file = (item for item in read_items(state, turn) if item.power == power)
+        lines += [ReadLine(0, turn, item.text, item.order) for item in on_file]
+    warnings += breach_warnings(state, power, lines)
+    receipt.warnings += [Remark(*warning) for warning in warnings]
 
 
 def _press_errors(sent: Said, new: dict[int, Message]) -> list[Remark]:

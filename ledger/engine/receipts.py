@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ledger.engine.deals.offers import Offer, offers_in
 from ledger.engine.forecast.estimates import Estimate
 from ledger.engine.forecast.market import MarketForecast
-from ledger.engine.offers import Offer, offers_in
 from ledger.engine.preview import Preview, StagePreview, preview
 from ledger.game import events as ev
 from ledger.game.state import State

@@ -11,11 +11,9 @@ from ledger.engine.forecast.table import PreviewTable
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Transfers, at, common, earn, hand, move
 from ledger.game.board import RESOURCES
-from ledger.game.state import Line
-from ledger.orders import forms, spell, vocabulary
+from ledger.orders import forms
 from ledger.orders.forms import Order
 from ledger.orders.verbs import FORM_OF
-from ledger.rules.economy import trades
 from ledger.rules.requirements import totals
 from ledger.rules.table import Table
 from ledger.rules.unconventional.services import borders
@@ -83,20 +81,10 @@ def _prices_disappoint(
 
 
 def _partners_accept(table: Table, power: str, orders: Sequence[Order], stage: int) -> None:
-    """Each partner files the matching orders, and has the money, supplies and cards for them."""
-    state, words = table.state, vocabulary(table.state)
-    for partner in state.rivals(power):
-        offers = [offer for offer in _of_type(orders, forms.Trade) if offer.partner == partner]
-        if not offers:
-            continue
-        _transfer(table, move({r: state.room(partner, r) for r in RESOURCES}, BANK, partner))
-        if state.private[partner].packets:
-            continue
-        replies = (spell(trades.acceptance(power, offer), words) for offer in offers)
-        lines = tuple(Line(n, table.turn, text) for n, text in enumerate(replies, 1))
-        cards = trades.terms([t for offer in offers for t in offer.get if t.sort == "card"])
-        table.emit(ev.PacketFiled(partner, "", "", (table.turn,), lines))
-        _transfer(table, earn(partner, _AMPLE_CASH) + move(cards, BANK, hand(partner)))
+    """Each partner agrees to the power's trades. The table gives it the means."""
+    for deal in table.state.deals(power):
+        if not deal.until and [*deal.consents] == [power]:
+            table.emit(ev.OfferAnswered(deal.other(power), power, deal.seq, "accepted"))
 
 
 def _any_card_is_drawn(table: Table, power: str, orders: Sequence[Order], stage: int) -> None:

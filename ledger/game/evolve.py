@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
+from msgspec.structs import replace
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, locate
+from ledger.game.deals import Consent, Deal
 from ledger.game.state import (
     REFEREE,
     Absence,
@@ -150,9 +152,13 @@ def _packet_filed(state: State, event: ev.PacketFiled) -> None:
     by_turn: dict[int, list[Line]] = defaultdict(list)
     for line in event.lines:
         by_turn[line.turn].append(line)
+    private = state.private[event.power]
     for turn in event.turns:
         packet = Packet(event.seq, tuple(by_turn[turn]), by_person=bool(event.channel))
-        state.private[event.power].packets[turn] = packet
+        private.packets[turn] = packet
+    for deal in [*private.deals.values()]:
+        if deal.status == "withdrawn" and deal.turn in event.turns:
+            del private.deals[deal.seq]  # A new packet may offer it again.
 
 
 @handles
@@ -328,6 +334,9 @@ def _turn_ended(state: State, event: ev.TurnEnded) -> None:
     for private in state.private.values():
         private.unpaid = []
         private.packets.pop(event.turn, None)
+        for deal in [*private.deals.values()]:
+            if deal.status in ("declined", "withdrawn") and deal.turn <= event.turn:
+                del private.deals[deal.seq]
 
 
 @handles
@@ -554,3 +563,92 @@ def _fortuna_turned(state: State, event: ev.FortunaTurned) -> None:
         public.fortuna_discards = [event.card]
     else:
         public.fortuna_discards.append(event.card)
+
+
+def _copies(state: State, *parties: str) -> list[Private]:
+    return [state.private[party] for party in parties if party in state.private]
+
+
+def _find_deal(state: State, number: int, *parties: str) -> Deal | None:
+    books = (state.public.pacts, *(private.deals for private in _copies(state, *parties)))
+    return next((book[number] for book in books if number in book), None)
+
+
+def _keep_deal(state: State, deal: Deal) -> None:
+    if deal.is_public:
+        state.public.pacts[deal.seq] = deal
+        return
+    for private in _copies(state, *deal.parties):
+        private.deals[deal.seq] = deal
+
+
+def _forget_deal(state: State, number: int, *parties: str) -> None:
+    state.public.pacts.pop(number, None)
+    for private in _copies(state, *parties):
+        private.deals.pop(number, None)
+
+
+@handles
+def _offer_made(state: State, event: ev.OfferMade) -> None:
+    _keep_deal(state, replace(event.offer, event=event.seq))
+
+
+@handles
+def _offer_changed(
+    state: State, event: ev.OfferMatched | ev.OfferAnswered | ev.OfferDropped
+) -> None:
+    power, partner = event.power, event.partner
+    if not (deal := _find_deal(state, event.deal, power, partner)):
+        return
+    consents: dict[str, Consent] = {p: c for p, c in deal.consents.items() if p != power}
+    match event:
+        case ev.OfferMatched():
+            consents[power] = "conditional" if event.conditional else "line"
+        case ev.OfferAnswered(answer="accepted"):
+            consents = {p: c if c == "conditional" else "firm" for p, c in consents.items()}
+            consents[power] = "firm"
+        case ev.OfferAnswered():
+            _forget_deal(state, deal.seq, power, partner)
+            off = replace(deal, status=event.answer)
+            for private in _copies(state, *deal.consents):
+                private.deals[deal.seq] = off
+            return
+    if consents:
+        _keep_deal(state, replace(deal, consents=consents))
+    else:
+        _forget_deal(state, deal.seq, power, partner)
+
+
+@handles
+def _deal_made(state: State, event: ev.DealMade) -> None:
+    _forget_deal(state, event.agreed.seq, event.power, event.partner)
+    _keep_deal(state, replace(event.agreed, event=event.seq))
+
+
+@handles
+def _exchanged(state: State, event: ev.TradeSettled | ev.DealPaid) -> None:
+    for transfer in event.transfers:
+        book, owner, _ = _place(transfer.sink)
+        for private in _copies(state, owner) if book == "companies" else ():
+            private.bought = sorted({*private.bought, transfer.item})
+    if deal := _find_deal(state, event.deal, event.power, event.partner):
+        _keep_deal(state, replace(deal, paid_to=event.turn))
+
+
+@handles
+def _deal_ended(state: State, event: ev.DealEnded) -> None:
+    _forget_deal(state, event.deal, event.power, event.partner)
+
+
+@handles
+def _word_broken(state: State, event: ev.DealDefaulted | ev.PactBroken) -> None:
+    _forget_deal(state, event.deal, event.power, event.partner)
+    for private in _copies(state, event.partner):
+        private.wronged[event.power] = event.turn
+    if isinstance(event, ev.PactBroken):
+        state.public.seats[event.power].breaches.append(event.turn)
+
+
+@handles
+def _default_announced(state: State, event: ev.DefaultAnnounced) -> None:
+    state.public.seats[event.power].defaults.append(event.turn)

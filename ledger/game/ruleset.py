@@ -289,6 +289,11 @@ class Options(Section, frozen=True):
     vanquish_kills_all_there: Annotated[
         bool, "If false, an officer who did not command dies only when his post is empty."
     ] = False
+    # New games have these on too. A game stored without them gets them only by a ruling.
+    trades_over_time: Annotated[bool, "A part of a trade may fall due in a later turn."] = False
+    property_trades: Annotated[bool, "Companies and territories can be traded."] = False
+    pacts: Annotated[bool, "Two powers may make a pact."] = False
+    offers: Annotated[bool, "If false, only matching lines make a deal."] = False
 
 
 class UnitKinds(NamedTuple):

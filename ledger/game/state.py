@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ledger.game.accounts import NEUTRALS, Counts, locate
+from ledger.game.deals import Deal
 from ledger.game.ruleset import Ruleset
 
 REFEREE = "referee"
@@ -73,6 +74,8 @@ class Seat(Struct, omit_defaults=True):
     level: str = ""  # A bot's level. A bot without one plays as easy.
     away: Absence | None = None
     days_waited: int = 0  # Of the allowance.
+    breaches: list[int] = []  # The turn of each pact that it has broken.
+    defaults: list[int] = []  # The turn of each trade on which it has defaulted.
 
     @property
     def has_bot(self) -> bool:
@@ -218,6 +221,7 @@ class Public(Struct):
     free_units_due: bool = False
     ending: Ending | None = None
     revision: int = 0  # Of the rules that play a closed round. 0 while one is open.
+    pacts: dict[int, Deal] = {}  # Those that stand and are not secret, by number.
 
 
 class Private(Struct):
@@ -232,6 +236,9 @@ class Private(Struct):
     packets: dict[int, Packet] = {}
     question: Question | None = None
     answer: str | None = None
+    deals: dict[int, Deal] = {}  # Offers, open trades and secret pacts. Both parties have each.
+    wronged: dict[str, int] = {}  # The last turn in which each rival broke its word to this power.
+    bought: list[str] = []  # Companies that came by a trade.
 
 
 class State(Struct):
@@ -316,6 +323,19 @@ class State(Struct):
         """The question that has stopped the game, if this view may see it."""
         asked = "" if self.public.ending else self.public.round.asked
         return self.private[asked].question if asked in self.private else None
+
+    def deals(self, party: str = "") -> list[Deal]:
+        """The offers and open deals in this view, or those of one party, the oldest first."""
+        found = {n: d for n, d in self.public.pacts.items() if not party or party in d.parties}
+        for power, private in self.private.items():
+            if private.deals and party in ("", power):
+                found |= {n: d for n, d in private.deals.items() if d.status in ("offered", "open")}
+        return [found[number] for number in sorted(found)] if found else []
+
+    def pacts(self, power: str, partner: str) -> list[Deal]:
+        """Those that stand between two powers. For what one viewer knows, ask its view."""
+        standing = (deal for deal in self.deals(power) if deal.status == "open")
+        return [deal for deal in standing if deal.kind == "pact" and deal.other(power) == partner]
 
     def cash(self, power: str) -> int:
         return self.private[power].vault.get("cash", 0)

@@ -4,6 +4,8 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
+from ledger.game.deals import Thing as Thing
+
 
 class Lot(Struct, frozen=True):
     """So many of a unit, weapon or resource."""
@@ -14,18 +16,6 @@ class Lot(Struct, frozen=True):
 
 
 Lots = tuple[Lot, ...]
-
-
-class Thing(Struct, frozen=True):
-    """An item of a deal. Money is named `cash`; a card or a prisoner counts 1."""
-
-    sort: Literal["cash", "resource", "weapon", "unit", "card", "prisoner"]
-    name: str
-    count: int = 1
-    origin: str = ""
-    destination: str = ""
-    up_to: bool = False
-    """Only with a warlord or pirate: two powers must agree on exact counts."""
 
 
 class Comparison(Struct, frozen=True):
@@ -439,6 +429,46 @@ class Trade(Order, frozen=True):
     stage: int | None = None
     """`at stage N`. Only a deal for a prisoner, with no arms or cards, takes this or the next."""
     on_capture: bool = False
+    counters: int = 0
+    """`instead of e812`: the partner's offer that this one declines."""
+
+
+class Pact(Order, frozen=True):
+    partner: str
+    until: int
+    """It stands to the end of this turn."""
+    exceptions: tuple[str, ...] = ()
+    forfeit: int = 0
+    secret: bool = False
+    counters: int = 0
+
+
+class Reply(Order, frozen=True):
+    """An answer to an offer. With a condition it waits for its turn, like any order."""
+
+    deal: int
+    is_play = False
+    answer: ClassVar[Literal["accepted", "declined", "withdrawn"]]
+
+    @property
+    def is_queued(self) -> bool:  # type: ignore[override]
+        return bool(self.conditions)
+
+
+class Accept(Reply, frozen=True):
+    answer = "accepted"
+
+
+class Decline(Reply, frozen=True):
+    answer = "declined"
+
+
+class Withdraw(Reply, frozen=True):
+    answer = "withdrawn"
+
+
+class Default(Order, frozen=True):
+    deal: int
 
 
 class Reserve(Order, frozen=True):

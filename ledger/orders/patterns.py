@@ -39,7 +39,7 @@ class Phrase:
     def __init__(self, text: str, parts: Mapping[str, Part], *, is_clause: bool) -> None:
         self.optional = text.startswith("[")
         text = text.strip("[]")
-        self.keywords = text.split()[0].split("|")
+        self.keywords = re.split("[ {]", text)[0].split("|")
         self.parts = {blank: parts[blank] for blank, _ in _BLANK.findall(text)}
         # The keyword that shows a phrase to be there has been taken before the phrase is read.
         tokens = _TOKEN.findall(text)[1 if self.optional or is_clause else 0 :]

@@ -42,6 +42,10 @@ GOODS = Slot(
     "money, a resource, a weapon, a vehicle, a card or a prisoner",
     ("resource", *ARMS.sorts, "officer"),
 )
+TRADABLE = Slot(
+    "money, a resource, a weapon, a vehicle, a card, a prisoner, a company or a territory",
+    (*GOODS.sorts, "company", "area"),
+)
 STOCK = Slot("cash, debt, a resource or a weapon", ("account", "resource", *_WEAPONS))
 
 NOUNS = {

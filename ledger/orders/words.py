@@ -19,6 +19,7 @@ CLAUSE_WORDS = frozenset(
     {"after", "against", "at", "by", "carrying", "first", "for", "from", "get", "give", "if", "in"}
     | {"led", "max", "min", "occupy", "on", "only", "reinforce", "remove", "site", "stay", "target"}
     | {"then", "times", "to", "until", "using", "via", "with"}
+    | {"except", "forfeit", "instead", "secret"}
 )
 OPERATORS = {"<": "<", "<=": "<=", "=": "=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
 HOLDS = frozenset({"hold", "holds", "do", "does", "don", "doesn"})

@@ -36,8 +36,13 @@ _POWER_KEYS = (
     "missions",
     "resigned",
     "misses",
+    "breaches",
+    "defaults",
+    "wronged",
+    "bought",
 )
 _OFFICER_KEYS = ("name", "rank", "offense", "defense", "post", "status", "captor")
+_DEAL_KEYS = ("power", "terms", "status", "turn", "agreed", "paid_to")
 _PLAIN_KEYS = (
     "game",
     "event",
@@ -72,6 +77,7 @@ def outline(rules: Ruleset, players: tuple[str, ...]) -> dict[str, Outline | Non
         **dict.fromkeys(("forces", "disabled", "stranded", "loads"), stacks),
         **dict.fromkeys(("clouds", "control", "fallout"), dict.fromkeys(areas)),
         **dict.fromkeys(("damage", "resumes"), dict.fromkeys(companies)),
+        "deals": {ANY: dict.fromkeys(_DEAL_KEYS)},
         "powers": dict.fromkeys(players, power),
         "neutrals": dict.fromkeys(areas, dict.fromkeys(("cards", *weapons))),
     }

@@ -25,6 +25,7 @@ from ledger.game.state import (
     Terms,
 )
 from ledger.orders.forms import DECISIONS
+from ledger.positions.deals import add_deals
 from ledger.positions.keys import check_keys, check_values, key_of, outline
 from ledger.positions.soundness import faults
 from ledger.rules.economy.market import space_of
@@ -66,6 +67,10 @@ class _PowerData(Struct):
     missions: list[str] = []
     resigned: bool = False
     misses: Count = 0
+    breaches: list[int] = []
+    defaults: list[int] = []
+    wronged: dict[str, int] = {}
+    bought: list[str] = []
     officers: dict[str, _OfficerData] = {}
 
 
@@ -139,6 +144,7 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
         if items := {**Counter(cards), **_stock(rules, held, f"neutrals.{area}", {})}:
             public.arsenals[area] = items
     _assign_control(state, written)
+    add_deals(state, data.get("deals", {}))
     _check_expansions(state)
     for fault in faults(state):
         raise LedgerError(fault)
@@ -218,6 +224,8 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
     need_known(
         f"{path}.standing", (key.partition(" in ")[0] for key in written.standing), DECISIONS
     )
+    need_known(f"{path}.wronged", written.wronged, state.terms.players)
+    need_known(f"{path}.bought", written.bought, written.companies)
     need_known(f"{path}.cards", written.cards, rules.cards)
     secrets = [f"{other} {secret}" for other in state.terms.players for secret in SECRETS]
     need_known(f"{path}.learned", written.learned, secrets)
@@ -231,6 +239,8 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
         researched=written.researched,
         bids=written.bids,
         missions=written.missions,
+        breaches=written.breaches,
+        defaults=written.defaults,
     )
     supplies: Counts = dict.fromkeys(RESOURCES, rules.start.supplies if playing else 0)
     public.stocks[power] = _stock(rules, data, path, supplies)
@@ -246,6 +256,8 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
         learned={f"{intel.power} {intel.secret}": intel for intel in (*blank, *written.intel)},
         dossiers=written.dossiers,
         standing=written.standing,
+        wronged=written.wronged,
+        bought=written.bought,
     )
     for company in written.damaged:
         fallout = public.fallout.get(rules.board.companies[company].area)

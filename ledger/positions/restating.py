@@ -15,6 +15,7 @@ from ledger.game.accounts import (
     vault,
 )
 from ledger.game.state import Round, State
+from ledger.positions.deals import outlasting
 from ledger.rules.table import Recorder
 
 _RULE = "setup.position"
@@ -40,6 +41,7 @@ def restate(recorder: Recorder, position: State) -> None:
         seats = {power: replace(seat, bids=[], missions=[]) for power, seat in seats.items()}
     recorder.turn, recorder.stage = public.turn, public.stage
     rest = replace(rest, seats=seats, round=Round(), stage_seq=0, ending=None, revision=0)
+    rest = replace(rest, pacts=outlasting(position, public.pacts))
     recorder.emit(ev.PositionSet(rest, transfers=transfers), _RULE)
     for power in position.terms.players:
         private = position.private[power]
@@ -48,5 +50,6 @@ def restate(recorder: Recorder, position: State) -> None:
         own = replace(
             private, vault={}, companies={}, hand={}, packets={}, question=None, answer=None
         )
+        own = replace(own, deals=outlasting(position, private.deals))
         own = replace(own, unpaid=[]) if turn_is_over else own
         recorder.emit(ev.SecretsSet(power, own, audience=(power,), transfers=transfers), _RULE)

@@ -9,6 +9,7 @@ from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import Stacks, State
+from ledger.positions.deals import written_deals
 from ledger.positions.keys import key_of
 from ledger.positions.overrides import overrides_of
 from ledger.rules.valuation import worth
@@ -42,6 +43,7 @@ def position_of(state: State) -> dict[str, Any]:
     }
     rare = {
         "free_units_due": public.free_units_due,
+        "deals": written_deals(state),
         "ending": public.ending,
         "rules": overrides_of(rules),
     }
@@ -84,6 +86,11 @@ def _power(state: State, power: str) -> dict[str, Any]:
         "misses": seat.misses,
         "officers": _officers(state, power),
     }
+    rare: dict[str, Any] = {"breaches": seat.breaches, "defaults": seat.defaults}
+    if private:
+        rare["wronged"] = private.wronged
+        rare["bought"] = [name for name in private.bought if name in private.companies]
+    fields |= {key: value for key, value in rare.items() if value}
     if private is None:
         return fields
     return fields | {

@@ -72,6 +72,9 @@ def eliminate(table: Table, power: str, how: EliminationCause, conqueror: str = 
     table.emit(
         ev.PowerEliminated(power, how, conqueror, extra, transfers=pieces), "ending.elimination"
     )
+    for deal in state.deals(power):
+        ended = ev.DealEnded(*deal.parties, deal.seq, "elimination", audience=deal.audience)
+        table.emit(ended, "deals.endings")
     for area in state.territories(power):
         new_holder = conqueror if area in garrisoned else ""
         table.emit(ev.ControlChanged(area, new_holder, power), "territory.control")

@@ -106,6 +106,11 @@ class Correction(Enum):
         "Disbanding an army or a navy forfeits that turn's free services card.",
         "The card was drawn.",
     )
+    TRADES_ARE_OFFERS = (
+        3,
+        "A `trade` line is a numbered offer, which the oldest matching line takes up.",
+        "It had no number, and any matching line whose condition held took it up.",
+    )
 
     def __init__(self, revision: int, now: str, before: str) -> None:
         self.revision, self.now, self.before = revision, now, before

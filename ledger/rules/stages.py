@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ledger.game import events as ev
+from ledger.game.deals import DUE_STAGE
 from ledger.game.state import State
 from ledger.orders import forms
 from ledger.orders.verbs import FORM_OF
 from ledger.rules import fortuna
+from ledger.rules.deals import debts, making
 from ledger.rules.economy import arms, building, market, repairs, research, trades, upkeep
 from ledger.rules.forces import movement
 from ledger.rules.order_queue import (
@@ -94,7 +96,7 @@ class OrderQueues:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.missions: list[Item] = []
-        self.trades: list[Item] = []
+        self.deals: list[Item] = []  # Trades, pacts, and what answers or breaks them.
         self.ransoms: list[Item] = []  # The trades that are settled `on capture`.
         self.posts: list[Item] = []
         self.reserves: list[Item] = []
@@ -107,9 +109,9 @@ class OrderQueues:
                     self.by_stage[5].append(item)
             elif type(order) in services.MISSIONS:
                 self.missions.append(item)
-            elif isinstance(order, forms.Trade):
-                self.trades.append(item)
-                if order.on_capture:
+            elif isinstance(order, forms.Trade | forms.Pact | forms.Reply | forms.Default):
+                self.deals.append(item)
+                if isinstance(order, forms.Trade) and order.on_capture:
                     self.ransoms.append(item)
             elif isinstance(order, forms.Post):
                 self.posts.append(item)
@@ -133,8 +135,12 @@ def open_stage(table: Table, stage: int, queues: OrderQueues, last: bool) -> lis
     table.tally.clear()
     table.cause = 0
     table.emit(ev.StageOpened(), "turn.stages")
+    if has_deals := bool(queues.deals or table.state.deals()):
+        making.negotiate(table, queues.deals)
+        making.sign_pacts(table, queues.deals, last)
     services.run_missions(table, queues.missions)
-    trades.settle_trades(table, queues.trades, last, awaits_captures=_awaits_captures(table, last))
+    if has_deals:
+        _settle_deals(table, queues.deals, last)
     due = queues.by_stage[stage]
     if stage in (5, 6):
         due = [item for item in due if _is_due(table, item)]
@@ -161,7 +167,7 @@ def close_stage(table: Table, queues: OrderQueues, last: bool) -> None:
         fallout.raise_mutants(table)
     table.cause = state.public.stage_seq
     if _awaits_captures(table, last):
-        trades.settle_trades(table, queues.ransoms, last)
+        making.settle_ransoms(table, queues.ransoms, last)
     if state.public.officers:
         officers.repost(table, queues.posts, last)
         officers.rescue_stranded(table)
@@ -170,6 +176,16 @@ def close_stage(table: Table, queues: OrderQueues, last: bool) -> None:
 
 def _awaits_captures(table: Table, last: bool) -> bool:
     return last and table.stage == 4 and Correction.RANSOM_IN_LAST_STAGE.applies(table.state)
+
+
+def _settle_deals(table: Table, items: Sequence[Item], last: bool) -> None:
+    """Debts are tried before and after the new trades, so that either can pay for the other."""
+    if collects := table.stage >= DUE_STAGE:
+        debts.refuse_debts(table, items)
+        debts.pay_debts(table, last_chance=False)
+    making.settle_trades(table, items, last, awaits_captures=_awaits_captures(table, last))
+    if collects:
+        debts.pay_debts(table, last_chance=True)
 
 
 def _is_due(table: Table, item: Item) -> bool:
@@ -196,7 +212,9 @@ def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> Non
         due = [item for item in due if not isinstance(item.order, forms.MarketOrder)]
     if table.stage == 6:
         due = _play_research(table, powers, due)
-    may_ransom = table.stage == 4 and queues.ransoms
+    may_ransom = table.stage == 4 and (
+        queues.ransoms or any(deal.on_capture for deal in table.state.deals())
+    )
     action = partial(_attack_then_ransom, queues.ransoms) if may_ransom else dispatch
     (in_sequence if table.stage in (5, 6) else in_rotation)(table, powers, due, action)
 
@@ -218,11 +236,18 @@ def _attack_then_ransom(
     offers: Sequence[Item], table: Table, power: str, order: forms.Order
 ) -> Iterator[None]:
     """Carry out a Stage 4 order. A go that takes a prisoner settles the `on capture` trades."""
-    seen = trades.captors(table.state)
+    seen = making.captors(table.state)
+
+    def settle() -> None:
+        nonlocal seen
+        if making.captors(table.state) != seen:
+            making.settle_ransoms(table, offers)
+            seen = making.captors(table.state)
+
     for _ in dispatch(table, power, order) or ():
-        seen = trades.settle_on_capture(table, offers, seen)
+        settle()
         yield
-    trades.settle_on_capture(table, offers, seen)
+    settle()
 
 
 def _bids(table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item]) -> bool:

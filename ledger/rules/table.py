@@ -97,6 +97,10 @@ class Recorder:
         self.step = ""
         self._recorded = deque(recorded)
 
+    @property
+    def next_seq(self) -> int:
+        return self._recorded[0].seq if self._recorded else self.state.seq + 1
+
     def emit(self, event: E, rule: str = "") -> E:
         """Record an event. If it is secret, its public transfers follow as a second event."""
         transfers = event.transfers

@@ -6,6 +6,7 @@ from functools import partial
 from ledger.game import events as ev
 from ledger.orders import Vocabulary, forms, spell_choice, vocabulary
 from ledger.rules import setup
+from ledger.rules.deals import making
 from ledger.rules.endings import end_game
 from ledger.rules.order_queue import (
     Item,
@@ -81,6 +82,7 @@ def end_turn(table: Table, items: Sequence[Item]) -> None:
     """Count the votes for Détente, which also comes at the turn limit."""
     state = table.state
     table.cause = 0
+    making.end_turn(table)
     voters = [power for power in state.playing() if not state.is_absent(power)]
     votes = {
         item.power

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ledger.engine.offers import Offer
+from ledger.engine.deals.offers import Offer
 from ledger.engine.preview import StagePreview
 from ledger.engine.receipts import Receipt, Remark
 from ledger.engine.status import BeaconWait, Status

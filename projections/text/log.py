@@ -126,7 +126,7 @@ def abridged(entries: Iterable[Entry]) -> Iterator[Entry]:
     trade = None
     for entry in entries:
         event = entry.event
-        if isinstance(event, ev.TradeSettled):
+        if isinstance(event, ev.Exchange):
             trade = event.seq
         if isinstance(event, ev.DiceRolled) and event.purpose == ORDER_OF_PLAY:
             rolls.setdefault(event.roller, []).append(str(event.dice[0]))

@@ -43,6 +43,11 @@ RICH = {
     "loads": {"Alaska": {"usa": {"helicopters": 1, "armies": 1}}},
     "disabled": {"Scandinavia": {"usa": {"tanks": 1}}},
     "neutrals": {"India": {"l_stars": 1}},
+    "deals": {
+        "e901": {"power": "china", "terms": "trade with usa give 90 get 99 on turn 9"},
+        "e902": {"power": "china", "terms": "pact with usa until turn 9", "status": "offered"},
+        "e903": {"power": "usa", "terms": "pact with ussr until turn 9", "status": "offered"},
+    },
 }
 
 
@@ -175,6 +180,21 @@ ORDERS = {
         "trade",
         {"give_other": {"Orlov": 1}, "when": "5"},
     ),
+    "trade with china give Alaska oil get 1 oil on turn 8, 1 oil on turn 9 instead of e902": (
+        "trade",
+        {"partner": "china", "give_other": {"Alaska oil": 1}, "get": {"oil": 1}}
+        | {"get_turn": "8", "get_until": "9", "counters": "902"},
+    ),
+    "trade with ussr give 1200 on turn 9 get 1000": ("loan", {"repaid": 1200, "turn": "9"}),
+    "pact with china until turn 9 except Iran forfeit 500 secret instead of e902": (
+        "pact",
+        {"partner": "china", "until": "9", "exceptions": ["Iran"], "forfeit": 500}
+        | {"secret": True, "counters": "902"},
+    ),
+    "accept e902": ("accept", {}),
+    "decline e902": ("decline", {}),
+    "withdraw e903": ("withdraw", {}),
+    "default on e901": ("default", {}),
     "sell 1 silo to warlord India from Alaska": (
         "sell-arms",
         {"thing": "silo", "origin": "Alaska"},

@@ -58,6 +58,9 @@ thing = one_of(
     builds(f.Thing, just("cash"), just("cash"), money),
     builds(f.Thing, just("resource"), resource, count),
     builds(f.Thing, just("prisoner"), officer),
+    builds(f.Thing, just("cash"), just("cash"), money, turn=count),
+    builds(f.Thing, just("company"), company, turn=integers(0, 9)),
+    builds(f.Thing, just("territory"), area, turn=integers(0, 9)),
 )
 
 
@@ -221,6 +224,8 @@ ORDERS = {
     f.Trade: conditional(f.Trade, power, some(thing, 0), some(thing, 0))
     | conditional(f.Trade, power, prisoners, just(()), stage)
     | conditional(f.Trade, power, just(()), prisoners, on_capture=flag),
+    f.Pact: conditional(f.Pact, power, count, some(area, 0), money, flag, integers(0, 900)),
+    **{kind: conditional(kind, count) for kind in (f.Accept, f.Decline, f.Withdraw, f.Default)},
     f.Reserve: conditional(f.Reserve, integers(3, 7)),
     f.VoteDetente: conditional(f.VoteDetente),
     f.Resign: conditional(f.Resign),

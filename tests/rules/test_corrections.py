@@ -116,6 +116,11 @@ CASES = [
         "sheets-unpaid-forfeits-card",
         "expect.powers.usa.hand_size = 1",
     ),
+    (
+        Correction.TRADES_ARE_OFFERS,
+        "deals/the-oldest-offer-is-matched",
+        "expect = { powers.usa.oil = 5, failed.usa = [1] }",
+    ),
 ]
 QUESTIONS = [
     (Correction.WIDER_QUESTION_OPTIONS, "intercept", ("MISSILE first", "none")),

@@ -45,6 +45,11 @@ LINES = [
     "post Kellaway to Kola",
     "trade with ussr give {n} get 1 oil",
     "trade with ussr give {n} get Kellaway",
+    "pact with ussr until turn 9 forfeit {n}",
+    "if oil > 1: accept e{n}",
+    "if oil > 1: decline e{n}",
+    "if oil > 1: withdraw e{n}",
+    "default on e{n}",
     "reserve stage 6",
     "vote detente",
     "resign",
@@ -100,7 +105,8 @@ def calls(line, length, reply="pass", forces=None):
 
 
 def test_every_verb_is_measured():
-    assert {line.split()[0] for line in LINES} == VERBS.keys() - {"answer"}  # One is the limit.
+    verbs = {line.removeprefix("if oil > 1: ").split()[0] for line in LINES}
+    assert verbs == VERBS.keys() - {"answer"}  # One is the limit.
 
 
 @pytest.mark.parametrize("line", LINES)

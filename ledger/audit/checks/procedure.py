@@ -4,7 +4,7 @@ A round opens, waits while packets and rulings are recorded, closes, is played, 
 its seed. Then the next one opens, or the game's secret is revealed. Only appeals follow that.
 """
 
-from typing import Literal
+from typing import Literal, get_args
 
 from ledger.audit.checks.absences import ABSENCES
 from ledger.audit.checks.appeals import AFTER_THE_END
@@ -80,7 +80,7 @@ _NEVER_IN_PLAY = frozenset(
 _ALLOWED: dict[Phase, Kinds] = {
     "created": (ev.RoundOpened, ev.PositionSet),
     "position": (ev.SecretsSet, ev.HoldingsChanged, ev.RoundOpened),
-    "waiting": _WHILE_WAITING,
+    "waiting": (*_WHILE_WAITING, *get_args(ev.Negotiation)),
     "played": (ev.RoundOpened,),
     "reopening": (ev.AbsencesKept, ev.RoundOpened),
     "ending": (ev.StageClosed, ev.TurnEnded, ev.SecretRevealed),
@@ -200,6 +200,8 @@ def _check_audience(event: ev.Event) -> None:
     due: tuple[str, ...] | None = None
     if isinstance(event, ev.PressSent) and event.readers != ("all",):
         due = only(event.power, *event.readers)
+    elif isinstance(event, ev.Negotiation):
+        due = only(event.power, event.partner)
     elif isinstance(event, ev.HoldingsAdjusted):
         due = event.audience and only(event.owner)
     elif isinstance(event, ev.PacketFiled | ev.AnswerFiled | ev.SecretsSet | ev.OfficerRated):

@@ -3,15 +3,21 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from ledger.engine.forecast.estimates import Uncertain
 from ledger.engine.forecast.market import MarketForecast
 from ledger.engine.forecast.prices import SELL_STAGE
 from ledger.engine.forecast.quotes import Quotes
 from ledger.engine.forecast.searches import Search, search_estimate
 from ledger.game import events as ev
+from ledger.game.accounts import BANK, Transfers, move
 from ledger.game.board import RESOURCES
+from ledger.game.deals import DUE_STAGE
 from ledger.game.state import Private, State
 from ledger.orders.forms import Comparison, Order
+from ledger.rules.deals.terms import trade_of
+from ledger.rules.economy import trades
 from ledger.rules.economy.upkeep import unit_salaries
 from ledger.rules.order_queue import read_items
 from ledger.rules.table import Pick, Roll, Table
@@ -65,6 +71,8 @@ class PreviewTable(Table):
         for other in state.terms.players:
             if other != power:  # Enough to keep its units on the board, and no more.
                 state.private[other] = Private(vault={"cash": unit_salaries(state, other)})
+        _trust_partners(state, power)
+        self.power = power
         super().__init__(state, ImaginedChance(power, state), can_ask=False)
         self.chance.events, self._market = self.events, market
         self.quote = self._quotes = Quotes(market, self.events)
@@ -82,8 +90,29 @@ class PreviewTable(Table):
         """The next of `stages`."""
         if stage == SELL_STAGE + 1 and self.quote and any(map(_tests_a_price, orders)):
             self.state.public.market |= {r: self._quotes.likely_space(r) for r in RESOURCES}
+        if self.state.private[self.power].deals:
+            self._equip_partners(stage)
         ends_turn = may_end_turn and stage == self.stages[-1]
         play_stages(self, [stage], ends_turn=ends_turn, resuming=stage != self.stages[0])
+
+    def _equip_partners(self, stage: int) -> None:
+        """Give the other parties what they are to hand over now. Their own is not in view."""
+        state = self.state
+        transfers: Transfers = ()
+        for deal in state.deals(self.power):
+            partner = deal.other(self.power)
+            if deal.status == "open" and stage >= DUE_STAGE:
+                things = deal.owed_by(partner, self.turn)
+            elif deal.is_agreed and trades.stage_of(trade_of(deal, partner)) in (None, stage):
+                things = tuple(t for t in deal.given_by(partner) if not t.turn)
+            else:
+                continue
+            for thing in things if deal.turn <= self.turn else ():
+                if thing.sort == "resource" or thing.sort in trades.PRIVATE_ACCOUNTS:
+                    account = trades.PRIVATE_ACCOUNTS.get(thing.sort, str)(partner)
+                    transfers += move({thing.name: thing.count}, BANK, account)
+        if transfers:
+            self.emit(ev.HoldingsChanged(transfers=transfers))
 
     def estimates(self, orders: Mapping[int, Order]) -> list[Uncertain]:
         """For the trades and searches that have been played, in the order of their lines."""
@@ -96,6 +125,17 @@ class PreviewTable(Table):
                 rivals = self._market.rivals
                 found.append(search_estimate(rivals, line, orders[line], searches[line], event))
         return sorted(found, key=lambda each: each.estimate.line)
+
+
+def _trust_partners(state: State, power: str) -> None:
+    """Whoever has agreed to a deal is taken to stand by it, although their line is not in view."""
+    deals = state.private[power].deals
+    for deal in state.deals(power) if deals else ():
+        partner = deal.other(power)
+        if partner in deal.consents:
+            deals[deal.seq] = replace(deal, consents=deal.consents | {partner: "firm"})
+        if not deal.is_public:
+            state.private[partner].deals[deal.seq] = deals[deal.seq]
 
 
 def _tests_a_price(order: Order) -> bool:

@@ -4,6 +4,7 @@
 from ledger.game.events.absences import *
 from ledger.game.events.administration import *
 from ledger.game.events.base import Event as Event
+from ledger.game.events.deals import *
 from ledger.game.events.economy import *
 from ledger.game.events.fortuna import *
 from ledger.game.events.play import *

@@ -209,6 +209,8 @@ class TradeSettled(Event, frozen=True):
     partner: str
     gave: Counts
     got: Counts
+    deal: int = 0
+    """Its number. Earlier releases gave trades none."""
 
     traits = Trait.OPENS_ACTION
     booked_to = "trades"

@@ -22,7 +22,7 @@ IN = {"in": "at|into|on"}
 
 # What a costly order counts as, against the limits on a packet.
 LEGS = "moves, where each area after 'via' counts as one more"
-TRADES = "trades"
+TRADES = "trades and pacts"
 SEARCHES = "orders to prospect, or to research a weapon"
 RAIDS = "orders to bomb or dogfight"
 UNLIMITED_UNITS = "new units of the kinds that neither supplies nor a limit hold down"

@@ -8,6 +8,7 @@ from ledger.game.accounts import BANK, Counts, at, common, minus, move, plus
 from ledger.game.state import State
 from ledger.orders.forms import Airlift, Lots, Move, Unload
 from ledger.rules.forces import cargo as holds
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.routes import Route, airlift_oil, find_route, fuel_for
 from ledger.rules.forces.territory import need_entry, need_ground_troops, occupy
 from ledger.rules.requirements import fit, fit_by_halves, muster, need_stock
@@ -37,7 +38,7 @@ def move_units(table: Table, power: str, order: Move, purpose: Purpose = "move")
     relocate(table, power, units, route, cargo, fuel, purpose)
     if order.stay_loaded and table.board.is_land(destination):
         _stay_loaded(table, power, destination, units, cargo)
-    occupy(table, power, destination)
+    _move_in(table, power, destination)
 
 
 def _at_naval_rate(state: State, power: str, order: Move, units: Counts) -> Counts:
@@ -149,7 +150,7 @@ def airlift(table: Table, power: str, order: Airlift) -> None:
     transfers += move({"oil": oil}, power, BANK)
     event = ev.UnitsAirlifted(power, units, origin, destination, oil, transfers=transfers)
     table.emit(event, "move.airlift")
-    occupy(table, power, destination)
+    _move_in(table, power, destination)
 
 
 def unload(table: Table, power: str, order: Unload) -> None:
@@ -179,3 +180,9 @@ def _went_overland(table: Table, power: str, order: Move, purpose: Purpose) -> b
             return False
         raise
     return True
+
+
+def _move_in(table: Table, power: str, area: str) -> None:
+    if (previous := table.state.public.control.get(area, power)) != power:
+        note_hostility(table, power, previous, "occupation", area)
+    occupy(table, power, area)

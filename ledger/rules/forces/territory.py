@@ -1,6 +1,6 @@
 """Who may enter an area, and what entering it takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ledger.game import events as ev
 from ledger.game.accounts import (
@@ -146,7 +146,9 @@ def occupy(table: Table, power: str, area: str) -> None:
     if companies := table.board.companies_in(area):
         for rival in state.playing():
             if rival != power and not state.private[rival].companies.keys().isdisjoint(companies):
-                take_companies(table, power, rival, area, "territory.companies")
+                # Whoever sells a company in its own land does not get it back by moving there.
+                spared = state.private[rival].bought if previous == power else ()
+                take_companies(table, power, rival, area, "territory.companies", spared)
     if previous == power and not resettled:
         return
     if unclaimed and table.rules.options.neutral_companies:
@@ -155,8 +157,10 @@ def occupy(table: Table, power: str, area: str) -> None:
         check_homes(table, [previous], "conquered", power)
 
 
-def take_companies(table: Table, power: str, loser: str, area: str, rule: str) -> None:
-    held = table.state.private[loser].companies
+def take_companies(
+    table: Table, power: str, loser: str, area: str, rule: str, spared: Iterable[str] = ()
+) -> None:
+    held = table.state.private[loser].companies.keys() - spared
     if taken := tuple(name for name in table.board.companies_in(area) if name in held):
         transfers = move(dict.fromkeys(taken, 1), portfolio(loser), portfolio(power))
         audience = only(power, loser)

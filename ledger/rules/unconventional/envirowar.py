@@ -8,6 +8,7 @@ from ledger.orders.forms import Envirowar
 from ledger.rules.chances import hits
 from ledger.rules.economy.repairs import IDLE_TURNS, richest_company
 from ledger.rules.forces import cargo
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.personnel import officers
 from ledger.rules.requirements import need_card, need_cash
 from ledger.rules.table import Lapse, Table
@@ -30,6 +31,7 @@ def envirowar(table: Table, power: str, order: Envirowar) -> None:
     table.emit(
         ev.EnvirowarDeclared(power, area, order.card, aim, fee, transfers=pay(power, fee)), _RULE
     )
+    note_hostility(table, power, victim, "envirowar", area)
     die = table.die(power, order.card)
     needs = rules.piece(aim).envirowar if account else rules.special_weapons.company
     each = aim in rules.units and rules.units[aim].envirowar_each

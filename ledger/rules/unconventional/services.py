@@ -12,6 +12,7 @@ from ledger.game.state import REFEREE, State
 from ledger.orders.forms import Assassinate, Coup, Mission, Sabotage, Spy
 from ledger.rules.chances import chance_of, hits
 from ledger.rules.forces import cargo
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.territory import need_victim, occupy
 from ledger.rules.order_queue import Action, Item, conditions_hold, in_sequence, order_of_play
 from ledger.rules.personnel import officers
@@ -103,6 +104,7 @@ def _assassinate(table: Table, power: str, order: Assassinate) -> None:
     if outcome != "foiled":
         officers.kill(table, [surname], "assassin")
     if outcome != "killed":
+        note_hostility(table, power, victim, "assassin", area)
         _lose(table, power, card)
 
 
@@ -127,6 +129,7 @@ def _spy(table: Table, power: str, order: Spy) -> None:
     table.emit(ev.SpySent(power, order.rival, card, ours, points, theirs, turned), rule)
     winner, loser, secret = power, order.rival, order.secret
     if turned:
+        note_hostility(table, power, order.rival, "spy")
         winner, loser = loser, winner
         situation = f"You have turned a spy of {table.rules.name(power)}. Which secret?"
         secret = next(iter(table.decide(winner, "double agent", "", situation).names), "cash")
@@ -170,7 +173,8 @@ def _sabotage(table: Table, power: str, order: Sabotage) -> None:
         table.emit(ev.CompanyDamaged(company, power, "sabotage"), rule)
     for place in dict.fromkeys(areas):
         cargo.settle(table, place, victim)
-    _roll_escape(table, power, card, bool(destroyed))
+    if not _roll_escape(table, power, card, bool(destroyed)):
+        note_hostility(table, power, victim, "saboteur", area)
 
 
 def _areas_to_sabotage(state: State, order: Sabotage, several: bool) -> list[str]:
@@ -222,10 +226,12 @@ def _company_hit(table: Table, victim: str, order: Sabotage) -> Counts:
     return {company: 1} if company else {}
 
 
-def _roll_escape(table: Table, power: str, card: str, succeeded: bool) -> None:
+def _roll_escape(table: Table, power: str, card: str, succeeded: bool) -> bool:
     needs = table.rules.services.saboteur_survives
-    if not succeeded or not hits(table.die(power, "the saboteur's escape"), 0, needs):
+    escaped = succeeded and bool(hits(table.die(power, "the saboteur's escape"), 0, needs))
+    if not escaped:
         _lose(table, power, card)
+    return escaped
 
 
 def _coup(table: Table, power: str, order: Coup) -> None:

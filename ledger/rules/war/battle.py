@@ -6,10 +6,11 @@ from ledger.game import events as ev
 from ledger.game.accounts import BANK, common, minus, move
 from ledger.orders.forms import Attack, Bomb
 from ledger.rules.forces import cargo
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.personnel import officers
 from ledger.rules.table import Lapse, Table
 from ledger.rules.war import aftermath, strategic
-from ledger.rules.war.assault import Assault, defenders, plan, regroup, supplies
+from ledger.rules.war.assault import Assault, card_fee, defenders, plan, regroup, supplies
 from ledger.rules.war.engagement import engage, without_oil
 from ledger.rules.war.raids import fly_raid
 from ledger.rules.war.strength_tests import need_battle_strength
@@ -43,6 +44,10 @@ def fight(table: Table, assault: Assault, may_counter: bool = True) -> bool:
         assault.counterattack,
     )
     cause = table.emit(declared, "battle.kinds").seq
+    if not assault.counterattack:
+        victim = assault.defender or state.public.control.get(assault.target, "")
+        fee = card_fee(table.rules, assault.order.card)
+        note_hostility(table, power, victim, "attack", assault.target, fee=fee)
     if assault.defender and strategic.first_strike(table, assault):
         table.cause = cause
         try:
@@ -135,7 +140,9 @@ def counterattack(table: Table, power: str, area: str, rival: str, rival_area: s
         if rival not in (*state.occupants(target), state.holder(target)):
             raise Lapse(f"{table.rules.name(rival)} does not hold {target}", "battle.counterattack")
         if tactics.bombing:
-            fly_raid(table, power, Bomb(target, origin, tactics.bombing, tactics.units))
+            fly_raid(
+                table, power, Bomb(target, origin, tactics.bombing, tactics.units), is_reply=True
+            )
         else:
             assault = plan(state, power, tactics.attack(target, origin, rival), tactics.dogfight)
             need_battle_strength(state, power, assault, choice.tests)

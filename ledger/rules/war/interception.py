@@ -14,6 +14,7 @@ from ledger.game.state import State
 from ledger.orders.forms import Choice, Duel
 from ledger.rules.chances import FACES, chance_of
 from ledger.rules.decisions import decide_for_each
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.territory import need_victim
 from ledger.rules.requirements import need_stock
 from ledger.rules.revisions import Correction
@@ -209,6 +210,7 @@ def duel(
     if table.tally["duelled", power, ours] >= state.stock(power, ours):
         raise Lapse("each satellite fights one duel a turn", rule)
     cause = table.emit(ev.DuelDeclared(power, ours, rival, theirs, order.area), rule).seq
+    note_hostility(table, power, rival, "duel")
     provoke(table, power, order)
     table.cause = cause
     if not state.is_playing(power):

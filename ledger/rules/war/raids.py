@@ -9,6 +9,7 @@ from ledger.orders.forms import Attack, Bomb
 from ledger.rules.chances import hits
 from ledger.rules.economy.repairs import richest_company
 from ledger.rules.forces import cargo
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.territory import need_open
 from ledger.rules.requirements import at_level, muster, need_stock, sets
 from ledger.rules.revisions import Correction
@@ -24,7 +25,7 @@ def _planes(state: State, area: str, owner: str) -> Counts:
     return {kind: count for kind, count in free.items() if state.rules.units[kind].fixed_wing}
 
 
-def fly_raid(table: Table, power: str, order: Bomb) -> str:
+def fly_raid(table: Table, power: str, order: Bomb, *, is_reply: bool = False) -> str:
     """Fly a raid, and return whom it hit."""
     state, area = table.state, order.target
     need_adjacent_territories(state, order.origin, area)
@@ -42,6 +43,8 @@ def fly_raid(table: Table, power: str, order: Bomb) -> str:
     need_stock(state, power, sets(1))
     flown = ev.RaidFlown(power, defender, order.origin, area, planes, tuple(aims))
     cause = table.emit(flown, _RULE).seq
+    if not is_reply:
+        note_hostility(table, power, defender, "raid", area)
     threat = Assault(power, Attack(area, order.origin), "land", planes, defender)
     if defender and strategic.first_strike(table, threat):
         table.cause = cause

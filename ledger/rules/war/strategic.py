@@ -12,6 +12,7 @@ from ledger.game.state import State
 from ledger.orders.forms import Choice, Duel, Launch, Removal
 from ledger.rules.decisions import decide_for_each
 from ledger.rules.endings import check_homes, check_winter
+from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.territory import strongest_homes
 from ledger.rules.order_queue import order_of_play
 from ledger.rules.requirements import need_stock, totals
@@ -119,6 +120,9 @@ def _salvo(
     launched = ev.MissilesLaunched(firer, tuple(shots), purpose, origin, transfers=spent)
     cause = table.emit(launched, _RULE).seq
     table.tally["fired", firer] += len(shots)
+    for area in dict.fromkeys(shot.area for shot in shots) if purpose == "attack" else ():
+        for victim in struck_in(table.state, firer, area):
+            note_hostility(table, firer, victim, "missiles", area)
     if purpose == "attack" and table.rules.options.neutrals_fire_at_salvos:
         for area in dict.fromkeys(shot.area for shot in shots):
             if area != SPACE and table.state.holder(area) in NEUTRALS:
@@ -134,6 +138,13 @@ def _salvo(
         else:
             fallout.nuke(table, firer, area)
     check_winter(table, firer)
+
+
+def struck_in(state: State, firer: str, area: str) -> list[str]:
+    """Whom a missile at an area, or at space, is aimed at."""
+    if area == SPACE:
+        return [rival for rival in state.rivals(firer) if satellites(state, rival)]
+    return [state.holder(area)]
 
 
 def _spread(missiles: Counts, areas: Sequence[str], most: int) -> list[Shot]:

@@ -5,6 +5,7 @@ from ledger.game.ruleset import Ruleset
 from projections.text.sentences import (
     absences,
     administration,
+    deals,
     economy,
     fortuna,
     play,
@@ -18,7 +19,17 @@ from projections.text.sentences.words import Words, printable, sentence
 __all__ = ["areas_in", "describe", "is_routine", "powers_in"]
 
 # Importing a family registers its sentences.
-_FAMILIES = (absences, economy, fortuna, administration, play, strategic, unconventional, war)
+_FAMILIES = (
+    absences,
+    deals,
+    economy,
+    fortuna,
+    administration,
+    play,
+    strategic,
+    unconventional,
+    war,
+)
 
 
 def describe(event: Event, rules: Ruleset, zone: str = "UTC") -> str:

@@ -164,7 +164,7 @@ def _vehicles_repaired(e: ev.VehiclesRepaired, w: Words) -> str:
 @sentence.register
 def _trade_settled(e: ev.TradeSettled, w: Words) -> str:
     return (
-        f"{w.name(e.power)} trades with {w.name(e.partner)}: "
+        f"{w.name(e.power)} trades with {w.name(e.partner)}{f' (e{e.deal})' * bool(e.deal)}: "
         f"it gives {w.things(e.gave)}, and gets {w.things(e.got)}."
     )
 

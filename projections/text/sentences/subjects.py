@@ -48,6 +48,8 @@ def is_routine(event: ev.Event) -> bool:
             return not event.by_game_master
         case ev.BidsShown():
             return len(event.powers) > 1  # The order of play names them.
+        case ev.DealEnded():
+            return event.how == "exchanged"
         case ev.HoldingsChanged():
             return all(transfer.item == "cards" for transfer in event.transfers)
     return event.has(ev.Trait.BOOKKEEPING)

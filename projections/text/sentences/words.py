@@ -42,6 +42,8 @@ class Words:
             return f"the {item} card" if count == 1 else f"{count} {item} cards"
         if item in self.rules.board.companies:
             return f"the {item} company"
+        if item in self.rules.board.areas:
+            return item
         if self.rules.is_piece(item):
             return proper(self.rules.count(item, count))
         if noun := {"cards": "card", "minerals": "mineral", "tech": "tech level"}.get(item):

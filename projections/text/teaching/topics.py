@@ -197,12 +197,32 @@ def _fortuna(rules: Ruleset) -> Sentences:
     )
 
 
-def _trades(_: Ruleset) -> Sentences:
+def _trades(rules: Ruleset) -> Sentences:
+    answer = "writes `accept e812`, or files" if rules.options.offers else "files"
     yield (
-        "A trade happens when both powers file matching `trade` orders for the same turn. Your "
-        "partner is sent the line that accepts yours. Cash and resources change hands as Stage 3 "
-        "opens, and arms as Stage 6 opens."
+        f"A `trade` line sends your partner an offer. It happens if your partner {answer} the "
+        "matching line for the same turn. Cash and resources change hands as Stage 3 opens, and "
+        "arms as Stage 6 opens."
     )
+    if rules.options.trades_over_time:
+        yield (
+            "Any part may fall due `on turn N`, as Stage 3 opens: `give 2000 get 2400 on turn 5` "
+            "is a loan. A power that cannot or will not pay defaults, and everyone is told. A "
+            "promise counts for nothing at Détente."
+        )
+    if rules.options.property_trades:
+        yield "Companies can be traded, and so can empty territories other than your own homes."
+
+
+def _pacts(rules: Ruleset) -> Sentences:
+    if not rules.options.pacts:
+        yield "This game is played without pacts."
+        return
+    yield (
+        "A pact promises peace to the end of a turn. Any attack on your partner breaks it, and so "
+        "do stopping in its territory and a mission whose agent is caught. Striking back does not."
+    )
+    yield "Nothing prevents a breach, but everyone is told, and you pay any forfeit."
 
 
 def _deadlines(rules: Ruleset) -> Sentences:
@@ -237,7 +257,8 @@ TOPICS = {
     ),
     "warlords": Topic(_warlords, "warlord pirate pirates neutrals arms", "warlords"),
     "fortuna": Topic(_fortuna, "earthquake earthquakes disease revolt", "fortuna"),
-    "trades": Topic(_trades, "trade trading deals"),
+    "trades": Topic(_trades, "trade trading deals offer offers lend default"),
+    "pacts": Topic(_pacts, "pact truce treaty peace forfeit"),
     "deadlines": Topic(_deadlines, "deadline round rounds packet packets"),
 }
 

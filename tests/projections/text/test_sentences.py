@@ -3,6 +3,7 @@ import pytest
 
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer
+from ledger.game.deals import Deal
 from ledger.game.state import Ending, Intel, Line, Private, Public, Terms
 from ledger.rules.war.combat import Force, casualties, line_up
 from projections.text.sentences import areas_in, describe, is_routine, powers_in
@@ -51,6 +52,7 @@ def sample(kind, rules):
         "tuple[int, ...]": (2,),
         "Combatant": SIDE,
         "Ruleset": rules,
+        "Deal": Deal(2, "pact", "usa", "ussr", 2, until=3),
     }
     values = {}
     for field in msgspec.structs.fields(kind):

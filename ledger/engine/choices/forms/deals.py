@@ -1,6 +1,7 @@
-"""Forms for trades between powers, and for arms deals with warlords and pirates."""
+"""Forms for trades, loans, pacts and answers to offers, and for arms deals with neutrals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,12 +10,29 @@ from ledger.engine.choices.builder import MOST_COUNT, OrderBuilder, Unavailable
 from ledger.engine.choices.forms.declared import OrderForm
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
+from ledger.orders import spell, vocabulary
 from ledger.orders.cursor import MAX_MONEY
-from ledger.orders.forms import BuyArms, Order, SellArms, Thing, Trade
+from ledger.orders.forms import (
+    Accept,
+    BuyArms,
+    Decline,
+    Default,
+    Order,
+    Pact,
+    Reply,
+    SellArms,
+    Thing,
+    Trade,
+    Withdraw,
+)
+from ledger.rules.deals import debts, offers
+from ledger.rules.deals.terms import order_of
 from ledger.rules.economy import trades
+from ledger.rules.table import Lapse
 from ledger.util.forms import Option
 
 _ON_CAPTURE = "on capture"
+_TURNS_OFFERED = 20
 
 
 def _thing(form: OrderBuilder, name: str, count: int = 1) -> Thing:
@@ -25,6 +43,8 @@ def _thing(form: OrderBuilder, name: str, count: int = 1) -> Thing:
         return Thing("weapon", name, count)
     if name in RESOURCES:
         return Thing("resource", name, count)
+    if name in rules.board.companies or name in rules.board.areas:
+        return Thing("company" if name in rules.board.companies else "territory", name)
     return Thing("card" if name in rules.cards else "prisoner", name)
 
 
@@ -39,12 +59,45 @@ def _goods_of(form: OrderBuilder, owner: str, taker: str) -> Counts:
     else:
         cards = dict.fromkeys(rules.cards, int(rules.uses("unconventional")))
     goods |= {card: count for card, count in cards.items() if rules.cards[card].deck == "weapons"}
+    goods |= dict.fromkeys(_property_of(form, owner), 1)
     # The other side's serving officers too, for a ransom that is agreed before the capture.
     return goods | {
         name: 1
         for name, officer in view.public.officers.items()
         if officer.captor == owner or (officer.power == taker and officer.status == "active")
     }
+
+
+def _property_of(form: OrderBuilder, owner: str) -> list[str]:
+    """A rival's companies are secret, so those in its territories may be asked for."""
+    view, board = form.planner.view, form.board
+    if not form.rules.options.property_trades:
+        return []
+    held = view.territories(owner)
+    companies = [name for area in held for name in board.companies_in(area)]
+    companies = sorted(view.private[owner].companies) if owner == form.power else companies
+    return [*companies, *(area for area in held if board.areas[area].home != owner)]
+
+
+def _turns(form: OrderBuilder, first: int) -> list[Option]:
+    last = form.planner.view.terms.turn_limit or first + _TURNS_OFFERED
+    return [Option(str(n), f"Turn {n}") for n in range(first, last + 1)[:_TURNS_OFFERED]]
+
+
+def _later_turns(form: OrderBuilder) -> list[Option]:
+    allowed = form.rules.options.trades_over_time
+    return _turns(form, form.planner.view.public.turn + 1) if allowed else []
+
+
+def _dated(form: OrderBuilder, side: str, label: str, things: list[Thing]) -> tuple[Thing, ...]:
+    turns = _later_turns(form)
+    first = form.choice(f"{side}_turn", f"{label}: on", turns, advanced=True, help="Else now.")
+    if not first:
+        return tuple(things)
+    later = _turns(form, int(first) + 1)
+    last = form.choice(f"{side}_until", f"{label}: and each turn to", later, advanced=True)
+    dates = range(int(first), int(last or first) + 1)
+    return tuple(replace(thing, turn=turn) for turn in dates for thing in things)
 
 
 def _side(form: OrderBuilder, side: str, label: str, giver: str, taker: str) -> tuple[Thing, ...]:
@@ -67,7 +120,61 @@ def _side(form: OrderBuilder, side: str, label: str, giver: str, taker: str) -> 
                 destination=form.choice(f"{side}_{name}_to", f"{name} to", ends, advanced=True),
             )
         things += [thing] * (count // thing.count)
-    return tuple(things)
+    return _dated(form, side, label, things)
+
+
+def _deal_options(form: OrderBuilder, check: Callable[[int], object]) -> Iterator[Option]:
+    """The player's deals for which `check` raises no Lapse."""
+    view = form.planner.view
+    for deal in view.deals(form.power):
+        with suppress(Lapse):
+            check(deal.seq)
+            terms = spell(order_of(deal, form.power), vocabulary(view))
+            yield Option(str(deal.seq), f"e{deal.seq}", terms)
+
+
+def _answerable(form: OrderBuilder, kind: type[Reply]) -> Iterator[Option]:
+    return _deal_options(form, lambda n: offers.offer_for(form.planner.view, form.power, kind(n)))
+
+
+def _countered(form: OrderBuilder, partner: str) -> int:
+    deals = form.planner.view.private[form.power].deals
+    theirs = (o for o in _answerable(form, Decline) if partner in deals[int(o.value)].parties)
+    return int(form.choice("counters", "Instead of their offer", theirs, advanced=True) or 0)
+
+
+def _reply(kind: type[Reply], form: OrderBuilder) -> Order:
+    return kind(int(form.choice("deal", "Offer", _answerable(form, kind))))
+
+
+def _default(form: OrderBuilder) -> Order:
+    owed = _deal_options(form, partial(debts.debt_of, form.planner.view, form.power))
+    return Default(int(form.choice("deal", "Trade", owed)))
+
+
+def _loan(form: OrderBuilder) -> Order:
+    partner = form.choice("partner", "With", form.options(form.rivals))
+    way = form.choice("way", "You", [Option("borrow", "Borrow"), Option("lend", "Lend")])
+    sums = range(10, MAX_MONEY + 1, 10)
+    amount = form.number("amount", "Now ($M)", sums, default=form.rules.money.loan_step)
+    repaid = form.number("repaid", "To be repaid ($M)", sums, default=form.rules.money.loan_step)
+    turn = int(form.choice("turn", "On", _later_turns(form)))
+    sides = (Thing("cash", "cash", amount),), (Thing("cash", "cash", repaid, turn=turn),)
+    give, get = sides if way == "lend" else sides[::-1]
+    return Trade(partner, give, get, counters=_countered(form, partner))
+
+
+def _pact(form: OrderBuilder) -> Order:
+    if not form.rules.options.pacts:
+        raise Unavailable
+    turn = form.planner.view.public.turn
+    partner = form.choice("partner", "With", form.options(form.rivals))
+    until = form.choice("until", "To the end of", _turns(form, turn), default=str(turn + 2))
+    forfeit = form.number("forfeit", "Forfeit for a breach ($M)", range(0, MAX_MONEY + 1, 100))
+    secret = form.flag("secret", "Keep it secret", advanced=False)
+    areas = form.options(sorted(form.board.areas))
+    exceptions = tuple(form.choices("exceptions", "Except in", areas, advanced=True))
+    return Pact(partner, int(until), exceptions, forfeit, secret, _countered(form, partner))
 
 
 def _trade(form: OrderBuilder) -> Order:
@@ -76,6 +183,7 @@ def _trade(form: OrderBuilder) -> Order:
     order = Trade(partner, give, _side(form, "get", "You get", partner, form.power))
     if not (order.give or order.get or form.sample):
         raise Unavailable
+    order = replace(order, counters=_countered(form, partner))
     if trades.stage_of(order) is not None:
         return order
     times = [Option(_ON_CAPTURE, "As soon as he is captured"), *form.stage_options()]
@@ -129,6 +237,20 @@ DEALS = [
     OrderForm(
         Trade, "Trade with a power", _trade, stage=3, nothing="Choose something to give or to get."
     ),
+    OrderForm(
+        Trade,
+        "Lend or borrow",
+        _loan,
+        hint="Money now, for money in a later turn. A debtor may default, in public.",
+        id="loan",
+        stage=3,
+    ),
+    OrderForm(Pact, "Offer a pact", _pact),
+    *(
+        OrderForm(kind, f"{kind.__name__} an offer", partial(_reply, kind))
+        for kind in (Accept, Decline, Withdraw)
+    ),
+    OrderForm(Default, "Default on a debt", _default),
     OrderForm(
         SellArms,
         "Sell arms",

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ledger.engine.offers import Offer
+from ledger.engine.deals.offers import Offer
 from ledger.frontends.mail.letters.disputes import page_parts
 from ledger.frontends.mail.letters.layout import Heading, Part, Verbatim
 from ledger.frontends.mail.letters.model import Messages, Recipient

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger.engine.offers import Offer
+from ledger.engine.deals.offers import Offer
 from ledger.engine.receipts import Receipt
 from ledger.frontends.mail.letters.compose import Attachment
 from ledger.frontends.mail.parsing.requests import Request

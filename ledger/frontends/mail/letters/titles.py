@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger.engine.offers import Offer
+from ledger.engine.deals.offers import Offer
 from ledger.engine.receipts import Receipt
 from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from ledger.engine import rounds
-from ledger.engine.offers import offers_in
+from ledger.engine.deals.offers import offers_in
 from ledger.frontends.mail.context import MailContext
 from ledger.frontends.mail.letters import model, titles
 from ledger.frontends.mail.outgoing.player_messages import PlayerMessages

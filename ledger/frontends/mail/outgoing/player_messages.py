@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from ledger.engine.offers import Offer
+from ledger.engine.deals.offers import Offer
 from ledger.frontends.mail.context import HOUR, MailContext, short_hash
 from ledger.frontends.mail.letters import titles
 from ledger.frontends.mail.letters.model import Messages, Recipient

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ledger.engine.offers import TradeOffer, offers_to
+from ledger.engine.deals.offers import TradeOffer, offers_to
 from ledger.engine.status import Status
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import Viewer

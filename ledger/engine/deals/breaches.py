@@ -1,0 +1,41 @@
+"""Warnings that an order would break a pact, from what its author can see."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.game.deals import Deal
+from ledger.game.ruleset import money
+from ledger.game.state import State
+from ledger.orders import forms
+from ledger.rules.deals.hostility import victims_of
+from ledger.rules.forces.pacts import covers
+
+
+def breach_warnings(
+    state: State, power: str, lines: Iterable[tuple[int, int, str, forms.Order]]
+) -> Iterator[tuple[int, str]]:
+    """Each line is a number, a turn, a text and an order. A pact on offer counts too."""
+    pacts: dict[str, list[Deal]] = {}
+    for deal in state.deals(power):
+        if deal.until and (deal.status == "open" or power in deal.consents):
+            pacts.setdefault(deal.other(power), []).append(deal)
+    for number, turn, text, order in lines if pacts else ():
+        broken = (
+            pact
+            for victim, area in victims_of(state, power, order)
+            for pact in pacts.get(victim, ())
+            if pact.turn <= turn <= pact.until and covers(pact, area)
+        )
+        if pact := next(broken, None):
+            yield number, _warning(state, power, text, order, pact)
+
+
+def _warning(state: State, power: str, text: str, order: forms.Order, pact: Deal) -> str:
+    provisos = ["the pact is made"] * (pact.status != "open")
+    provisos += ["your agent is caught"] * isinstance(order, forms.Mission)
+    proviso = f", if {' and '.join(provisos)}" if provisos else ""
+    forfeit = f", and you would forfeit {money(pact.forfeit)}" if pact.forfeit else ""
+    partner = state.rules.name(pact.other(power))
+    return (
+        f"`{text}` would break your pact e{pact.seq} with {partner}{proviso}."
+        f" Everyone would be told{forfeit}."
+    )

@@ -1,0 +1,106 @@
+"""What falls due under a trade: paying it, or defaulting."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ledger.game import events as ev
+from ledger.game.accounts import Counts, common, minus, plus
+from ledger.game.deals import Deal, Thing
+from ledger.game.state import State
+from ledger.orders.forms import Default, Trade
+from ledger.rules.deals.making import end_deal
+from ledger.rules.economy import trades
+from ledger.rules.order_queue import Item, carry_out, has_begun
+from ledger.rules.table import Lapse, Table
+
+_RULE = "deals.default"
+
+
+def refuse_debts(table: Table, items: Sequence[Item]) -> None:
+    for item in items:
+        if isinstance(item.order, Default) and not has_begun(table, item):
+            carry_out(table, item, default)
+
+
+def default(table: Table, power: str, order: Default) -> None:
+    _record_default(table, debt_of(table.state, power, order.deal), power, {}, refused=True)
+
+
+def debt_of(state: State, power: str, number: int) -> Deal:
+    """The open trade under which a power still owes something."""
+    deal = state.private[power].deals.get(number) or state.public.pacts.get(number)
+    if not deal or power not in deal.parties or deal.status != "open":
+        raise Lapse(f"e{number} is not an open trade of yours", _RULE)
+    if deal.kind == "pact":
+        raise Lapse(f"e{number} is a pact, which only a hostile act breaks", _RULE)
+    if not deal.owed_by(power):
+        raise Lapse(f"you owe nothing more under e{number}", _RULE)
+    return deal
+
+
+def pay_debts(table: Table, *, last_chance: bool) -> None:
+    """The oldest deal first. One that cannot be paid waits, unless this is its last chance."""
+    outer = table.cause
+    for deal in table.state.deals():
+        if deal.status == "open" and 0 < deal.next_due <= table.turn:
+            table.cause = deal.event
+            _collect(table, deal, last_chance)
+    table.cause = outer
+
+
+def _due(table: Table, deal: Deal, party: str) -> Trade:
+    partner = deal.other(party)
+    return Trade(partner, deal.owed_by(party, table.turn), deal.owed_by(partner, table.turn))
+
+
+def _collect(table: Table, deal: Deal, last_chance: bool) -> None:
+    orders = {party: _due(table, deal, party) for party in deal.parties}
+    faults: dict[str, Lapse] = {}
+    for party, order in orders.items():
+        try:
+            trades.need_able(table.state, party, order, orders[order.partner])
+        except Lapse as lapse:
+            faults[party] = lapse
+    if not faults:
+        first, second = deal.parties if orders[deal.power].give else deal.parties[::-1]
+        trades.exchange(table, first, orders[first], orders[second], deal.seq, was_owed=True)
+        if not replace(deal, paid_to=table.turn).next_due:
+            end_deal(table, deal, "kept")
+    elif last_chance:
+        failing = [p for p, fault in faults.items() if not isinstance(fault, trades.CannotReceive)]
+        for party in failing:
+            table.note_lapse(party, f"what you owe under e{deal.seq}", faults[party])
+            _record_default(table, deal, party, _pay_part(table, deal, party), refused=False)
+        if not failing:
+            end_deal(table, deal, "undeliverable")
+
+
+def _pay_part(table: Table, deal: Deal, power: str) -> Counts:
+    """A power that is owed nothing more pays what it has of the money and supplies now due."""
+    state, partner = table.state, deal.other(power)
+    if deal.owed_by(partner):
+        return {}
+    due = [t for t in deal.owed_by(power, table.turn) if t.sort in ("cash", "resource")]
+    held = {**state.public.stocks[power], "cash": state.cash(power)}
+    paid = common(trades.terms(due), held)
+    if paid:
+        things = (Thing("cash" if n == "cash" else "resource", n, c) for n, c in paid.items())
+        order = Trade(partner, tuple(things), ())
+        trades.exchange(
+            table, power, order, trades.acceptance(power, order), deal.seq, was_owed=True
+        )
+    return paid
+
+
+def _record_default(table: Table, deal: Deal, power: str, part: Counts, refused: bool) -> None:
+    owed = trades.terms(deal.owed_by(power))
+    paid = plus(minus(trades.terms(deal.given_by(power)), owed), part)
+    defaulted = ev.DealDefaulted(
+        power, deal.other(power), deal.seq, paid, minus(owed, part), refused, audience=deal.audience
+    )
+    table.emit(defaulted, _RULE)
+    # Its cause would tell outsiders when the deal was made, or that the default was chosen.
+    outer, table.cause = table.cause, table.state.public.stage_seq
+    table.emit(ev.DefaultAnnounced(power), _RULE)
+    table.cause = outer
