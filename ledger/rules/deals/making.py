@@ -57,6 +57,8 @@ def settle_trades(
     if not Correction.TRADES_ARE_OFFERS.applies(table.state):
         unnumbered.settle_trades(table, items, last_chance, awaits_captures)
         return
+    if not (last_chance or any(deal.is_agreed for deal in table.state.deals())):
+        items = [i for i in items if isinstance(i.order, Trade) and trades.stage_of(i.order)]
     for deal, sides in _agenda(table, items, Trade):
         order = sides[0].order if sides else deal and order_of(deal, deal.power)
         assert isinstance(order, Trade)
