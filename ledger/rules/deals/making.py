@@ -1,6 +1,7 @@
 """Making the deals that both parties have agreed to, and letting the other offers lapse."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -22,6 +23,8 @@ from ledger.rules.economy import trades
 from ledger.rules.order_queue import Item, carry_out, conditions_hold, has_begun, refuse
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
+
+_TURN = attrgetter("turn")
 
 
 class _Side(NamedTuple):
@@ -57,14 +60,19 @@ def settle_trades(
     if not Correction.TRADES_ARE_OFFERS.applies(table.state):
         unnumbered.settle_trades(table, items, last_chance, awaits_captures)
         return
-    if not (last_chance or any(deal.is_agreed for deal in table.state.deals())):
-        items = [i for i in items if isinstance(i.order, Trade) and trades.stage_of(i.order)]
     for deal, sides in _agenda(table, items, Trade):
         order = sides[0].order if sides else deal and order_of(deal, deal.power)
         assert isinstance(order, Trade)
         if (stage := trades.stage_of(order)) in (None, table.stage):
             may_wait = not last_chance or (awaits_captures and order.on_capture)
             _attempt(table, deal, sides, bool(stage) or not may_wait)
+
+
+def strike_now(table: Table, items: Sequence[Item]) -> None:
+    """At a table: make the trade or pact of these two matching lines at once, or let them lapse."""
+    negotiate(table, items)
+    sign_pacts(table, items, last_chance=True)
+    settle_trades(table, items, last_chance=True)
 
 
 def captors(state: State) -> list[str]:
@@ -133,17 +141,13 @@ def _attempt(table: Table, deal: Deal | None, sides: list[_Side], last_chance: b
         return
     absent = [party for party in deal.parties if all(side.power != party for side in sides)]
     sides = sides + [_Side(party, order_of(deal, party), None) for party in absent]
-    # Whoever has not agreed is not tested, so that an offer cannot probe their holdings.
-    faults = {
-        side.power: _fault(table, side, other)
-        for side, other in (sides, sides[::-1])
-        if side.power in deal.consents
-    }
-    if deal.is_agreed and not any(faults.values()):
+    pairs = sides, sides[::-1]
+    if deal.is_agreed and not any(_fault(table, *pair) for pair in pairs):
         _make(table, deal, *sides)
     elif last_chance:
-        for power, order, item in sides:
-            fault = faults.get(power)
+        for side, other in pairs:
+            power, order, item = side
+            fault = _fault(table, side, other) if power in deal.consents else None
             if item:
                 refuse(table, item, fault or _unmatched(table.state, order))
             elif fault:
@@ -173,18 +177,19 @@ def _close_line(table: Table, deal: Deal | None, side: _Side) -> None:
 def _fault(table: Table, side: _Side, other: _Side) -> Lapse | None:
     if side.item and not conditions_hold(table.state, side.item):
         return Lapse("its condition does not hold", "order.conditions")
-    if fault := impossibility(table.state, side.power, side.order, table.turn):
-        return fault  # A ruling has switched it off since it was offered.
     if isinstance(side.order, Trade) and isinstance(other.order, Trade):
         ours, theirs = _at_once(table, side.order), _at_once(table, other.order)
         try:
             trades.need_able(table.state, side.power, ours, theirs)
         except Lapse as lapse:
             return lapse
-    return None
+    # A ruling may have switched it off since it was offered.
+    return impossibility(table.state, side.power, side.order, table.turn)
 
 
 def _at_once(table: Table, order: Trade) -> Trade:
+    if not any(map(_TURN, order.give + order.get)):
+        return order
     give, get = ([t for t in side if t.turn <= table.turn] for side in (order.give, order.get))
     return Trade(order.partner, tuple(give), tuple(get))
 

@@ -148,7 +148,8 @@ def exchange(
     for _, gives, _ in sides:
         for name in sorted({thing.name for thing in gives.give if thing.sort == "prisoner"}):
             prisoners.hand_over(table, name, gives.partner)
-        arrivals += [(gives.partner, t.name) for t in gives.give if t.sort == "territory"]
+        for area in (thing.name for thing in gives.give if thing.sort == "territory"):
+            occupy(table, gives.partner, area, PROPERTY_RULE)
     for buyer, area in arrivals:
         occupy(table, buyer, area)
 

@@ -125,8 +125,11 @@ def strongest_homes(state: State, power: str) -> list[str]:
     return sorted(homes, key=lambda home: -strength(state, home, power))
 
 
-def occupy(table: Table, power: str, area: str) -> None:
-    """Give a power control of an area where its units have stopped, and the assets there."""
+def occupy(table: Table, power: str, area: str, rule: str = "") -> None:
+    """Give a power control of an area, and the assets there.
+
+    By default that is because its units have stopped there. Else `rule` says why.
+    """
     state = table.state
     if table.board.is_dark(area):
         return
@@ -142,13 +145,13 @@ def occupy(table: Table, power: str, area: str) -> None:
         return
     unclaimed = area not in state.public.taken
     if previous != power:
-        table.emit(ev.ControlChanged(area, power, previous), "territory.control")
+        table.emit(ev.ControlChanged(area, power, previous), rule or "territory.control")
     if companies := table.board.companies_in(area):
         for rival in state.playing():
             if rival != power and not state.private[rival].companies.keys().isdisjoint(companies):
                 # Whoever sells a company in its own land does not get it back by moving there.
                 spared = state.private[rival].bought if previous == power else ()
-                take_companies(table, power, rival, area, "territory.companies", spared)
+                take_companies(table, power, rival, area, rule or "territory.companies", spared)
     if previous == power and not resettled:
         return
     if unclaimed and table.rules.options.neutral_companies:
