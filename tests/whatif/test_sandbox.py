@@ -78,5 +78,6 @@ def test_refusals_name_their_cause(winter, run):
     ]:
         with pytest.raises(LedgerError, match=cause):
             try_orders(winter, game, power, text, guesses, runs)
+    assert "empty" in run("sandbox", "winter", "-", "--power", "usa", input=" ", status=1).stderr
     stop_at_question(winter)
     assert "takes none just now" in run("sandbox", "winter", "--power", "usa", status=1).stderr

@@ -9,15 +9,21 @@ from ledger.frontends.cli.options import answer, as_option, json_option, open_le
 from ledger.frontends.cli.progress import progress_bar
 
 
-def _packets(given: Iterable[str]) -> dict[str, str]:
+def _packet(path: str) -> str:
     from ledger.util.text_files import read_input
 
+    if not (text := read_input(path)).strip():
+        raise click.ClickException(f"{path} is empty. For no orders, write 'pass' in it.")
+    return text
+
+
+def _packets(given: Iterable[str]) -> dict[str, str]:
     packets = {}
     for each in given:
         power, equals, path = each.partition("=")
         if not (equals and power.strip()) or power in packets:
             raise click.UsageError("Write --orders POWER=FILE, once for each power.")
-        packets[power] = read_input(path)
+        packets[power] = _packet(path)
     return packets
 
 
@@ -97,10 +103,9 @@ def sandbox(
       supremacy sandbox winter --power usa --orders ussr=guess.txt --runs 1000
     """
     from ledger.service.whatif.sandbox import try_orders
-    from ledger.util.text_files import read_input
     from projections.whatif.sandbox import sandbox_blocks, sandbox_result
 
-    text, guesses = None if file is None else read_input(file), _packets(orders)
+    text, guesses = None if file is None else _packet(file), _packets(orders)
     with progress_bar("Playing the turn") as progress:
         trial = try_orders(open_reader(), game, power, text, guesses, runs, progress=progress)
     result = sandbox_result(trial)
