@@ -9,6 +9,9 @@ import { classes, html } from "./view.js";
 
 const NOBODYS = { "--side": "var(--steel)", "--on-side": "#fff" };
 
+/** An event's first line, without its arithmetic. @param {string} text */
+export const headline = (text) => text.split("\n")[0];
+
 /** @param {Line} line */
 export const turnTitle = ({ turn }) => (turn ? `Turn ${turn}` : "Set-up");
 

@@ -13,7 +13,7 @@ from ledger.game.rulebook import SOURCES
 _PACKAGED = Path(__file__).with_name("pages")
 """Where a wheel has the pages. A checkout has them in docs/."""
 _DOCS = Path(__file__).parents[2] / "docs"
-_OTHER_PAGES = ("campaign.md",)
+_OTHER_PAGES = ("campaign.md", "deals.md")
 _HOUSE = "a house rule"
 _PRINTED, _REPORTED = SOURCES["S"], SOURCES["P"]
 _SOURCES = {

@@ -26,15 +26,18 @@ class Result(Struct, frozen=True):
         return f"{self.how}: {self.verdict}. {self.amendment}".rstrip()
 
 
-def result(ending: Ending, rules: Ruleset) -> Result:
+def result(ending: Ending, rules: Ruleset, *, with_reason: bool = True) -> Result:
     winners = " and ".join(map(rules.name, ending.winners))
     verdict = f"{winners} {'share the win' if len(ending.winners) > 1 else 'wins'}"
     verdict = verdict if winners else "everyone loses"
-    return Result(_ENDINGS[ending.how], verdict, amendment_of(ending, rules))
+    return Result(
+        _ENDINGS[ending.how], verdict, amendment_of(ending, rules, with_reason=with_reason)
+    )
 
 
-def amendment_of(ending: Ending, rules: Ruleset) -> str:
-    if not (amendment := ending.amendment):
+def amendment_of(ending: Ending | None, rules: Ruleset, *, with_reason: bool = True) -> str:
+    """Empty unless a ruling has amended the result."""
+    if not (ending and (amendment := ending.amendment)):
         return ""
     winners = listed(map(rules.name, amendment.first_winners), "nobody")
     scores = [
@@ -44,4 +47,4 @@ def amendment_of(ending: Ending, rules: Ruleset) -> str:
     ]
     first = listed([f"{winners} won", *scores])
     told = f"The ruling e{amendment.ruling} amended the result: as played, {first}."
-    return without_controls(f'{told} Its reason: "{amendment.reason}"')
+    return without_controls(f'{told} Its reason: "{amendment.reason}"') if with_reason else told

@@ -107,7 +107,9 @@ class TrackRecorder:
                 if not points or points[-1][1] != view.price(resource):
                     points.append((view.seq, view.price(resource)))
         if public.ending:
-            self._record_value("result", result(public.ending, view.rules).sentence)
+            self._record_value(
+                "result", result(public.ending, view.rules, with_reason=False).sentence
+            )
 
     def _board(self) -> bool:
         view, public = self.view, self.view.public

@@ -57,7 +57,7 @@ def summarise(game: str, viewer: str, now: State, facts: Facts) -> f.GameStatist
             for row in facts[t.Milestone]
             if row.kind == "elimination"
         ],
-        amendment=amendment_of(now.public.ending, rules) if now.public.ending else "",
+        amendment=amendment_of(now.public.ending, rules),
     )
 
 

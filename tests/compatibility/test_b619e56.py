@@ -12,6 +12,7 @@ from ledger.audit import audit_file, audit_game
 from ledger.audit.importing import import_game
 from ledger.service.access import seats
 from ledger.service.access.identity import Identity
+from ledger.service.rulings import rule
 from tests.compatibility.release import recorded
 from tests.compatibility.test_releases import lost, unpacked
 from tests.frontends.web.clients import Caller, Web
@@ -122,3 +123,10 @@ def test_an_open_lobby_takes_another_player_and_starts(ledger):
     assert sorted(drawn) == ["Annabel", "Cy", "Roberto"]
     assert web.bearer(tokens["usa"], "gathering").get("seat")["role"] == drawn["Annabel"]
     assert audit_game(ledger, "gathering").verdict == "passed"
+
+
+def test_a_game_that_it_finished_takes_an_appeal(ledger):
+    ledger.dispute(Identity("finished", "china"), 2, "Not so")
+    rule(ledger, "finished", "result winner usa", "Upheld", [2])
+    assert ledger.status("finished").ending.winners == ("usa",)
+    assert audit_game(ledger, "finished").verdict == "passed"

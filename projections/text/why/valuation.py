@@ -13,6 +13,7 @@ from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.sight import Sight
 from ledger.util.errors import LedgerError
 from projections.panels.names import heading
+from projections.panels.result import amendment_of
 from projections.panels.valuation import MONEY, Item, valuation
 from projections.text.grids import Block, Grid
 from projections.text.position_grids import moment
@@ -82,6 +83,9 @@ def trace_valuation(
     total = sum(item.value for item in items)
     title = f"{name}'s worth at {moment(view)}: {money(total)}."
     notes = [*fates, "A power that is out is worth nothing."] if fates else []
+    if (ending := view.public.ending) and ending.worth[power] != ending.as_played.worth[power]:
+        ruled = f"Its final worth is {money(ending.worth[power])}."
+        notes.append(f"{ruled} {amendment_of(ending, view.rules)}")
     if items:
         notes.append(f"For each entry behind an item, ask `why {game} {power} cash`, and so on.")
     return TracedValuation(game, power, title, total, items, notes)

@@ -126,8 +126,12 @@ def detente(game: str, at: str | None, viewer: str) -> None:
     Example:
       supremacy detente demo --at 6
     """
+    from projections.panels.result import amendment_of
     from projections.read_models.detente import valuation_blocks, valuations
+    from projections.text.paragraphs import paragraph
 
     ledger = open_reader()
     found = valuations(ledger, game, at, viewer)
-    answer(found, lambda: valuation_blocks(found, ledger.state(game, at).rules))
+    view = ledger.state(game, at)
+    amendment = paragraph(amendment_of(view.public.ending, view.rules))
+    answer(found, lambda: [*valuation_blocks(found, view.rules), amendment])

@@ -11,10 +11,12 @@ from ledger.frontends.mail.parsing.packets import HEADER_FORM
 from ledger.frontends.mail.parsing.requests import Request
 from ledger.game.state import PUBLIC, State
 from ledger.orders import EMPTY_PACKET
+from ledger.service.reading.disputes import hearings
 from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError, StoreError
 from projections.text.administration import status_blocks
+from projections.text.disputes import current, disputes_grid
 from projections.text.grids import Grid
 from projections.text.odds import odds_blocks
 from projections.text.reports import KEY_PLACEHOLDER, Report, turn_report
@@ -71,6 +73,7 @@ class Answers:
         ]
         return [
             *status_blocks(status_of(self._to.game, view), view.rules, with_commands=False),
+            disputes_grid(current(hearings(self._ledger.store, self._to.game)), view.rules),
             Grid("Your orders in force", ["Turn", "Order"], rows, "r"),
         ]
 

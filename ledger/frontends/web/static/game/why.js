@@ -1,5 +1,6 @@
 // Explaining a figure or an event from the ledger, and disputing an event.
 
+import { headline } from "../components/event.js";
 import { Dialog } from "../components/parts.js";
 import { withOwnTimes } from "../components/times.js";
 import { html, useState, withValue } from "../components/view.js";
@@ -63,7 +64,7 @@ export function DisputeDialog({ event, onClose }) {
     location.assign(disputeLink(session.api, seq));
   });
   return html`<${Dialog} title="Dispute event ${event}" onClose=${onClose}>
-    <p>${withOwnTimes(data?.lines.find(({ seq }) => seq === event)?.text ?? "")}</p>
+    <p>${withOwnTimes(headline(data?.lines.find(({ seq }) => seq === event)?.text ?? ""))}</p>
     <form class="stack" onSubmit=${send}>
       <div class="field">
         <label for="dispute">What do you think is wrong?</label>

@@ -1,5 +1,6 @@
 // Disputes on the game's page: a card for each, and the list of them all.
 
+import { headline } from "../../components/event.js";
 import { classes, html } from "../../components/view.js";
 import { useData } from "../../lib/hooks.js";
 import { WithCode } from "../../widgets/basics.js";
@@ -17,7 +18,7 @@ export function DisputeCard({ dispute }) {
   const title = isOwn ? `Your dispute of e${event}` : `${session.nameOf(power)} disputes e${event}`;
   return html`<div class=${classes("card stack dispute", isDue && "urgent")}>
     <h3>${title}${answer && ": answered"}</h3>
-    <p class="quiet"><${WithCode} text=${event_text} /></p>
+    <p class="quiet"><${WithCode} text=${headline(event_text)} /></p>
     <blockquote>${text}</blockquote>
     <p>${answer ? html`<strong>${answer}</strong>` : `It has no answer yet. Its number is e${seq}.`}</p>
     <p><a class=${classes("button small", isDue && "primary")} href=${disputeLink(session.api, seq)}>Open the dispute</a></p>

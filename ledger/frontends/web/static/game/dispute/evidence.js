@@ -28,7 +28,7 @@ export function Steps({ steps, marked }) {
 }
 
 /** @param {{ event: number, evidence: Evidence }} props */
-export function Happened({ event, evidence: { order, dice, arithmetic, notes } }) {
+export function OrderAndDice({ event, evidence: { order, dice, notes } }) {
   return html`
     <${Part} title="The order">
       ${order.length ? html`<${Steps} steps=${order} marked=${event} />` : html`<p class="quiet">No order that you may see led to it.</p>`}
@@ -36,8 +36,13 @@ export function Happened({ event, evidence: { order, dice, arithmetic, notes } }
     <//>
     <${Part} title="The dice">
       ${dice.length ? html`<${Dice} rolls=${dice} /><${Steps} steps=${dice} marked=${event} />` : html`<p class="quiet">None that you may see were rolled for it.</p>`}
-    <//>
-    ${arithmetic.length > 0 && html`<${Part} title="The arithmetic"><${Steps} steps=${arithmetic} marked=${event} /><//>`}`;
+    <//>`;
+}
+
+/** @param {{ event: number, evidence: Evidence }} props */
+export function Arithmetic({ event, evidence: { arithmetic } }) {
+  if (!arithmetic.length) return null;
+  return html`<${Part} title="The arithmetic"><${Steps} steps=${arithmetic} marked=${event} /><//>`;
 }
 
 /** @param {{ evidence: Evidence }} props */

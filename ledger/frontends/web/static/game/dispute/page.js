@@ -1,10 +1,12 @@
 // A dispute's own page. Each viewer is shown what their view of the game allows.
 
+import { headline } from "../../components/event.js";
 import { capitalised } from "../../components/format.js";
 import { Icon } from "../../components/icons.js";
 import { Badge } from "../../components/parts.js";
 import { html, useEffect, useState } from "../../components/view.js";
 import { useData } from "../../lib/hooks.js";
+import { HttpError } from "../../lib/http.js";
 import { knownSeats, pageOf } from "../../lib/seats.js";
 import { CopyableLink, Loading, WithCode } from "../../widgets/basics.js";
 import { Modals } from "../modals.js";
@@ -14,11 +16,13 @@ import { ProposalCard } from "../panels/hosting.js";
 import { useSession } from "../session.js";
 import { WhatIf } from "../whatif/panel.js";
 import { disputeLink, disputePath, findRole } from "./address.js";
-import { Happened, Part, Rules, Steps } from "./evidence.js";
+import { Arithmetic, OrderAndDice, Part, Rules, Steps } from "./evidence.js";
 
 /** @import { Ballot, DisputeRecord, MasterData } from "#server" */
 /** @import { Outcome } from "../panels/action-form.js" */
 
+const SIGNED_OUT =
+  "This browser does not know you in that game. Open your own link to the game once, and then this one again.";
 const OUTCOMES = {
   open: "It is open",
   carried: "It was carried",
@@ -28,8 +32,12 @@ const OUTCOMES = {
 };
 
 /** @type {(game: string, dispute: number) => ReturnType<typeof openGame>} */
-export const openDispute = async (game, dispute) =>
-  openGame(game, await findRole(game), () => html`<${DisputePage} dispute=${dispute} />`);
+export async function openDispute(game, dispute) {
+  const View = () => html`<${DisputePage} dispute=${dispute} />`;
+  return openGame(game, await findRole(game), View).catch((error) => {
+    throw error instanceof HttpError && error.status === 404 ? new Error(SIGNED_OUT) : error;
+  });
+}
 
 /** @param {{ dispute: number }} props */
 function DisputePage({ dispute }) {
@@ -66,7 +74,7 @@ function Record({ record }) {
           ${
             evidence
               ? html`<p class="quiet">It is about ${evidence.title}:</p>
-                <p class="told"><${WithCode} text=${evidence.text} /></p>
+                <p><${WithCode} text=${headline(evidence.text)} /></p>
                 <p><a href="${api.url("replay")}#e${event}">See it in the replay</a></p>`
               : html`<p class="quiet">e${event} is a secret that your view does not include.</p>`
           }
@@ -74,9 +82,9 @@ function Record({ record }) {
         <//>
         <${Answer} record=${record} />
         ${votes.length > 0 && html`<${Part} title="The votes">${votes.map((each) => html`<${Votes} key=${each.seq} ballot=${each} />`)}<//>`}
-        ${evidence && html`<${Rules} evidence=${evidence} />`}
+        ${evidence && html`<${OrderAndDice} event=${event} evidence=${evidence} />`}
       </div>
-      <div class="stack">${evidence && html`<${Happened} event=${event} evidence=${evidence} />`}</div>
+      <div class="stack">${evidence && html`<${Arithmetic} event=${event} evidence=${evidence} /><${Rules} evidence=${evidence} />`}</div>
     </div>
     <${Part} title="What would have happened"><${WhatIf} event=${event} dispute=${seq} /><//>
     ${api.role === "master" && html`<${Rulings} record=${record} />`}
