@@ -18,8 +18,8 @@ from ledger.service.whatif.keeping import verdicts_on
 from ledger.store.store import Store
 from ledger.store.voids import is_void
 from ledger.util.deadlines import zone_of
+from projections.disputes.listing import answer_of
 from projections.disputes.manual import Citation, citation
-from projections.text.disputes import answer_of
 from projections.text.rule_listing import in_force, spell_value
 from projections.text.sentences import areas_in, describe
 from projections.text.sentences.words import printable

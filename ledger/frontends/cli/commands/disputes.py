@@ -139,9 +139,9 @@ def disputes(game: str, dispute: int | None, viewer: str) -> None:
       supremacy disputes winter e840 --as usa
     """
     from ledger.service.reading.disputes import hearings
+    from projections.disputes.listing import disputes_grid
     from projections.disputes.record import dispute_record
     from projections.disputes.text import record_blocks
-    from projections.text.disputes import disputes_grid
 
     ledger = open_reader()
     game = ledger.store.find_game(game)

@@ -51,8 +51,8 @@ def status(game: str) -> None:
 
     from ledger.service.office.deliveries import failures_in
     from ledger.service.reading.disputes import hearings
+    from projections.disputes.listing import current, disputes_grid
     from projections.text.administration import outbox_grid, status_blocks, unreachable_grid
-    from projections.text.disputes import current, disputes_grid
 
     ledger = open_reader()
     found, unsent = ledger.status(game), ledger.unsent_mail(game)

@@ -15,8 +15,8 @@ from ledger.service.reading.disputes import hearings
 from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError, StoreError
+from projections.disputes.listing import current, disputes_grid
 from projections.text.administration import status_blocks
-from projections.text.disputes import current, disputes_grid
 from projections.text.grids import Grid
 from projections.text.odds import odds_blocks
 from projections.text.reports import KEY_PLACEHOLDER, Report, turn_report

@@ -6,7 +6,7 @@ from ledger.frontends.web.access import Viewer
 from ledger.game.state import State
 from ledger.service.reading.disputes import hearings
 from ledger.util.deadlines import zone_of
-from projections.text.disputes import MOST_ANSWERED, answer_of, current
+from projections.disputes.listing import MOST_ANSWERED, answer_of, current
 from projections.text.sentences import describe
 
 
