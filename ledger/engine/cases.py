@@ -135,7 +135,9 @@ def _file(table: Table, power: str, text: str, may_fail: list[int]) -> None:
     if not written:
         return
     reading = read_packet("\n".join(written), vocabulary(table.state), table.turn)
-    lines = tuple(Line(line.number, line.turn, line.text) for line in reading.lines)
+    # Lines that act at once go last, since a condition's `order 2` does not count them.
+    ordered = sorted(reading.lines, key=lambda line: not line.order.is_queued)
+    lines = tuple(Line(line.number, line.turn, line.text) for line in ordered)
     turns = tuple(sorted({line.turn for line in lines}))
     filed = ev.PacketFiled(power, text, "", turns, lines, audience=(power,))
     pass_on_offers(table, table.emit(filed, "order.packets"))
@@ -154,6 +156,7 @@ def _play(table: Table, case: _CaseFile, chance: _GivenChance) -> list[str]:
         for turn in range(first_turn, first_turn + case.turns) if stages else ():
             if not table.state.public.ending:
                 table.turn, table.stage = turn, 0
+                table.state.public.turn = turn  # No round opens it, and conditions ask which it is.
                 play_stages(table, stages, ends_turn=True)
     except _ChanceMismatch as error:
         return [str(error)]

@@ -3,7 +3,7 @@
 Such a line is legal, so it is filed as written. Only its author's own holdings are looked at.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations, repeat
 
 from msgspec.structs import replace
@@ -12,14 +12,25 @@ from ledger.engine.forecast.prices import opening_price
 from ledger.game.accounts import NEUTRALS
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
-from ledger.game.state import State
+from ledger.game.state import STRIKES, State
 from ledger.orders import vocabulary
-from ledger.orders.conditions import spell_condition
-from ledger.orders.forms import Comparison, Holding, Order, StrengthTest
+from ledger.orders.conditions import simple_tests, spell_condition
+from ledger.orders.forms import (
+    Comparison,
+    DeedTest,
+    ForceTest,
+    Holding,
+    Mission,
+    Order,
+    SimpleTest,
+    Standing,
+    StrengthTest,
+)
 from ledger.orders.standing.strength_tests import spell_test
 from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import PriceLimit, SearchLimit
-from ledger.rules.order_queue import OPERATORS
+from ledger.rules.conditions.truth import OPERATORS
+from ledger.rules.stages import stage_of
 
 _FAR = 20
 """A figure this many times smaller or larger than what it is set against is suspect."""
@@ -28,7 +39,7 @@ _MOST_PAIRED = 8  # A packet is filed under a lock, and pairs grow as the square
 
 def figure_warnings(state: State, power: str, order: Order) -> Iterator[str]:
     if order.conditions:
-        yield from _on_conditions(state, power, order.conditions)
+        yield from _on_conditions(state, power, order)
     for figure in FORM_OF[type(order)].figures(order):
         match figure:
             case PriceLimit():
@@ -43,21 +54,49 @@ def figure_warnings(state: State, power: str, order: Order) -> Iterator[str]:
             yield warning
 
 
-def _on_conditions(state: State, power: str, tests: Sequence[Comparison | Holding]) -> list[str]:
-    on_each = (
-        _on_holder(state, test) if isinstance(test, Holding) else _on_comparison(state, power, test)
-        for test in tests
-    )
+def _on_conditions(state: State, power: str, order: Order) -> list[str]:
+    on_each = (_on_test(state, power, order, test) for test, _ in simple_tests(order.conditions))
     if warnings := [*filter(None, on_each)]:
         return warnings
+    tests = [test for test in order.conditions if isinstance(test, Comparison | Holding)]
     for first, second in combinations(tests[:_MOST_PAIRED], 2):
         if _exclude_each_other(state, power, first, second):
             both = f"{_quoted(state, first)} and {_quoted(state, second)}"
-            return [f"{both} are never both true. For either one, write a line for each."]
+            return [f"{both} are never both true. For either one, join them with `or`."]
     return []
 
 
-def _quoted(state: State, test: Comparison | Holding) -> str:
+def _on_test(state: State, power: str, order: Order, test: SimpleTest) -> str:
+    match test:
+        case Comparison():
+            return _on_comparison(state, power, test)
+        case Holding():
+            return _on_holder(state, test)
+        case DeedTest():
+            return _on_deed(state, order, test)
+        case ForceTest() if verdict := _verdict(
+            test.operator, test.value, _around([test.value], None)
+        ):
+            return f"{_quoted(state, test)} is {verdict} true. For none, write `= 0`."
+    return ""
+
+
+def _on_deed(state: State, order: Order, test: DeedTest) -> str:
+    """An order that is played before Stage 4's battles cannot answer them."""
+    is_to_come = test.when == "this turn" and state.public.round.first_stage <= 4
+    if test.act not in STRIKES or not is_to_come:
+        return ""
+    opening = f"{_quoted(state, test)} is never true here"
+    if isinstance(order, Standing):
+        return f"{opening}: a standing order is set as the round opens. Leave out the condition."
+    if isinstance(order, Mission) and order.stage <= 4:
+        return f"{opening}: this mission goes before any attack. Add `at stage 5`."
+    if (stage := stage_of(state, order) or 4) < 4:
+        return f"{opening}: Stage {stage} comes before any attack. Did you mean `last turn`?"
+    return ""
+
+
+def _quoted(state: State, test: SimpleTest) -> str:
     return f"`{spell_condition(test, vocabulary(state))}`"
 
 

@@ -90,6 +90,7 @@ def file_packet(
     reading = read_packet(body, vocabulary(state), turn)
     receipt.orders = [line.text for line in reading.lines]
     receipt.lines = [(line.number, line.turn) for line in reading.lines]
+    receipt.tested = reading.tested
     receipt.errors = [Remark(error.line, error.message) for error in reading.errors]
     receipt.errors += _timing_errors(state, power, reading)
     if power != REFEREE:

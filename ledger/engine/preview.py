@@ -5,6 +5,7 @@ else's orders or secrets, and neither stream of dice, are within reach here, so 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,13 +14,25 @@ from msgspec.structs import replace
 from ledger.engine.forecast.estimates import Estimate, Uncertain, range_of
 from ledger.engine.forecast.market import TURNS, MarketForecast
 from ledger.engine.forecast.table import PreviewTable
-from ledger.engine.scenarios import Scenario, outside_events, own_ventures
+from ledger.engine.scenarios import RIVALS_DEEDS, Scenario, outside_events, own_ventures
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.state import State
-from ledger.orders.forms import Comparison, MarketOrder, Order
+from ledger.orders.conditions import simple_tests
+from ledger.orders.forms import (
+    AllOf,
+    Comparison,
+    DeedTest,
+    MarketOrder,
+    Mission,
+    Order,
+    OrderTest,
+    PactTest,
+    SimpleTest,
+)
 from ledger.orders.limits import open_lots
 from ledger.orders.verbs import FORM_OF
+from ledger.rules.conditions.truth import could_be, tested_line
 from ledger.rules.stages import stage_of
 from ledger.util.phrases import listed
 
@@ -133,7 +146,8 @@ def _steps_to_play(view: State, orders: Collection[Order], events: Sequence[ev.E
     largest = max((count for stack in stacks for count in stack.values()), default=0)
     steps = 1 + len(events)
     for order in orders:
-        steps += len(order.conditions) + sum(min(lot.count, largest) for lot in open_lots(order))
+        steps += sum(1 for _ in simple_tests(order.conditions))
+        steps += sum(min(lot.count, largest) for lot in open_lots(order))
         steps += form.work(order) if (form := FORM_OF.get(type(order))) else 0
     return steps
 
@@ -154,7 +168,7 @@ def _sort_out(
     doubts = {
         line: Doubt(lapse, cause)
         for line, lapse in best.lapses.items()
-        if (cause := _open_by_nature(view, orders[line], lapse))
+        if (cause := _open_by_nature(view, orders, lapse))
     }
     may_run_short = any(row.cash_low == 0 < row.cash_high for row in best.stages)
     own = own_ventures(orders.values(), best.uses_chance, may_run_short)
@@ -170,6 +184,10 @@ def _sort_out(
             spoilt = (lapse for line, lapse in run.lapses.items() if line in best.carried_out)
             # A player who has written a condition needs no warning that it may not hold.
             differing += [lapse for lapse in spoilt if lapse.rule != "order.conditions"]
+            # What would stop an order even if its condition held is the better thing to know.
+            for line, doubt in doubts.items():
+                if doubt.lapse.rule == "order.conditions" and doubt.depends_on != _UNTRIED:
+                    doubts[line] = replace(doubt, lapse=run.lapses.get(line, doubt.lapse))
         for lapse in differing:
             doubts.setdefault(lapse.line, Doubt(lapse, scenario.depends_on))
         # A limit that could be met is not what dooms an order.
@@ -182,9 +200,18 @@ def _lapses_for_means(run: _Run, line: int) -> bool:
     return line in run.lapses and run.lapses[line].rule in ("order.means", "market.storage")
 
 
-def _open_by_nature(view: State, order: Order, lapse: ev.OrderLapsed) -> str:
+def _open_by_nature(view: State, orders: dict[int, Order], lapse: ev.OrderLapsed) -> str:
     """What a lapse depends on, where that is plain without a scenario."""
+    order = orders[lapse.line]
     if lapse.rule == "order.conditions":
+        is_open = partial(_is_open, view, lapse.power, orders, order)
+        if not could_be(True, view, lapse.power, AllOf(order.conditions), is_open):
+            return ""
+        for test, _ in simple_tests(order.conditions):
+            if isinstance(test, DeedTest | PactTest) and is_open(test):
+                return RIVALS_DEEDS
+            if isinstance(test, OrderTest):
+                return f"how order {test.number} turns out"
         early = (stage_of(view, order) or 7) <= 3
         # The scenarios find the most that there can be. Less is always possible.
         wants_more = all(
@@ -197,6 +224,19 @@ def _open_by_nature(view: State, order: Order, lapse: ev.OrderLapsed) -> str:
     if lapse.rule == "officers.exchange":
         return "who is taken prisoner"
     return ""
+
+
+def _is_open(
+    view: State, power: str, orders: dict[int, Order], order: Order, test: SimpleTest
+) -> bool:
+    """Last turn is over, and an order that is played later has not turned out in time."""
+    if isinstance(test, DeedTest):
+        return test.when != "last turn"
+    if not isinstance(test, OrderTest):
+        return True
+    tested = orders.get(tested_line(view, power, test), order)
+    own, other = ((stage_of(view, each), not isinstance(each, Mission)) for each in (order, tested))
+    return not (own[0] and other[0] and other > own)
 
 
 def _play(table: PreviewTable, power: str, orders: dict[int, Order], scenario: Scenario) -> _Run:

@@ -33,6 +33,8 @@ class Receipt(Struct, kw_only=True):
     """Whether the packet answers the question that had stopped play."""
     lines: list[tuple[int, int]] = []
     """For each order: its line in the packet, and the turn that it is for."""
+    tested: dict[int, int] = {}
+    """By line, the number of each order whose outcome a condition tests."""
     dropped: list[str] = []
     """Orders of the earlier packet that this one does not repeat."""
     preview: list[StagePreview] = []

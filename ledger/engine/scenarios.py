@@ -3,7 +3,7 @@
 A scenario is made up from the player's own view, so it tells no secret.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -11,7 +11,9 @@ from ledger.engine.forecast.table import PreviewTable
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Transfers, at, common, earn, hand, move
 from ledger.game.board import RESOURCES
+from ledger.game.state import STRIKES, Deed
 from ledger.orders import forms
+from ledger.orders.conditions import simple_tests
 from ledger.orders.forms import Order
 from ledger.orders.verbs import FORM_OF
 from ledger.rules.requirements import totals
@@ -28,6 +30,7 @@ _MOVES = (forms.Move, forms.Airlift, forms.BuildUnits)
 _CARD_USERS = (forms.Mission, forms.ResearchSpecialWeapon)
 _AMPLE_CASH = 1_000_000
 _MARKET = "what rivals sell or buy"
+RIVALS_DEEDS = "what your rivals do"
 _SEVERAL = "several things going your way"
 
 
@@ -141,6 +144,23 @@ def _damage_is_done(table: Table, power: str, orders: Sequence[Order], stage: in
             _transfer(table, move(sick, at(order.area, power), at(order.area, power, "disabled")))
 
 
+def _deeds_awaited(orders: Iterable[Order]) -> list[forms.DeedTest]:
+    tests = simple_tests(test for order in orders for test in order.conditions)
+    deeds = (test for test, wanted in tests if wanted and isinstance(test, forms.DeedTest))
+    return [test for test in dict.fromkeys(deeds) if test.when != "last turn"]
+
+
+def _rivals_provoke(table: Table, power: str, orders: Sequence[Order], stage: int) -> None:
+    """Rivals do whatever an order is to react to, as soon as they could."""
+    state = table.state
+    for test in _deeds_awaited(orders):
+        if stage == (4 if test.act in STRIKES else state.public.round.first_stage):
+            doer = test.power or next(iter(state.rivals(power)), "")
+            victim = power if test.victim == "me" else test.victim
+            state.public.deeds.append(Deed(table.turn, doer, test.act, victim, test.area))
+
+
+_PROVOKED = Scenario(RIVALS_DEEDS, (Order,), (_rivals_provoke,))
 _OWN_LUCK = (
     Scenario("how your coup turns out", (forms.Coup,), faces=(1, 6)),
     Scenario("how your sabotage turns out", (forms.Sabotage,), faces=(1, 6)),
@@ -173,7 +193,8 @@ def own_ventures(
 ) -> list[Scenario]:
     """What a packet itself leaves open. An order that one of these spoils or saves is in doubt."""
     luck = _OWN_LUCK if uses_chance else ()
-    return _relevant([*luck, _TRADES, *[_POOR_PRICES] * may_run_short], orders)
+    provoked = [_PROVOKED] * bool(_deeds_awaited(orders))
+    return _relevant([*provoked, *luck, _TRADES, *[_POOR_PRICES] * may_run_short], orders)
 
 
 def outside_events(orders: Collection[Order], uses_chance: bool) -> list[Scenario]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -14,6 +14,8 @@ from ledger.game.deals import Consent, Deal
 from ledger.game.state import (
     REFEREE,
     Absence,
+    Act,
+    Deed,
     Fallout,
     Line,
     Officer,
@@ -328,11 +330,13 @@ def _stage_closed(state: State, event: ev.StageClosed) -> None:
 def _turn_ended(state: State, event: ev.TurnEnded) -> None:
     public = state.public
     public.resumes = {name: turn for name, turn in public.resumes.items() if turn > event.turn + 1}
+    public.deeds = [deed for deed in public.deeds if deed.turn == event.turn]
     for seat in public.seats.values():
         seat.bids, seat.missions = [], []
         seat.commitments.pop(event.turn, None)
     for private in state.private.values():
         private.unpaid = []
+        private.deeds = [deed for deed in private.deeds if deed.turn == event.turn]
         private.packets.pop(event.turn, None)
         for deal in [*private.deals.values()]:
             if deal.status in ("declined", "withdrawn") and deal.turn <= event.turn:
@@ -348,6 +352,49 @@ def _bids_shown(state: State, event: ev.BidsShown) -> None:
 @handles
 def _order_begun(state: State, event: ev.OrderBegun) -> None:
     state.private[event.power].packets[event.turn].begun.append(event.line)
+
+
+@handles
+def _order_judged(state: State, event: ev.OrderJudged) -> None:
+    state.private[event.power].packets[event.turn].results[event.line] = event.succeeded
+
+
+def _note(state: State, event: Any, act: Act, victim: str, area: str = "") -> None:
+    """Only a public event may be noted so."""
+    deed = Deed(event.turn, event.power, act, victim * (victim in state.public.seats), area)
+    if deed not in state.public.deeds:
+        state.public.deeds.append(deed)
+
+
+@handles
+def _attack_declared(state: State, event: ev.AttackDeclared | ev.RaidFlown) -> None:
+    # A raid that was ordered comes straight after its order. One in reply follows a battle.
+    is_reply = (
+        event.cause < event.seq - 1 if isinstance(event, ev.RaidFlown) else event.counterattack
+    )
+    if not is_reply:
+        _note(state, event, "battle", event.defender or state.holder(event.target), event.target)
+
+
+@handles
+def _envirowar_struck(state: State, event: ev.EnvirowarStruck) -> None:
+    _note(state, event, "battle", event.victim, event.area)
+
+
+@handles
+def _duel_declared(state: State, event: ev.DuelDeclared) -> None:
+    _note(state, event, "battle", event.target, event.area)
+
+
+@handles
+def _missiles_launched(state: State, event: ev.MissilesLaunched) -> None:
+    for area in [shot.area for shot in event.shots if event.purpose == "attack"]:
+        if area != ev.SPACE:
+            _note(state, event, "missiles", state.holder(area), area)
+            continue
+        for rival in state.rivals(event.power):
+            if any(state.stock(rival, kind) for kind in state.rules.weapon_kinds("satellite")):
+                _note(state, event, "missiles", rival)
 
 
 @handles
@@ -552,6 +599,8 @@ def _secrets_learned(state: State, event: ev.SecretsLearned) -> None:
 @handles
 def _mission_declared(state: State, event: ev.MissionDeclared) -> None:
     state.public.seats[event.power].missions.append(event.suit)
+    if event.target in state.public.seats:
+        _note(state, event, cast(Act, event.suit.replace("spy", "espionage")), event.target)
 
 
 @handles
@@ -645,10 +694,14 @@ def _word_broken(state: State, event: ev.DealDefaulted | ev.PactBroken) -> None:
     _forget_deal(state, event.deal, event.power, event.partner)
     for private in _copies(state, event.partner):
         private.wronged[event.power] = event.turn
+        if isinstance(event, ev.DealDefaulted):
+            private.deeds.append(Deed(event.turn, event.power, "nonpayment", event.partner))
     if isinstance(event, ev.PactBroken):
         state.public.seats[event.power].breaches.append(event.turn)
+        _note(state, event, "breach", event.partner)
 
 
 @handles
 def _default_announced(state: State, event: ev.DefaultAnnounced) -> None:
     state.public.seats[event.power].defaults.append(event.turn)
+    _note(state, event, "nonpayment", "")

@@ -117,6 +117,21 @@ class Intel(Struct, frozen=True):
     facts: tuple[str, ...]
 
 
+Act = Literal["battle", "missiles", "espionage", "saboteur", "assassin", "breach", "nonpayment"]
+STRIKES = ("battle", "missiles")
+"""The acts of Stage 4. Only these have an area."""
+
+
+class Deed(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """What a power has done to another, kept until the next turn ends so that orders can react."""
+
+    turn: int
+    power: str
+    act: Act
+    victim: str = ""
+    area: str = ""
+
+
 class Line(Struct, frozen=True, array_like=True):
     """An order in standard spelling, with its place in the packet and the turn that it is for."""
 
@@ -129,6 +144,7 @@ class Packet(Struct):
     seq: int
     lines: tuple[Line, ...]
     begun: list[int] = []
+    results: dict[int, bool] = {}  # By line, whether each order that another tests has succeeded.
     by_person: bool = False
 
 
@@ -222,6 +238,7 @@ class Public(Struct):
     ending: Ending | None = None
     revision: int = 0  # Of the rules that play a closed round. 0 while one is open.
     pacts: dict[int, Deal] = {}  # Those that stand and are not secret, by number.
+    deeds: list[Deed] = []
 
 
 class Private(Struct):
@@ -234,6 +251,7 @@ class Private(Struct):
     dossiers: dict[str, tuple[Intel, ...]] = {}  # What each prisoner told.
     standing: dict[str, str] = {}  # By `KIND` or `KIND in AREA`.
     packets: dict[int, Packet] = {}
+    deeds: list[Deed] = []  # Those done to this power that others do not know of.
     question: Question | None = None
     answer: str | None = None
     deals: dict[int, Deal] = {}  # Offers, open trades and secret pacts. Both parties have each.

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from ledger.game.deals import Thing as Thing
+from ledger.game.state import Act
 
 
 class Lot(Struct, frozen=True):
@@ -33,6 +34,60 @@ class Holding(Struct, frozen=True):
     holder: str
     area: str
     negated: bool = False
+
+
+class ForceTest(Struct, frozen=True):
+    """`ussr armies in Kola >= 3`. The owner may be `me`, `enemy`, a neutral, or "" for anyone."""
+
+    owner: str
+    kind: str
+    """With none, every unit counts."""
+    area: str
+    operator: Literal["<", "<=", "=", "!=", ">=", ">"]
+    value: int
+
+
+class DeedTest(Struct, frozen=True):
+    """`ussr attacked me in Alaska this turn`. What is "" may be any, and the victim may be `me`."""
+
+    power: str
+    act: Act
+    victim: str = ""
+    area: str = ""
+    when: Literal["this turn", "last turn", "this turn or last"] = "this turn or last"
+
+
+class PactTest(Struct, frozen=True):
+    """`my pact with ussr stands`, or `china has a pact with ussr`."""
+
+    power: str
+    partner: str
+
+
+class OrderTest(Struct, frozen=True):
+    """`order 2 succeeded`, or `order 2 failed`. Until that order is played, neither holds."""
+
+    number: int
+    """Among its turn's orders, from 1. It is 0 if that order has been removed."""
+    succeeded: bool = True
+    counts: Literal["order", "line", "above"] = "order"
+    """Reading a whole packet turns the other two into `order`: see `numbering.py`."""
+
+
+class Not(Struct, frozen=True):
+    part: "Condition"
+
+
+class AllOf(Struct, frozen=True):
+    parts: tuple["Condition", ...]
+
+
+class AnyOf(Struct, frozen=True):
+    parts: tuple["Condition", ...]
+
+
+SimpleTest = Comparison | Holding | ForceTest | DeedTest | PactTest | OrderTest
+Condition = SimpleTest | Not | AllOf | AnyOf
 
 
 class Removal(Struct, frozen=True):
@@ -183,7 +238,7 @@ DECIDED_IN_SPACE = ("counterattack", "retaliate", "intercept")
 
 
 class Order(Struct, frozen=True, kw_only=True):
-    conditions: tuple[Comparison | Holding, ...] = ()
+    conditions: tuple[Condition, ...] = ()
     """All must hold."""
     is_queued: ClassVar[bool] = True
     """Whether it is kept for its turn. If not, it acts when it is filed, and replaces no packet."""
@@ -192,6 +247,8 @@ class Order(Struct, frozen=True, kw_only=True):
     stands_alone: ClassVar[bool] = False
     """Whether it says that the turn has no other play."""
     is_play: ClassVar[bool] = True
+    has_outcome: ClassVar[bool] = True
+    """Whether a condition can ask if it succeeded."""
 
 
 class Place(Order, frozen=True):
@@ -473,10 +530,11 @@ class Default(Order, frozen=True):
 
 class Reserve(Order, frozen=True):
     stage: int
+    has_outcome = False
 
 
 class VoteDetente(Order, frozen=True):
-    is_play = False
+    is_play, has_outcome = False, False
 
 
 class Resign(Order, frozen=True):
@@ -507,7 +565,7 @@ class Answer(Order, frozen=True):
 
 
 class Pass(Order, frozen=True):
-    is_play, stands_alone = False, True
+    is_play, stands_alone, has_outcome = False, True, False
 
 
 class Wait(Order, frozen=True):

@@ -35,8 +35,7 @@ def spell(order: Order, vocabulary: Vocabulary) -> str:
     text = VERB_OF[kind].word + FORM_OF[kind].spell(order, vocabulary)
     if not order.conditions:
         return text
-    tests = (conditions.spell_condition(test, vocabulary) for test in order.conditions)
-    return f"if {' and '.join(tests)}: {text}"
+    return f"if {conditions.spell_conditions(order.conditions, vocabulary)}: {text}"
 
 
 def parse_order(text: str, vocabulary: Vocabulary) -> Order:
@@ -84,7 +83,7 @@ def _conditional(line: Cursor) -> Order:
     if line.peek() in VERBS and not VERBS[line.peek()].takes_conditions:
         raise OrderError(f"'{line.peek()}' cannot take a condition.")
     if line.peek() == "if":
-        raise OrderError("A line takes one 'if'. Join its conditions with 'and'.")
+        raise OrderError("A line takes one 'if'. Join its conditions with 'and' or 'or'.")
     return replace(_order(line), conditions=tests)
 
 

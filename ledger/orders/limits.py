@@ -3,7 +3,8 @@
 from collections import Counter
 
 from ledger.game.ruleset import Ruleset
-from ledger.orders.forms import Lot, Order
+from ledger.orders.conditions import simple_tests
+from ledger.orders.forms import Lot, Order, OrderTest
 from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import LEGS, RAIDS, SEARCHES, TRADES, UNLIMITED_UNITS
 from ledger.orders.words import OrderError
@@ -14,6 +15,7 @@ ORDERS = "orders"
 CHARACTERS = "characters of orders, spelt in full"
 TURNS = "'turn' lines"
 CONDITIONS = "conditions"
+ORDER_TESTS = "tests of whether an order succeeded"
 OPEN_COUNTS = f"counts of 'up to' more than {FEW_PIECES} pieces"
 
 MOST = {
@@ -21,6 +23,7 @@ MOST = {
     CHARACTERS: 40_000,
     TURNS: 50,
     CONDITIONS: 500,
+    ORDER_TESTS: 50,
     LEGS: 150,
     OPEN_COUNTS: 50,
     TRADES: 100,
@@ -50,7 +53,9 @@ class PacketSize:
         if order is None:
             return
         if order.conditions:
-            self.add(CONDITIONS, len(order.conditions))
+            tests = [test for test, _ in simple_tests(order.conditions)]
+            self.add(CONDITIONS, len(tests))
+            self.add(ORDER_TESTS, sum(isinstance(test, OrderTest) for test in tests))
         if (form := FORM_OF[type(order)]).counts_as:
             self.add(form.counts_as, form.count(order, self._rules))
         for lot in open_lots(order):

@@ -1,5 +1,7 @@
 """The body of a packet as orders by turn, with every error in it."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from ledger.orders.cursor import Cursor
 from ledger.orders.grammar import parse_order, spell
 from ledger.orders.limits import TURNS, PacketSize
 from ledger.orders.names import Vocabulary
+from ledger.orders.numbering import Numbering, NumberingError, orders_tested, renumbered
 from ledger.orders.words import (
     MAX_LINE_LENGTH,
     OrderError,
@@ -41,6 +44,17 @@ class Reading(NamedTuple):
     turns: tuple[int, ...]
     """The turns whose packets this one replaces."""
     errors: list[Problem]
+    numbering: Numbering
+
+    @property
+    def tested(self) -> dict[int, int]:
+        """By line, the number of each order that a condition tests."""
+        return {
+            self.numbering.line_of(test.number, line.turn): test.number
+            for line in self.lines
+            if line.order.conditions
+            for test in orders_tested(line.order)
+        }
 
     @property
     def queued(self) -> tuple[Line, ...]:
@@ -62,7 +76,7 @@ def read_packet(body: str, vocabulary: Vocabulary, turn: int, *, stored: bool = 
     lines: list[ReadLine] = []
     errors: list[Problem] = []
     turns: set[int] = set()
-    filing_for, size = turn, PacketSize(vocabulary.rules)
+    filing_for, size, numbering = turn, PacketSize(vocabulary.rules), Numbering()
     for number, text in enumerate(split_lines(body), 1):
         code, line = code_of(text), None
         if not (code[:1].isalpha() or split_words(code)):
@@ -74,18 +88,58 @@ def read_packet(body: str, vocabulary: Vocabulary, turn: int, *, stored: bool = 
                 turns |= {filing_for} - {turn}
             else:
                 words = vocabulary if is_explained else vocabulary.without_hints
-                lines.append(line := _read_line(number, filing_for, text, words))
+                lines.append(line := _read_line(number, filing_for, text, words, numbering))
         except OrderError as error:
-            is_corrected = is_explained and not is_turn
+            is_corrected = is_explained and not (is_turn or isinstance(error, NumberingError))
             message = with_correction(error, text, vocabulary) if is_corrected else str(error)
             errors.append(Problem(number, message))
+        if not is_turn:
+            numbering.add(number, filing_for, line.order if line else None)
         if not stored:
             _count(size, code[:MAX_LINE_LENGTH], line, is_turn)
     turns.update(line.turn for line in lines if line.order.is_queued)
     errors += _misplaced_passes(lines)
     if not (lines or errors or turns):
         errors.append(Problem(1, "The packet has no orders. To do nothing, write 'pass'."))
-    return Reading(lines, tuple(sorted(turns)), sorted(errors))
+    return Reading(lines, tuple(sorted(turns)), sorted(errors), numbering)
+
+
+def rearranged(
+    body: str,
+    vocabulary: Vocabulary,
+    turn: int,
+    sequence: Sequence[int],
+    results: Mapping[int, bool] | None = None,
+) -> str:
+    """These lines of a packet, where 0 is a blank one. Each test of an order follows that order.
+
+    `results` tells, by line, how orders that are left out turned out. A line that can then never
+    run is left blank.
+    """
+    written, words = ["", *split_lines(body)], vocabulary.as_stored.without_hints
+    reading = read_packet(body, vocabulary, turn, stored=True)
+    old, lines = reading.numbering, {line.number: line for line in reading.lines}
+    counts: Counter[int] = Counter()
+    numbers: dict[int, int | bool] = {**(results or {})}
+    kept = []
+    for number in sequence:
+        text, line = written[number], lines.get(number)
+        if line and (tests := orders_tested(line.order)):
+            new = {t.number: numbers.get(old.line_of(t.number, line.turn), 0) for t in tests}
+            text = _respelt(text, renumbered(line.order, new), words)
+        if number in old.turns:
+            counts[old.turns[number]] += bool(text)
+            numbers[number] = counts[old.turns[number]] if text else False
+        kept.append(text)
+    return "".join(f"{text}\n" for text in kept)
+
+
+def _respelt(text: str, order: forms.Order | None, vocabulary: Vocabulary) -> str:
+    """A line for the order, with its comment. It stays as typed if it still means that."""
+    if order is None or order == parse_order(text, vocabulary):
+        return text if order else ""
+    comment = "" if order.is_message else "".join(text.partition("#")[1:])
+    return f"{spell(order, vocabulary)}  {comment}".rstrip()
 
 
 def within_limits(body: str, vocabulary: Vocabulary) -> str:
@@ -110,8 +164,10 @@ def _count(size: PacketSize, code: str, line: ReadLine | None, is_turn: bool) ->
         size.add_line(len(code), None)
 
 
-def _read_line(number: int, turn: int, text: str, vocabulary: Vocabulary) -> ReadLine:
-    order = parse_order(text, vocabulary)
+def _read_line(
+    number: int, turn: int, text: str, vocabulary: Vocabulary, numbering: Numbering
+) -> ReadLine:
+    order = numbering.resolved(parse_order(text, vocabulary), turn)
     spelt = spell(order, vocabulary)
     # The standard spelling is what is stored, and it must be readable when its time comes.
     if len(spelt) > MAX_LINE_LENGTH:

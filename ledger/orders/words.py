@@ -22,6 +22,19 @@ CLAUSE_WORDS = frozenset(
     | {"except", "forfeit", "instead", "secret"}
 )
 OPERATORS = {"<": "<", "<=": "<=", "=": "=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
+IN_WORDS = {
+    "at least": ">=",
+    "at most": "<=",
+    "more than": ">",
+    "greater than": ">",
+    "better than": ">",
+    "less than": "<",
+    "fewer than": "<",
+    "over": ">",
+    "above": ">",
+    "under": "<",
+    "below": "<",
+}
 HOLDS = frozenset({"hold", "holds", "do", "does", "don", "doesn"})
 BOUNDARIES = frozenset({END, ":", "up", "price", *SEPARATORS, *CLAUSE_WORDS, *OPERATORS, *HOLDS})
 """The words at which a name stops, unless it is spelt in full with them inside."""

@@ -40,6 +40,7 @@ _POWER_KEYS = (
     "defaults",
     "wronged",
     "bought",
+    "deeds",
 )
 _OFFICER_KEYS = ("name", "rank", "offense", "defense", "post", "status", "captor")
 _DEAL_KEYS = ("power", "terms", "status", "turn", "agreed", "paid_to")
@@ -53,6 +54,7 @@ _PLAIN_KEYS = (
     "taken",
     "fortuna",
     "free_units_due",
+    "deeds",
     "ending",
 )
 

@@ -13,6 +13,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import SECRETS, Count, Money, Ruleset
 from ledger.game.state import (
     REFEREE,
+    Deed,
     Fallout,
     Intel,
     Officer,
@@ -36,6 +37,7 @@ from ledger.util.text_files import parse_toml, read_text
 
 CASE_KEYS = ("title", "turns", "stages", "rules", "orders", "dice", "draws", "expect")
 _Stacks = dict[str, dict[str, dict[str, Count]]]
+_Deeds = Annotated[list[Deed], Meta(max_length=5_000)]
 
 
 class _OfficerData(Struct):
@@ -71,6 +73,7 @@ class _PowerData(Struct):
     defaults: list[int] = []
     wronged: dict[str, int] = {}
     bought: list[str] = []
+    deeds: _Deeds = []
     officers: dict[str, _OfficerData] = {}
 
 
@@ -96,6 +99,7 @@ class _PositionData(Struct):
     resumes: dict[str, int] = {}
     fortuna: _Fortuna = field(default_factory=_Fortuna)
     free_units_due: bool = False
+    deeds: _Deeds = []
 
 
 def read_file(path: str | Path) -> dict[str, Any]:
@@ -129,6 +133,7 @@ def state_of(data: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:
         resumes=written.resumes,
         fortuna_discards=written.fortuna.discards,
         free_units_due=written.free_units_due,
+        deeds=_deeds("deeds", written.deeds, rules, terms),
     )
     if len(entered := written.fortuna.entered) == 2:
         need_known("fortuna.entered", entered[:1], rules.fortuna.deck)
@@ -173,6 +178,13 @@ def need_known(key: str, names: Iterable[str], known: Collection[str]) -> None:
         if name not in known:
             few = f" Choose from {', '.join(known)}." if 0 < len(known) <= 9 else ""
             raise LedgerError(f"{key}: '{name}' is not known here.{suggest(name, known) or few}")
+
+
+def _deeds(key: str, deeds: list[Deed], rules: Ruleset, terms: Terms) -> list[Deed]:
+    for deed in deeds:
+        need_known(key, [deed.power, deed.victim or deed.power], terms.players)
+        need_known(key, filter(None, [deed.area]), rules.board.areas)
+    return deeds
 
 
 def _space(rules: Ruleset, written: _PositionData, resource: str) -> int:
@@ -258,6 +270,7 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
         standing=written.standing,
         wronged=written.wronged,
         bought=written.bought,
+        deeds=_deeds(f"{path}.deeds", written.deeds, rules, state.terms),
     )
     for company in written.damaged:
         fallout = public.fallout.get(rules.board.companies[company].area)

@@ -44,6 +44,7 @@ def position_of(state: State) -> dict[str, Any]:
     rare = {
         "free_units_due": public.free_units_due,
         "deals": written_deals(state),
+        "deeds": public.deeds,
         "ending": public.ending,
         "rules": overrides_of(rules),
     }
@@ -88,7 +89,7 @@ def _power(state: State, power: str) -> dict[str, Any]:
     }
     rare: dict[str, Any] = {"breaches": seat.breaches, "defaults": seat.defaults}
     if private:
-        rare["wronged"] = private.wronged
+        rare["wronged"], rare["deeds"] = private.wronged, private.deeds
         rare["bought"] = [name for name in private.bought if name in private.companies]
     fields |= {key: value for key, value in rare.items() if value}
     if private is None:

@@ -1,31 +1,27 @@
 """A turn's orders: reading them from the packets, and carrying one out or letting it lapse."""
 
-import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.orders import OrderError, parse_order, vocabulary
-from ledger.orders.forms import Comparison, Holding, Order
+from ledger.orders.forms import AllOf, Order
+from ledger.orders.numbering import orders_tested
+from ledger.rules.conditions import reasons
+from ledger.rules.conditions.outcomes import has_succeeded
+from ledger.rules.conditions.truth import awaits_play, could_be, holds
 from ledger.rules.table import Lapse, Table
 
 Action = Callable[[Table, str, Any], Iterator[None] | None]
 """Carries out an order. One that takes several steps, such as a repeated attack, yields between."""
 
 _SHORT_LIST = 32
-
-OPERATORS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 
 
 class Unreadable(Order, frozen=True):
@@ -41,18 +37,28 @@ class Item(Struct, frozen=True):
     line: int
     text: str
     order: Order
+    is_tested: bool = False
+    """Whether a later line's condition asks how it turned out."""
+
+
+PutOff = Callable[[Item], bool]
+"""Asked as an order's go comes. If it says so, the order is left for later."""
 
 
 def read_items(state: State, turn: int) -> list[Item]:
     words = vocabulary(state)
-    items = []
+    items: list[Item] = []
     for power in state.terms.players:
         packet = state.private[power].packets.get(turn)
+        first = len(items)
         for line in packet.lines if packet else ():
             try:
                 order = parse_order(line.text, words)
             except OrderError as error:
                 order = Unreadable(str(error))
+            for test in orders_tested(order) if order.conditions else ():
+                if first <= (place := first + test.number - 1) < len(items):
+                    items[place] = replace(items[place], is_tested=True)
             items.append(Item(power, line.number, line.text, order))
     return items
 
@@ -70,24 +76,22 @@ def has_begun(table: Table, item: Item) -> bool:
 
 def conditions_hold(state: State, item: Item) -> bool:
     conditions = item.order.conditions
-    return not conditions or all(_holds(state, item.power, test) for test in conditions)
+    return not conditions or all(holds(state, item.power, test) for test in conditions)
 
 
-def _holds(state: State, power: str, condition: Comparison | Holding) -> bool:
-    if isinstance(condition, Holding):
-        holders = state.occupants(condition.area) or [state.holder(condition.area)]
-        wanted = {"me": power, "nobody": ""}.get(condition.holder, condition.holder)
-        return (wanted in holders) != condition.negated
-    if condition.subject == "price":
-        actual = state.price(condition.item)
-    else:
-        vault = state.private[power].vault
-        actual = vault.get(condition.item) or state.stock(power, condition.item)
-    return bool(OPERATORS[condition.operator](actual, condition.value))
+def must_wait(state: State, item: Item) -> bool:
+    """Whether an order's condition is false, but what is yet to be played could make it true."""
+    if conditions_hold(state, item):
+        return False
+    is_open = partial(awaits_play, state, item.power)
+    return could_be(True, state, item.power, AllOf(item.order.conditions), is_open)
 
 
-def run_in_steps(table: Table, item: Item, action: Action) -> Iterator[None]:
-    """Carry out an order, yielding between its steps so that other powers can act."""
+def run_in_steps(table: Table, item: Item, action: Action, is_all: bool = True) -> Iterator[None]:
+    """Carry out an order, yielding between its steps so that other powers can act.
+
+    Unless the action `is_all` of the order, its caller records the result or the lapse.
+    """
     if not table.state.public.seats[item.power].playing:
         return
     outer = table.cause
@@ -96,11 +100,14 @@ def run_in_steps(table: Table, item: Item, action: Action) -> Iterator[None]:
     table.cause = cause = table.emit(begun, "order.sequence").seq
     try:
         if item.order.conditions and not conditions_hold(table.state, item):
-            raise Lapse("its condition does not hold", "order.conditions")
+            raise reasons.unmet(table.state, item.power, item.order.conditions)
         for _ in action(table, item.power, item.order) or ():
             table.cause = outer
             yield
             table.cause = cause
+        if item.is_tested and is_all:
+            table.cause, since = cause, table.events_after(cause)
+            record_result(table, item, has_succeeded(table.state, item.power, item.order, since))
     except Lapse as lapse:
         table.cause = cause
         record_lapse(table, item, lapse)
@@ -110,10 +117,17 @@ def run_in_steps(table: Table, item: Item, action: Action) -> Iterator[None]:
 def record_lapse(table: Table, item: Item, lapse: Lapse) -> None:
     lapsed = ev.OrderLapsed(item.power, item.line, item.text, lapse.reason, audience=(item.power,))
     table.emit(lapsed, lapse.rule)
+    record_result(table, item, succeeded=False)
 
 
-def carry_out(table: Table, item: Item, action: Action) -> None:
-    for _ in run_in_steps(table, item, action):
+def record_result(table: Table, item: Item, succeeded: bool) -> None:
+    if item.is_tested:
+        judged = ev.OrderJudged(item.power, item.line, succeeded, audience=(item.power,))
+        table.emit(judged, "order.success")
+
+
+def carry_out(table: Table, item: Item, action: Action, is_all: bool = True) -> None:
+    for _ in run_in_steps(table, item, action, is_all):
         pass
 
 
@@ -124,20 +138,36 @@ def refuse(table: Table, item: Item, lapse: Lapse) -> None:
     carry_out(table, item, action)
 
 
-def in_sequence(table: Table, powers: Sequence[str], items: Sequence[Item], action: Action) -> None:
+def _never(item: Item) -> bool:
+    return False
+
+
+def in_sequence(
+    table: Table,
+    powers: Sequence[str],
+    items: Sequence[Item],
+    action: Action,
+    put_off: PutOff = _never,
+) -> None:
     """Each power carries out all of its orders."""
     for power in powers:
         for item in items:
-            if item.power == power:
+            if item.power == power and not put_off(item):
                 carry_out(table, item, action)
 
 
-def in_rotation(table: Table, powers: Sequence[str], items: Sequence[Item], action: Action) -> None:
+def in_rotation(
+    table: Table,
+    powers: Sequence[str],
+    items: Sequence[Item],
+    action: Action,
+    put_off: PutOff = _never,
+) -> None:
     """The powers take one step each in rotation, until all their orders are done."""
 
     def steps_of(power: str) -> Iterator[bool]:
         for item in items:
-            if item.power == power:
+            if item.power == power and not put_off(item):
                 for _ in run_in_steps(table, item, action):
                     yield True
                 yield True

@@ -8,8 +8,10 @@ from ledger.game import events as ev
 from ledger.game.deals import DUE_STAGE
 from ledger.game.state import State
 from ledger.orders import forms
+from ledger.orders.numbering import orders_tested
 from ledger.orders.verbs import FORM_OF
 from ledger.rules import fortuna
+from ledger.rules.conditions.truth import tested_line
 from ledger.rules.deals import debts, making
 from ledger.rules.economy import arms, building, market, repairs, research, trades, upkeep
 from ledger.rules.forces import movement
@@ -17,10 +19,12 @@ from ledger.rules.order_queue import (
     Action,
     Item,
     Unreadable,
+    carry_out,
     conditions_hold,
     has_begun,
     in_rotation,
     in_sequence,
+    must_wait,
     order_of_play,
     refuse,
 )
@@ -197,26 +201,72 @@ def _is_due(table: Table, item: Item) -> bool:
     return True
 
 
+class _Waiting:
+    """The orders of a stage that wait for something to react to, in the sequence written."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.items: list[Item] = []
+
+    def put_off(self, item: Item) -> bool:
+        """Research and the pooled market are each played once, so neither can wait."""
+        order, table = item.order, self._table
+        if not order.conditions or isinstance(order, forms.Research):
+            return False
+        is_pooled = isinstance(order, forms.MarketOrder) and table.rules.options.pooled_market
+        if waits := not is_pooled and must_wait(table.state, item):
+            self.items.append(item)
+        return waits
+
+    def take_when_one_can_go(self) -> list[Item]:
+        """If none can, those that others wait on lapse first, since that may set the others off."""
+        table = self._table
+        while self.items and all(must_wait(table.state, item) for item in self.items):
+            awaited = {
+                (item.power, tested_line(table.state, item.power, test))
+                for item in self.items
+                for test in orders_tested(item.order)
+            }
+            first = [item for item in self.items if (item.power, item.line) in awaited][:1]
+            for item in first or self.items:
+                carry_out(table, item, dispatch)
+            self.items = [item for item in self.items if first and item is not first[0]]
+        taken, self.items = self.items, []
+        return taken
+
+
 def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> None:
-    reserves = queues.reserves
-    candidates = {item.power for item in due}
-    playing = [power for power in table.state.playing() if power in candidates]
-    bidders = [power for power in playing if _bids(table, power, due, reserves)]
-    if not bidders:
-        return
-    table.emit(ev.BidsShown(tuple(bidders)), "turn.bids")
-    powers = order_of_play(table, bidders)
-    if table.stage in (3, 7) and table.rules.options.pooled_market:
+    waiting = _Waiting(table)
+    powers = _take_bids(table, due, queues.reserves, waiting)
+    if powers and table.stage in (3, 7) and table.rules.options.pooled_market:
         lots = [i for i in due if i.power in powers and isinstance(i.order, forms.MarketOrder)]
         market.clear_together(table, lots)
         due = [item for item in due if not isinstance(item.order, forms.MarketOrder)]
-    if table.stage == 6:
+    if powers and table.stage == 6:
         due = _play_research(table, powers, due)
     may_ransom = table.stage == 4 and (
         queues.ransoms or any(deal.on_capture for deal in table.state.deals())
     )
     action = partial(_attack_then_ransom, queues.ransoms) if may_ransom else dispatch
-    (in_sequence if table.stage in (5, 6) else in_rotation)(table, powers, due, action)
+    play = in_sequence if table.stage in (5, 6) else in_rotation
+    play(table, powers, due, action, waiting.put_off)
+    while due := waiting.take_when_one_can_go():
+        late = [item for item in due if item.power not in powers]
+        powers += _take_bids(table, late, queues.reserves, waiting)
+        play(table, powers, due, action, waiting.put_off)
+
+
+def _take_bids(
+    table: Table, due: Sequence[Item], reserves: Sequence[Item], waiting: _Waiting
+) -> list[str]:
+    """The bidders, in their order of play."""
+    candidates = {item.power for item in due}
+    playing = [power for power in table.state.playing() if power in candidates]
+    bidders = [power for power in playing if _bids(table, power, due, reserves, waiting)]
+    if not bidders:
+        return []
+    table.emit(ev.BidsShown(tuple(bidders)), "turn.bids")
+    return order_of_play(table, bidders)
 
 
 def _play_research(table: Table, powers: Sequence[str], due: Sequence[Item]) -> list[Item]:
@@ -250,8 +300,10 @@ def _attack_then_ransom(
     settle()
 
 
-def _bids(table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item]) -> bool:
-    """Whether a power plays this stage. If it does not, its orders for the stage lapse."""
+def _bids(
+    table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item], waiting: _Waiting
+) -> bool:
+    """Whether a power plays this stage. If it does not, its orders for the stage wait or lapse."""
     state, turn = table.state, table.rules.turn
     mine = [item for item in due if item.power == power]
     reserved = {
@@ -271,7 +323,8 @@ def _bids(table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item
         return True
     else:
         lapse = Lapse("there is nothing to repair", "build.repairs")
-    for item in mine:
+    # A lapse can make a later line's condition true, so those that wait are found first.
+    for item in [item for item in mine if not waiting.put_off(item)]:
         refuse(table, item, lapse)
     return False
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain, takewhile
 from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
@@ -96,6 +97,7 @@ class Recorder:
         self.cause = 0
         self.step = ""
         self._recorded = deque(recorded)
+        self._replayed: list[ev.Event] = []
 
     @property
     def next_seq(self) -> int:
@@ -118,6 +120,11 @@ class Recorder:
             self._record(ev.HoldingsChanged(), rule, tuple(shown), event.seq)
         return event
 
+    def events_after(self, seq: int) -> list[ev.Event]:
+        """Those that are being played again count too."""
+        newest_first = chain(reversed(self.events), reversed(self._replayed))
+        return [*takewhile(lambda event: event.seq > seq, newest_first)][::-1]
+
     def _record(self, event: E, rule: str, transfers: Transfers, cause: int) -> E:
         state = self.state
         event = replace(
@@ -133,6 +140,8 @@ class Recorder:
             self.events.append(event)
         elif event != (recorded := self._recorded.popleft()):
             raise Diverged(recorded, event)
+        else:
+            self._replayed.append(event)
         evolve(state, event)
         if event.heads_step:
             self.step, self.cause = event.step, event.seq

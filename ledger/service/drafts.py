@@ -10,7 +10,8 @@ from sqlalchemy import select
 from ledger.engine.receipts import Receipt
 from ledger.game import events as ev
 from ledger.game.state import Packet, State
-from ledger.orders import EMPTY_PACKET
+from ledger.orders import EMPTY_PACKET, vocabulary
+from ledger.orders.packets import rearranged
 from ledger.service.access.identity import Identity
 from ledger.service.commands import Ledger
 from ledger.service.filing.submissions import Submission, storable, with_outlook
@@ -96,7 +97,12 @@ def _text_of(packet: Packet, event: ev.Event | None, view: State) -> str:
     turn = view.public.turn
     if isinstance(event, ev.PacketFiled) and event.turn == turn and not packet.begun:
         return event.text
-    return "".join(f"{line.text}\n" for line in packet.lines if line.number not in packet.begun)
+    text = "".join(f"{line.text}\n" for line in packet.lines)
+    if not packet.begun:
+        return text
+    numbers, begun = dict(enumerate((line.number for line in packet.lines), 1)), set(packet.begun)
+    results = {n: packet.results.get(line, False) for n, line in numbers.items() if line in begun}
+    return rearranged(text, vocabulary(view), turn, sorted(numbers.keys() - results), results)
 
 
 def save(ledger: Ledger, player: Identity, text: str, seen: Seen) -> Draft:

@@ -25,7 +25,12 @@ def receipt_blocks(receipt: Receipt, rules: Ruleset) -> list[Block]:
             _remarks(receipt.errors),
         ]
     orders = [
-        [str(line), text if turn == receipt.turn else f"(turn {turn}) {text}"]
+        [
+            str(line),
+            f"(turn {turn}) " * (turn != receipt.turn)
+            + text
+            + f"  # order {receipt.tested.get(line)}" * (line in receipt.tested),
+        ]
         for (line, turn), text in zip(receipt.lines, receipt.orders, strict=True)
     ]
     has_ranges = any(map(_cash_range, receipt.preview))

@@ -3,6 +3,7 @@
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import SECRETS
 from ledger.orders import forms as f
+from ledger.orders.conditions import joined, negated
 from tests.orders.draws import builds, integers, just, one_of, sampled_from, some
 from tests.orders.games import FULL
 
@@ -43,6 +44,22 @@ condition = one_of(
     builds(f.Comparison, just("own"), resource | weapon, operator, integers(0, 9999)),
     builds(f.Holding, power | neutral | sampled_from(["me", "nobody"]), area, flag),
 )
+when = sampled_from(["this turn", "last turn", "this turn or last"])
+doer, victim = blank_or(power), blank_or(power | just("me"))
+owner = blank_or(power | neutral | sampled_from(["me", "enemy"]))
+simple_test = one_of(
+    condition,
+    builds(f.DeedTest, doer, sampled_from(["battle", "missiles"]), victim, blank_or(area), when),
+    builds(f.DeedTest, doer, sampled_from(["espionage", "saboteur", "assassin", "breach"]), victim),
+    builds(f.DeedTest, doer, just("nonpayment"), sampled_from(["", "me"]), just(""), when),
+    builds(f.PactTest, sampled_from(["me", "usa"]), just("ussr")),
+    builds(f.OrderTest, integers(1, 500), flag),
+    builds(f.ForceTest, owner, blank_or(unit), area, operator, integers(0, 9999)),
+)
+any_condition = simple_test
+for _ in range(2):
+    group = builds(joined, sampled_from([f.AllOf, f.AnyOf]), some(any_condition))
+    any_condition = group | group.map(negated)
 
 
 def arms(**route):

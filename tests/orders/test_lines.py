@@ -161,7 +161,6 @@ def test_loose_spelling(loose, tidy):
         ("if ussr oil > 1: resign", "only your own stocks"),
         ("if odds > 60%: standing counterattack", "at the end of a standing order"),
         ("if cash > 1, resign", "A colon must come"),
-        ("if oil > 1 or oil < 1: resign", "'and' only"),
         ("if cash > 1: wait", "cannot take a condition"),
         ("at stage 3 sell 1 oil", "only with a mission"),
         ("at stage 3 coup Iran at stage 5", "twice"),

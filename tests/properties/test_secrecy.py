@@ -204,3 +204,29 @@ def test_a_disclosure_is_noticed():
         "SuppliesSpent",
         "DefenderResisted",
     ]
+
+
+def test_no_condition_tells_of_a_secret_pact_or_of_a_creditor():
+    """The keeper defaults on a rival in both games, and has a secret pact with it in one."""
+    partner, prober = OTHERS[:2]
+    tests = (
+        f"{KEEPER} has a pact with {partner}",
+        f"{partner} has no pact with {KEEPER}",
+        f"{KEEPER} defaulted on me or my pact with {KEEPER} stands",
+        f"{KEEPER} defaulted and order 1 failed",
+    )
+    probes = "\n".join(f"if {test}: buy 1 oil" for test in tests)
+    games = [Game(5, NEIGHBOURS, position={"turn": 2}, expansions="none") for _ in range(2)]
+    for game, pact in zip(games, ("\npact with {} until turn 5 secret", ""), strict=True):
+        game.file(KEEPER, f"trade with {partner} give 90000 on turn 3 get 1{pact.format(partner)}")
+        game.file(partner, f"trade with {KEEPER} give 1 get 90000 on turn 3{pact.format(KEEPER)}")
+        game.resolve()
+    assert [bool(game.state.pacts(KEEPER, partner)) for game in games] == [True, False]
+    assert receipt(games[0], prober, probes) == receipt(games[1], prober, probes)
+    seen = []
+    for game in games:
+        game.file(prober, probes)
+        game.resolve()
+        seen.append([plain(event) for event in game.events if event.visible_to(prober)])
+    assert seen[0] == seen[1]
+    assert [lapse.line for lapse in games[0].of_type(ev.OrderLapsed)] == [1, 3]

@@ -13,6 +13,7 @@ from ledger.game.accounts import Counts
 from ledger.game.ruleset import STAGE_NAMES
 from ledger.orders import parse_order, vocabulary
 from ledger.orders.forms import Battle
+from ledger.orders.numbering import orders_tested
 from ledger.orders.verbs import FORM_OF
 from ledger.rules.stages import stage_of
 
@@ -29,6 +30,10 @@ class LinePreview(Struct, frozen=True):
     cost: Counts
     odds: Chances | None
     estimate: Estimate | None
+    tested_as: int
+    """Its number in the conditions that test it, or 0 if none does."""
+    tests: list[int]
+    """The lines whose outcome its own condition tests."""
 
 
 class StageHoldings(StagePreview, frozen=True, kw_only=True):
@@ -70,6 +75,7 @@ def _lines(planner: Planner) -> list[LinePreview]:
     words = vocabulary(view)
     lines: list[LinePreview] = []
     odds_given = 0
+    tested = {(turn, receipt.tested.get(number)): number for number, turn in receipt.lines}
     for text, (number, turn) in zip(receipt.orders, receipt.lines, strict=True):
         order = parse_order(text, words)
         named = (getattr(order, field, "") for field in AREA_FIELDS)
@@ -86,6 +92,8 @@ def _lines(planner: Planner) -> list[LinePreview]:
                 cost=planner.line_cost(number),
                 odds=odds,
                 estimate=planner.line_estimate(number),
+                tested_as=receipt.tested.get(number, 0),
+                tests=[tested[turn, test.number] for test in orders_tested(order)],
             )
         )
     return lines

@@ -19,7 +19,8 @@ from ledger.game import events as ev
 from ledger.game.accounts import Counts, vault
 from ledger.game.board import RESOURCES
 from ledger.game.state import Private, State
-from ledger.orders import OrderError, forms, read_packet, vocabulary
+from ledger.orders import OrderError, Reading, forms, read_packet, vocabulary
+from ledger.orders.packets import rearranged
 from ledger.orders.words import split_lines
 from ledger.rules import stages
 from ledger.rules.personnel import officers
@@ -87,7 +88,7 @@ class Planner:
         self._state, self._filing = self._file(text)
         if not self._filing.receipt.accepted:
             self.errors = self._filing.receipt.errors if text.strip() else []
-            self._state, self._filing = self._file(_without(text, self.errors))
+            self._state, self._filing = self._file(self._without_errors())
         if not self._filing.packet:  # Else the packet that is on file would be played.
             self._state.private[power].packets.pop(view.public.turn, None)
         self._checkpoints: dict[int, _Checkpoint] = {}
@@ -100,6 +101,23 @@ class Planner:
             return state, file_packet(state, b"", self.power, text, _NO_TIME)
         except OrderError as error:
             return state, Filing(Receipt(accepted=False, errors=[Remark(0, str(error))]), [])
+
+    def _without_errors(self) -> str:
+        """The other lines keep their numbers. An order that cannot be read is taken to fail."""
+        faulty = {error.line: False for error in self.errors}
+        if 0 in faulty or not self.text.strip():
+            return ""
+        sequence = [n * (n not in faulty) for n in range(1, len(split_lines(self.text)) + 1)]
+        return rearranged(self.text, vocabulary(self.view), self.view.public.turn, sequence, faulty)
+
+    @cached_property
+    def reading(self) -> Reading:
+        """Of the draft as it is written."""
+        words, turn = vocabulary(self.view).without_hints, self.view.public.turn
+        try:
+            return read_packet(self.text, words, turn)
+        except OrderError:
+            return read_packet("", words, turn)
 
     @cached_property
     def receipt(self) -> Receipt:
@@ -125,15 +143,13 @@ class Planner:
     def with_line(self, line: str) -> "Planner":
         """The draft with one more line, which takes the place of any `pass`."""
         kept = self.text
-        try:
-            words = vocabulary(self.view).without_hints
-            read = read_packet(kept, words, self.view.public.turn).lines
-        except OrderError:
-            read = []
-        if passes := {each.number for each in read if each.order.stands_alone}:
+        if passes := {each.number for each in self.reading.lines if each.order.stands_alone}:
             kept = "\n".join(t for n, t in enumerate(split_lines(kept), 1) if n not in passes)
         return Planner(
-            self.view, self.power, f"{kept.rstrip()}\n{line}\n".lstrip("\n"), self.market
+            self.view,
+            self.power,
+            f"{kept.rstrip()}\n{line}\n" if kept.strip() else f"{line}\n",
+            self.market,
         )
 
     @cached_property
@@ -273,11 +289,3 @@ def cost_of(events: Iterable[ev.Event], power: str) -> Counts:
                 direction = (transfer.source in accounts) - (transfer.sink in accounts)
                 cost[transfer.item] += direction * transfer.count
     return {item: count for item, count in cost.items() if count}
-
-
-def _without(text: str, errors: list[Remark]) -> str:
-    """The other lines keep their numbers."""
-    faulty = {error.line for error in errors}
-    if 0 in faulty:
-        return ""
-    return "\n".join("" if n in faulty else line for n, line in enumerate(split_lines(text), 1))

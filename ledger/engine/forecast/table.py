@@ -15,6 +15,7 @@ from ledger.game.accounts import BANK, Transfers, move
 from ledger.game.board import RESOURCES
 from ledger.game.deals import DUE_STAGE
 from ledger.game.state import Private, State
+from ledger.orders.conditions import simple_tests
 from ledger.orders.forms import Comparison, Order
 from ledger.rules.deals.terms import trade_of
 from ledger.rules.economy import trades
@@ -139,4 +140,5 @@ def _trust_partners(state: State, power: str) -> None:
 
 
 def _tests_a_price(order: Order) -> bool:
-    return any(isinstance(c, Comparison) and c.subject == "price" for c in order.conditions)
+    tests = simple_tests(order.conditions) if order.conditions else ()
+    return any(isinstance(test, Comparison) and test.subject == "price" for test, _ in tests)

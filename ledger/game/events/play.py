@@ -53,6 +53,16 @@ class OrderLapsed(Event, frozen=True):
     traits = Trait.TOLD_APART
 
 
+class OrderJudged(Event, frozen=True):
+    """How an order turned out. It is recorded only for one that a condition tests."""
+
+    power: str
+    line: int
+    succeeded: bool
+
+    traits = Trait.BOOKKEEPING
+
+
 class ChoiceLapsed(Event, frozen=True):
     """A standing order, an answer or the rest of an order could not be carried out."""
 

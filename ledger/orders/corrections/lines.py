@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from ledger.orders.conditions import read_conditions
 from ledger.orders.corrections.blanks import fill_in
@@ -26,6 +28,10 @@ _MOST_WORDS = 40
 _OPENING = re.compile(
     r"((please|also|now|i|we|want to|wish to|(would|d) like to|will|ll|let s|lets|,) )*"
 )
+_IF = re.compile(r"(?:only )?(if|when|unless)\b", re.I)
+_COLON = re.compile(r"(?:,? then)? ?:(?: ?then\b)?", re.I)
+_THEN = re.compile(r",? then\b,?|,", re.I)
+_TRAILING_IF = re.compile(r"(?!standing)(.+?),? (?:but )?(?:only )?(if|when|unless) (.+)", re.I)
 _HINT = re.compile(r" (Did you mean|Put '#') .*")
 _BEGINS_MESSAGE = re.compile(
     r"""["']|(i|we|you|let|lets|shall|hello|hi|thanks|thank|sorry)\b""", re.IGNORECASE
@@ -44,19 +50,34 @@ def correction(text: str, vocabulary: Vocabulary) -> str:
     words = split_words(code)
     if len(words) > _MOST_WORDS or "key" in words or KEY_SHAPE.search(text):
         return ""
-    condition, order = "", printable(without_bullet(text))
-    if words[:1] == ["if"]:
-        tests, _, order = order.partition(":")
-        condition = f"{tests}: "
-        try:
-            read_conditions(Cursor(condition[2:], names))
-        except OrderError:
-            return ""
+    if not (parts := _condition_and_order(printable(without_bullet(text)), names)):
+        return ""
+    condition, order = parts
     for lines in _rewritings(order.strip(), names):
         offered = [_spelt(condition + line, names, is_open) for line, is_open in lines]
         if all(offered) and split_words(offered[0]) != words:
             return " and, on a line of its own, ".join(offered)
     return ""
+
+
+def _condition_and_order(text: str, names: Vocabulary) -> tuple[str, str] | None:
+    """The first is empty, or runs from `if` to the colon. None if it cannot be read."""
+    if opening := _IF.match(text):
+        rest = text[opening.end() :]
+        # With no colon, the order may follow `then` or a comma.
+        breaks = [*islice(_COLON.finditer(rest), 1), *_THEN.finditer(rest.partition(":")[0])]
+        splits = [(opening[1], rest[: each.start()], rest[each.end() :]) for each in breaks]
+    elif (closing := _TRAILING_IF.fullmatch(code_of(text))) and ":" not in text:
+        splits = [(closing[2], closing[3], closing[1])]
+    else:
+        return "", text
+    for word, tests, order in splits:
+        condition = f"if not ({tests}): " if word.lower() == "unless" else f"if {tests.strip()}: "
+        with suppress(OrderError):
+            read_conditions(Cursor(condition[2:], names))
+            if any(map(verbs_meant, split_words(order)[:6])) and not _IF.match(order.strip()):
+                return condition, order
+    return None if opening else ("", text)
 
 
 def _spelt(line: str, names: Vocabulary, is_open: bool) -> str:

@@ -4,21 +4,9 @@ from typing import Any
 
 from ledger.orders.cursor import Cursor
 from ledger.orders.forms import StrengthTest
+from ledger.orders.words import IN_WORDS
 
 SUBJECTS = ("firepower", "odds", "missiles", "satellites")
-_IN_WORDS = {
-    "at least": ">=",
-    "at most": "<=",
-    "more than": ">",
-    "greater than": ">",
-    "better than": ">",
-    "less than": "<",
-    "fewer than": "<",
-    "over": ">",
-    "above": ">",
-    "under": "<",
-    "below": "<",
-}
 
 
 def at_tests(line: Cursor) -> bool:
@@ -56,7 +44,7 @@ def _test(line: Cursor) -> StrengthTest:
 
 def _operator(line: Cursor) -> Any:
     for phrase in (f"{line.peek()} {line.peek(1)}", line.peek()):
-        if phrase in _IN_WORDS:
+        if phrase in IN_WORDS:
             line.at += len(phrase.split())
-            return _IN_WORDS[phrase]
+            return IN_WORDS[phrase]
     return line.operator()

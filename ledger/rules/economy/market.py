@@ -10,7 +10,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
 from ledger.orders.forms import MarketOrder
-from ledger.rules.order_queue import Item, carry_out, record_lapse
+from ledger.rules.order_queue import Item, carry_out, record_lapse, record_result
 from ledger.rules.requirements import need_cash, need_room, need_stock
 from ledger.rules.table import Lapse, Table
 
@@ -116,7 +116,7 @@ def clear_together(table: Table, items: Sequence[Item]) -> None:
         def offer(table: Table, power: str, order: MarketOrder, item: Item = item) -> None:
             offers.append(_Offer(item, order, table.cause, order.lot.count))
 
-        carry_out(table, item, offer)
+        carry_out(table, item, offer, is_all=False)
     outer = table.cause
     for resource in RESOURCES:
         pool = [offer for offer in offers if offer.order.lot.kind == resource]
@@ -128,6 +128,7 @@ def clear_together(table: Table, items: Sequence[Item]) -> None:
             table.cause = entry.cause
             record = record_sale if entry.order.selling else _record_purchase
             record(table, entry.item.power, resource, entry.count, price)
+            record_result(table, entry.item, succeeded=True)
     table.cause = outer
 
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from ledger.game.state import State
 from ledger.orders.forms import StrengthTest
 from ledger.orders.standing.strength_tests import spell_test
+from ledger.rules.conditions.truth import OPERATORS
 from ledger.rules.forces.territory import strength
-from ledger.rules.order_queue import OPERATORS
 from ledger.rules.personnel import officers
 from ledger.rules.requirements import has_stock, sets
 from ledger.rules.table import Lapse

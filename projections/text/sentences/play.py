@@ -73,6 +73,11 @@ def _order_lapsed(e: ev.OrderLapsed, w: Words) -> str:
 
 
 @sentence.register
+def _order_judged(e: ev.OrderJudged, w: Words) -> str:
+    return f"{w.name(e.power)}'s line {e.line} has {'succeeded' if e.succeeded else 'failed'}."
+
+
+@sentence.register
 def _choice_lapsed(e: ev.ChoiceLapsed, w: Words) -> str:
     return stopped(f"For {w.name(e.power)}, {e.what} lapses: {proper(e.reason)}")
 

@@ -100,7 +100,9 @@ def _overview(rules: Ruleset, examples: dict[str, str]) -> list[Block]:
     return [
         *_topic(rules, "turn")[:2],
         Grid("Orders, one a line", ["Stage", "Example"], rows),
-        paragraph("Ask `help VERB` for an order's forms, and `costs` for the prices."),
+        paragraph(
+            "Ask `help VERB` for an order's forms, `help if` for conditions, `costs` for prices."
+        ),
         _topic_list(rules),
     ]
 

@@ -225,6 +225,34 @@ def _pacts(rules: Ruleset) -> Sentences:
     yield "Nothing prevents a breach, but everyone is told, and you pay any forfeit."
 
 
+def _conditions(rules: Ruleset) -> Sentences:
+    yield (
+        "Put `if CONDITION:` before an order, as in `if ussr attacks me: launch 1 nuke at Kola`. "
+        "Join tests with `and`, `or`, `not` and brackets. Each tests only what you may know."
+    )
+    yield (
+        "The position: `oil price >= 500`, `cash < 2000`, `nukes > 0`, `ussr holds Kola`, "
+        "`ussr armies in Kola >= 3`, `enemy units in Kola = 0`, `my pact with ussr stands`."
+    )
+    missions = ", `spied on me`, `sabotaged me`, `sent an assassin against me`"
+    yield (
+        "What a power, or `anyone`, did: `ussr attacked me`, `attacked Alaska`, `launched at me`, "
+        f"`broke a pact with me`, `defaulted on me`{missions * rules.uses('unconventional')}. "
+        "That covers this turn and last, unless you add `this turn` or `last turn`, or write "
+        "`attacks`. Any Stage 4 order is an attack, and a counterattack or retaliation is none."
+    )
+    yield (
+        "An order above: `order 2 succeeded`, `order 2 failed`, or `that succeeded` for the one "
+        "just above. Count the turn's orders from 1, without press or comments. An attack succeeds "
+        "if it clears the target; a strike or mission, if it hits; a search, if it finds; any "
+        "other order, if it does not lapse."
+    )
+    yield (
+        "An order that waits for a rival's deed, or for an order of yours, is played as soon as "
+        "the stage's other orders have made it true. Only then does it use up a stage."
+    )
+
+
 def _deadlines(rules: Ruleset) -> Sentences:
     yield (
         "A round is played at its deadline, or soon after everyone has filed. Until then a new "
@@ -259,6 +287,7 @@ TOPICS = {
     "fortuna": Topic(_fortuna, "earthquake earthquakes disease revolt", "fortuna"),
     "trades": Topic(_trades, "trade trading deals offer offers lend default"),
     "pacts": Topic(_pacts, "pact truce treaty peace forfeit"),
+    "conditions": Topic(_conditions, "condition conditional if unless react reactions"),
     "deadlines": Topic(_deadlines, "deadline round rounds packet packets"),
 }
 

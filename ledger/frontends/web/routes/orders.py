@@ -1,12 +1,12 @@
 """Writing, previewing and filing a turn's orders."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from litestar import get, post, put
 from litestar.concurrency import sync_to_thread
 from litestar.params import JSONBody
-from msgspec import UNSET, Struct, UnsetType, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from ledger.engine import choices
 from ledger.engine.choices import DraftPreview, FilledForm, Menu, Planner
@@ -25,7 +25,9 @@ from ledger.frontends.web.routes.costly import apart, costly
 from ledger.frontends.web.routes.teaching import Answer
 from ledger.game.events import Event
 from ledger.game.state import State
-from ledger.orders.words import MAX_LINES
+from ledger.orders import vocabulary
+from ledger.orders.packets import rearranged
+from ledger.orders.words import MAX_LINES, split_lines
 from ledger.service import drafts
 from ledger.service.drafts import Draft, Seen
 from ledger.service.filing.submissions import Submission
@@ -68,6 +70,10 @@ class ChoicesQuery(Text):
 class FormQuery(Text, kw_only=True):
     form: str
     values: dict[str, Any] = {}
+
+
+class Rearrangement(Text, kw_only=True):
+    lines: Annotated[list[int], Meta(max_length=MAX_LINES)]
 
 
 class OddsQuery(Text, kw_only=True):
@@ -178,6 +184,18 @@ def _preview(viewer: Viewer, data: Text) -> PreviewOnMap:
     return PreviewOnMap(**outlook, **_drawn(planner.view, planner.events))
 
 
+@post("/rearrange", status_code=200)
+async def rearrange(request: WebRequest, data: JSONBody[Rearrangement]) -> Text:
+    """These `lines` of a draft, in this sequence. A test of an order still tests that order."""
+    return await _plan(request, _rearranged, data)
+
+
+def _rearranged(viewer: Viewer, data: Rearrangement) -> Text:
+    view, known = viewer.view(), range(1, len(split_lines(data.text)) + 1)
+    sequence = [number for number in dict.fromkeys(data.lines) if number in known]
+    return Text(rearranged(data.text, vocabulary(view), view.public.turn, sequence))
+
+
 @post("/choices", status_code=200)
 async def legal_choices(request: WebRequest, data: JSONBody[ChoicesQuery]) -> Menu:
     """The orders that can be added to a draft; with `area`, those that start or end there."""
@@ -230,6 +248,7 @@ ROUTES = [
     save_draft,
     file_orders,
     preview,
+    rearrange,
     legal_choices,
     fill_form,
     plan_odds,

@@ -14,16 +14,27 @@ import { rememberedForms } from "./form.js";
  * Rearrange the draft's lines, unless it has changed since the plan was drawn.
  * @param {Session} session
  * @param {string} message
- * @param {(lines: string[]) => unknown} change
+ * @param {(numbers: number[]) => unknown} change Given the lines' numbers.
  */
-function editLines(session, message, change) {
-  const text = session.preview?.text;
-  if (text === undefined || text !== session.draft?.text) {
-    return session.nav.toast("The plan is not up to date yet. Try again, or edit the text.");
-  }
-  const lines = text.split("\n");
+async function editLines(session, message, change) {
+  const { preview, api, nav } = session;
+  const text = preview?.text ?? "";
+  const written = text.split("\n");
+  const lines = written.map((_, index) => index + 1);
   change(lines);
-  session.changeDraft(lines.join("\n"), message);
+  let changed = lines.map((line) => written[line - 1]).join("\n");
+  // Conditions name orders by number, and only the server can read a line.
+  if (preview?.lines.some(({ tests }) => tests.length) || preview?.errors.length) {
+    try {
+      changed = (await api.post("rearrange", { text, lines })).text;
+    } catch (error) {
+      return nav.toast(/** @type {Error} */ (error).message);
+    }
+  }
+  if (!preview || text !== session.draft?.text) {
+    return nav.toast("The plan is not up to date yet. Try again, or edit the text.");
+  }
+  session.changeDraft(changed, message);
   document.getElementById("panel")?.focus({ preventScroll: true });
 }
 
@@ -41,7 +52,7 @@ export function Order({ order, previous, preview }) {
   const { line, text, turn, odds, cost, estimate } = order;
   const written = preview.text.split("\n")[line - 1] ?? "";
   const comment = !text.includes("#") && /#\s*(.+)/.exec(written)?.[1];
-  const canRise = previous?.turn === turn && order.stage > 0;
+  const canRise = previous?.turn === turn && order.stage > 0 && order.tests.every((tested) => tested < previous.line);
   const rise = () =>
     editLines(session, `Moved up: ${text}`, (lines) =>
       lines.splice((previous?.line ?? line) - 1, 0, ...lines.splice(line - 1, 1)),
@@ -60,6 +71,7 @@ export function Order({ order, previous, preview }) {
       </button>
       ${comment && html`<p class="reason">${capitalised(comment)}</p>`}
       <p class="amounts">
+        ${order.tested_as > 0 && html`<span class="amount">Order ${order.tested_as}</span>`}
         ${odds && html`<span class="amount chance">${percent(odds.win)} to win</span>`}
         <${Cost} cost=${cost} estimate=${estimate} />
         ${estimate && html`<${Range} low=${estimate.low} high=${estimate.high} of=${estimate.kind === "search" ? "Search" : "Range"} />`}

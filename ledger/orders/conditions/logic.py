@@ -1,0 +1,61 @@
+"""Building and walking conditions. Each meaning is built in one shape, and so has one spelling."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ledger.orders.forms import AllOf, AnyOf, Condition, Holding, Not, SimpleTest
+
+
+def negated(condition: Condition) -> Condition:
+    if isinstance(condition, Holding):
+        return replace(condition, negated=not condition.negated)
+    return condition.part if isinstance(condition, Not) else Not(condition)
+
+
+def joined(kind: type[AllOf | AnyOf], conditions: Iterable[Condition]) -> Condition:
+    parts = [part for each in conditions for part in parts_of(kind, each)]
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
+
+
+def parts_of(kind: type[AllOf | AnyOf], condition: Condition) -> tuple[Condition, ...]:
+    return condition.parts if isinstance(condition, kind) else (condition,)
+
+
+def simple_tests(
+    conditions: Iterable[Condition], wanted: bool = True
+) -> Iterator[tuple[SimpleTest, bool]]:
+    """Each, with the value that would help the whole to hold."""
+    for each in conditions:
+        if isinstance(each, Not):
+            yield from simple_tests([each.part], not wanted)
+        elif isinstance(each, AllOf | AnyOf):
+            yield from simple_tests(each.parts, wanted)
+        else:
+            yield each, wanted
+
+
+def rewritten(
+    conditions: tuple[Condition, ...], change: Callable[[SimpleTest], Condition | bool]
+) -> tuple[Condition, ...] | None:
+    """A test may be changed for its value. None if the whole is then false."""
+    whole = _rewritten(AllOf(conditions), change)
+    if isinstance(whole, bool):
+        return () if whole else None
+    return parts_of(AllOf, whole)
+
+
+def _rewritten(
+    condition: Condition, change: Callable[[SimpleTest], Condition | bool]
+) -> Condition | bool:
+    if isinstance(condition, Not):
+        part = _rewritten(condition.part, change)
+        return not part if isinstance(part, bool) else negated(part)
+    if not isinstance(condition, AllOf | AnyOf):
+        return change(condition)
+    parts = [_rewritten(part, change) for part in condition.parts]
+    deciding = isinstance(condition, AnyOf)
+    if deciding in parts:
+        return deciding
+    left = [part for part in parts if not isinstance(part, bool)]
+    return joined(type(condition), left) if left else not deciding
