@@ -22,7 +22,7 @@ PLAYERS = ("usa", "ussr", "china")
 def played(usa, ussr="pass", ones=(), **more):
     """Every die is a 6, but for the powers in `ones`. Of two bidders, USA goes first."""
     dice = {power: [1 if power in ones else 6] * 40 for power in (*PLAYERS, "referee")}
-    dice["ussr"][0] = 1
+    dice["ussr"][0] = dice["china"][0] = 1
     case = {
         "players": PLAYERS,
         "powers": {"usa": dict.fromkeys(("grain", "oil", "minerals"), 6)},

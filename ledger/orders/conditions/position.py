@@ -1,6 +1,7 @@
 """Reading the tests of the position: prices, one's own holdings, areas and forces."""
 
 import re
+from typing import Any
 
 from ledger.orders import slots
 from ledger.orders.conditions.logic import negated
@@ -84,7 +85,7 @@ def _having(subject: str, rest: str, names: Vocabulary) -> Condition:
         line.accept("any", "some")
         value = line.number(least=0) if operator or line.at_number() else 1
     # Whoever has 4 has 3, but to have 0 is to have none.
-    symbol = OPERATORS[operator or (">=" if value else "=")]
+    symbol: Any = operator or (">=" if value else "=")
     who = Cursor(subject, names)
     who.accept("the", "a", "an", "any")
     if "in" not in line.words:

@@ -99,7 +99,12 @@ export function FormSheet({ form: id, values: preset, replaced }) {
   const lesson = useLesson();
   const otherOrders = () => (replaced ? ordersBefore(session, replaced) : draft?.text);
   /** @type {(values: Values) => Promise<FormOnMap>} */
-  const fill = (values) => api.post("form", { text: otherOrders(), form: id, values: { ...values, replaces: replaced?.line } });
+  const fill = (values) =>
+    api.post("form", {
+      text: otherOrders(),
+      form: id,
+      values: { ...values, replaces: replaced?.line },
+    });
   const { data, error } = useData(
     async () => ({ form: await fill(wanted), answers: wanted }),
     [wanted, session.choicesInputs],

@@ -52,7 +52,10 @@ export function Order({ order, previous, preview }) {
   const { line, text, turn, odds, cost, estimate } = order;
   const written = preview.text.split("\n")[line - 1] ?? "";
   const comment = !text.includes("#") && /#\s*(.+)/.exec(written)?.[1];
-  const canRise = previous?.turn === turn && order.stage > 0 && order.tests.every((tested) => tested < previous.line);
+  const canRise =
+    previous?.turn === turn &&
+    order.stage > 0 &&
+    order.tests.every((tested) => tested < previous.line);
   const rise = () =>
     editLines(session, `Moved up: ${text}`, (lines) =>
       lines.splice((previous?.line ?? line) - 1, 0, ...lines.splice(line - 1, 1)),
