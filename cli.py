@@ -3,6 +3,7 @@
 import atexit
 import gc
 
+from ledger.frontends.cli import club_commands  # noqa: F401
 from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands import (  # noqa: F401 (each adds its commands to `main`)
     db,

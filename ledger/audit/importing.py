@@ -9,14 +9,17 @@ from sqlalchemy import update
 from ledger.audit.findings import Audit
 from ledger.audit.sources import audit_export
 from ledger.engine.new_game import check_name
+from ledger.engine.seating import checked_name
 from ledger.exports.format import BadLine, Export, Header, open_export
 from ledger.exports.records import records_of
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
 from ledger.service.office import schedule
+from ledger.service.people import directory, listings
 from ledger.service.reading.queries import LedgerReader
 from ledger.store import tables
 from ledger.store.office.game_secrets import keep_secret
+from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import checked_address
 from ledger.util.progress import Progress
@@ -67,6 +70,11 @@ def _accept(export: Export, progress: Progress | None) -> Audit:
                 checked_address(seat.address)
         except LedgerError:
             raise BadLine(1, f"gives {power} an address that is not valid") from None
+        try:
+            for name in filter(None, [seat.name, *(each.name for each in seat.former)]):
+                checked_name(name)
+        except LedgerError:
+            raise BadLine(1, f"gives {power} a name that is not valid") from None
     return audit
 
 
@@ -80,7 +88,7 @@ def _restore(ledger: LedgerReader, game: str, export: Export) -> None:
         else:
             store.add_game(game, None, None)
         store.append_records(game, records_of(export.links()))
-        seats.add_players(store, game, _players(header, ledger.creation(game).terms.players))
+        _seat_players(store, game, header, ledger.creation(game).terms.players)
         for name, value in secrets.others.items() if secrets else ():
             keep_secret(store, game, name, value)
         row = update(tables.games).filter_by(name=game)
@@ -88,10 +96,34 @@ def _restore(ledger: LedgerReader, game: str, export: Export) -> None:
         connection.execute(row.values(mailed=header.events, checkpoint=note, imported_view=view))
         store.rebuild_snapshots(game)
         schedule.wake(store, game)
+        listings.update(store, game, store.state(game), ledger.clock())
 
 
-def _players(header: Header, powers: tuple[str, ...]) -> dict[str, seats.Player]:
+def _seat_players(store: Store, game: str, header: Header, powers: tuple[str, ...]) -> None:
     if not header.secrets:
-        return dict.fromkeys(powers, seats.Player(None))
-    seated = header.secrets.seats.items()
-    return {power: seats.Player(s.address, s.key_version, s.name) for power, s in seated}
+        seats.add_players(store, game, dict.fromkeys(powers, seats.Player(None)))
+        return
+    for power, seat in header.secrets.seats.items():
+        person = _person(store, seat.name, seat.address, confirmed=not seat.unconfirmed)
+        seats.add_players(
+            store, game, {power: seats.Player(seat.address, seat.key_version, person)}
+        )
+        left = {each.until: each.name for each in seat.former}
+        former = [
+            seats.FormerPlayer(power, seq, _person(store, name)) for seq, name in left.items()
+        ]
+        seats.add_former_players(store, game, former)
+
+
+def _person(
+    store: Store, name: str | None, address: str | None = None, *, confirmed: bool = False
+) -> int | None:
+    """Only an address can find someone here: a name in another store may be anyone's."""
+    name, address = checked_name(name) if name else "", address or ""
+    owners = [each for each in directory.at_address(store, address) if each.address_confirmed]
+    if confirmed and len(owners) == 1:
+        return owners[0].id
+    if not (name or address):
+        return None
+    person = directory.add(store, name, address, confirmed=False)
+    return directory.change(store, person, address_confirmed=confirmed and bool(address)).id

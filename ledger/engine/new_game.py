@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ledger.crypto.beacon import QUICKNET, require_library
 from ledger.engine.absences import checked_allowance
-from ledger.engine.seating import seat_powers
+from ledger.engine.seating import Entrant, read_entrant, seat_powers
 from ledger.game.events import DrawnSeat
 from ledger.game.presets import PRINTED
 from ledger.game.rulebook import Overrides, load_rules, read_overrides
@@ -21,7 +21,6 @@ from ledger.positions.reading import read_file, state_of
 from ledger.util.conversion import convert, merge
 from ledger.util.deadlines import next_deadline
 from ledger.util.errors import LedgerError
-from ledger.util.mail_syntax import checked_address
 from ledger.util.phrases import either
 
 BOT = "bot"
@@ -29,7 +28,7 @@ LEVELS = ("easy", "normal", "hard")
 DEFAULT_LEVEL = "normal"
 Dice = Literal["sealed", "table", "beacon"]
 Players = Mapping[str, str | None] | Iterable[str]
-"""Powers, each perhaps with its player's address, `bot` or `bot:LEVEL`."""
+"""Powers, each perhaps with its player: a name, an address or both, `bot` or `bot:LEVEL`."""
 
 
 class GameSetup(NamedTuple):
@@ -41,8 +40,8 @@ class GameSetup(NamedTuple):
     """The level of each power that a bot plays."""
     position: State | None = None
     draw: tuple[DrawnSeat, ...] = ()
-    names: Mapping[str, str] = {}
-    """Of the people who play, by power."""
+    entrants: Mapping[str, Entrant] = {}
+    """Whom the game master has named, by power."""
 
     @property
     def bots(self) -> tuple[str, ...]:
@@ -109,15 +108,16 @@ def validate_setup(
         for power, name in zip(powers, names, strict=True)
     }
     levels = {power: level for power in powers if (level := bot_level(seats[power]))}
-    addresses = {p: checked_address(a) if a and p not in levels else None for p, a in seats.items()}
+    entrants = {p: read_entrant(who) for p, who in seats.items() if who and p not in levels}
+    addresses = {p: entrants.get(p, Entrant()).address or None for p in powers}
     if dice == "beacon":
         require_library()
         terms = replace(terms, beacon=beacon or QUICKNET)
     if play_as is not None:
-        unreachable = [p for p in powers if not (by_link or addresses[p] or p in levels)]
+        unreachable = [p for p in powers if not (by_link or p in entrants or p in levels)]
         terms = replace(terms, host=_host(play_as, ruleset, terms, levels, unreachable))
     start = None if written is None else _starting_state(written, ruleset, terms)
-    return GameSetup(name, terms, ruleset, addresses, levels, start)
+    return GameSetup(name, terms, ruleset, addresses, levels, start, entrants=entrants)
 
 
 def _host(
@@ -129,11 +129,15 @@ def _host(
     if terms.dice == "table":
         raise LedgerError("A host who plays cannot also draw the referee's cards at a table.")
     if other := next((power for power in unreachable if power != host), None):
-        raise LedgerError(
-            f"A host who plays never sees the key of {rules.name(other)}, so it must go by mail."
-            f" Write `--player {other}=ADDRESS`."
-        )
+        raise needs_address(rules, other)
     return host
+
+
+def needs_address(rules: Ruleset, power: str) -> LedgerError:
+    return LedgerError(
+        f"A host who plays never sees the key of {rules.name(power)}, so it must go by mail."
+        f" Write `--player {power}=ADDRESS`."
+    )
 
 
 def _rules_of(expansions: str | Iterable[str], of_position: object, asked: Overrides) -> Ruleset:

@@ -31,10 +31,18 @@ class BadLine(LedgerError):
         self.number, self.fault = number, fault
 
 
+class FormerPlayer(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    until: Number
+    name: str | None = None
+
+
 class Seat(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     address: str | None
     key_version: Number
     name: str | None = None
+    unconfirmed: bool = False
+    """The address was typed in a lobby, so it does not say who they are."""
+    former: Annotated[tuple[FormerPlayer, ...], Meta(max_length=1000)] = ()
 
 
 class GameSecrets(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

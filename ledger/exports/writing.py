@@ -9,12 +9,14 @@ from ledger.exports.format import Header, Link
 from ledger.exports.records import stored_link
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
+from ledger.service.people import directory
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.sight import Sight
 from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.store import chain, codec
 from ledger.store.mapper import read_event
 from ledger.store.office.game_secrets import secrets_in
+from ledger.store.store import Store
 from ledger.util.atomic_files import AS_UMASK_ALLOWS, OWNER_ONLY, whole_file
 from ledger.util.errors import LedgerError, StoreError
 
@@ -65,13 +67,35 @@ def _header(ledger: LedgerReader, game: str, viewer: str) -> tuple[Header, Sight
         secrets = None
         if sight.viewer == REFEREE and not sight.is_over:
             dice, private_key = seats.secrets_of(store, game)
-            seated = {p: format.Seat(*who) for p, who in sorted(seats.players(store, game).items())}
-            others = secrets_in(store, game)
+            seated, others = _seats(store, game), secrets_in(store, game)
             secrets = format.GameSecrets(dice.hex(), private_key.hex(), seated, others)
         note = ledger.checkpoint(game)
     is_partial = sight.is_over and sight.viewer != REFEREE
     version = format.PARTIAL_VERSION if is_partial else format.VERSION
     return Header(format.FORMAT, version, game, sight.viewer, length, note, secrets), sight
+
+
+def _seats(store: Store, game: str) -> dict[str, format.Seat]:
+    people, former = directory.seated_in(store, game), seats.former_players(store, game)
+    names = directory.with_ids(store, (each.person for each in former if each.person))
+
+    def seat(power: str, player: seats.Player) -> format.Seat:
+        person = people.get(power)
+        return format.Seat(
+            player.address,
+            player.key_version,
+            (person and person.name) or None,
+            unconfirmed=bool(player.address and person and not person.address_confirmed),
+            former=tuple(
+                format.FormerPlayer(
+                    each.until, names[each.person].name or None if each.person else None
+                )
+                for each in former
+                if each.power == power
+            ),
+        )
+
+    return {power: seat(power, who) for power, who in sorted(seats.players(store, game).items())}
 
 
 def _write(ledger: LedgerReader, header: Header, sight: Sight, stream: BinaryIO) -> None:

@@ -273,6 +273,11 @@ def _absences_kept(state: State, event: ev.AbsencesKept) -> None:
 
 
 @handles
+def _seat_declined(state: State, event: ev.SeatDeclined) -> None:
+    _player_replaced(state, event)
+
+
+@handles
 def _rewound(state: State, event: ev.Rewound) -> None:
     state.public.round.frozen = event.mode == "rerun"
     state.public.round.proposals = {}

@@ -45,6 +45,8 @@ class Terms(Struct, frozen=True):
     beacon: Beacon | None = None
     host: str = ""
     """The power that the game's host plays, if the host plays."""
+    rematch_of: str = ""
+    """The game whose players were seated here without being asked."""
     allowance: int = DEFAULT_ALLOWANCE
     """The days, in all, for which each player may have the game wait while they are away."""
 

@@ -49,7 +49,8 @@ class BotFiler(LedgerWriter):
         Inside a transaction it does nothing, since a bot may think for seconds.
         """
         has_bots = self.creation(game).bots or any(
-            self.store.find(game, kind) for kind in ("PlayerReplaced", "AbsenceBegun", "Rewound")
+            self.store.find(game, kind)
+            for kind in ("PlayerReplaced", "SeatDeclined", "AbsenceBegun", "Rewound")
         )
         if self.in_transaction or not has_bots:
             return 0

@@ -72,7 +72,7 @@ class Ledger(BotFiler):
         return self.start_game(setup, Secrets.fresh() if seed is None else Secrets.from_seed(seed))
 
     def start_game(self, setup: GameSetup, secrets: Secrets) -> dict[str, str]:
-        return creation.start_game(self, setup, secrets)
+        return creation.start_game(self, setup, secrets).keys
 
     # What a player may do.
 

@@ -2,8 +2,11 @@
 
 from ledger.game import events as ev
 from ledger.service.access import links, seats
+from ledger.service.people import claims, directory
+from ledger.service.people.directory import Person
 from ledger.service.reading.moments import find_player
 from ledger.service.transactions import Transaction
+from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import checked_address
 
@@ -30,11 +33,23 @@ def reissue(transaction: Transaction, name: str, address: str | None) -> tuple[s
         )
     link = links.issued_tokens(store, game).get(power)
     new = player._replace(address=player.address if address is None else checked_address(address))
-    key = seats.reseat(store, game, power, new)
+    has_leaked = bool(player.address) and is_own
+    key = seats.reseat(
+        store, game, power, new._replace(barred=player.barred or (has_leaked and bool(link)))
+    )
+    if player.person and new.address and new.address != player.address:
+        _move_person(store, directory.get(store, player.person), new.address)
     # A letter that has leaked holds the link too. But a seat with no address was sent none, and a
     # host who plays must not be able to shut a rival out.
-    if link and not (player.address and is_own):
+    if link and not has_leaked:
         links.replace_token(store, game, power, link)
     if not state.public.ending:
         transaction.record(ev.KeyReissued(power, new.address != player.address), "ruling.players")
     return power, key if is_own else ""
+
+
+def _move_person(store: Store, person: Person, address: str) -> None:
+    """Their other seats keep the addresses to which their keys were sent."""
+    if person.token:
+        directory.change(store, person, address=address, address_confirmed=True)
+        claims.drop_claims(store, person)  # Their link is mailed to that address.

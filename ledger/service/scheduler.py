@@ -233,7 +233,7 @@ class ServerScheduler(Scheduler):
         yield from self.keep_time()
         for game in [game for game, work in self.under_way.items() if work.done()]:
             yield self.under_way.pop(game).result()
-        if self._only and (rematch := rematches.find(self.ledger.store, self._only, "solo")):
+        if self._only and (rematch := rematches.find(self.ledger.store, self._only)):
             self._only = rematch.game
         for game in self._due():
             if game in self.under_way or self._only not in ("", game):

@@ -14,6 +14,7 @@ from ledger.rules.table import Recorder
 from ledger.service.access import seats
 from ledger.service.office import schedule
 from ledger.service.office.memos import Memos
+from ledger.service.people import listings
 from ledger.service.reading.holds import E, events_of_round
 from ledger.service.reading.queries import Clock, LedgerReader, utc_now
 from ledger.store.store import Store
@@ -106,6 +107,8 @@ class LedgerWriter(LedgerReader):
                 yield transaction
                 if transaction.events:
                     schedule.wake(self.store, game)
+                    listings.update(self.store, game, transaction.state, transaction.now)
+                    listings.count_press(self.store, game, transaction.state, transaction.events)
             finally:
                 del self._open.by_game[game.casefold()]
         if transaction.events:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     ForeignKey,
     Index,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 VERSION_TABLE = "supremacy_version"
@@ -60,6 +62,22 @@ games = Table(
     UniqueConstraint("folded", name="games_by_folded_name"),
 )
 
+# Merging and forgetting reach every column that refers to `people.id`.
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("address", Text, nullable=False),
+    Column("name_confirmed", Boolean, nullable=False, server_default=false()),
+    Column("address_confirmed", Boolean, nullable=False, server_default=false()),
+    Column("link_shown", Boolean, nullable=False, server_default=false()),
+    Column("token", Text),  # NULL once they are forgotten.
+    Index("people_by_token", "token", unique=True),
+    Index("people_by_name", "folded"),
+)
+
 seats = Table(
     "seats",
     metadata,
@@ -67,7 +85,21 @@ seats = Table(
     Column("power", Text, primary_key=True),
     Column("address", Text),
     Column("key_version", Integer, nullable=False, server_default="0"),
-    Column("name", Text),
+    Column("person", Integer, ForeignKey("people.id", name="seats_person")),
+    Column("claimed", Boolean, nullable=False, server_default=false()),
+    Column("barred", Boolean, nullable=False, server_default=false()),
+    Column("urgency", BigInteger, nullable=False, server_default="0"),  # Orders a person's games.
+    Column("unread", Integer, nullable=False, server_default="0"),  # Messages of press.
+    Index("seats_by_person", "person", "urgency", "game", "power"),
+)
+
+former_players = Table(
+    "former_players",
+    metadata,
+    Column("game", Text, ForeignKey("games.name"), primary_key=True),
+    Column("power", Text, primary_key=True),
+    Column("until", Integer, primary_key=True),  # They played up to this event.
+    Column("person", Integer, ForeignKey("people.id")),
 )
 
 game_secrets = Table(

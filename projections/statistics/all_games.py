@@ -1,20 +1,24 @@
 """Results over all finished games: by power, by player and by expansion."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from statistics import fmean
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ledger.game.events import PacketCommitted
 from ledger.game.state import PUBLIC, REFEREE
-from ledger.service.access import seats
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError
 from projections.statistics.fairness import Fairness, fairness
 from projections.statistics.figures import Side
-from projections.statistics.ratings import Finish, HeadToHead, PlayerRating, head_to_head, ratings
-from projections.statistics.sources import final_results, load_facts
+from projections.statistics.finishes import Finish, Finished, finished_games, finishes_of
+from projections.statistics.ratings import HeadToHead, PlayerRating, head_to_head, ratings
+from projections.statistics.sources import load_facts
 from projections.statistics.tables import DieFace, Result
+
+K = TypeVar("K")
 
 
 class Record(Struct, frozen=True):
@@ -27,6 +31,19 @@ class Record(Struct, frozen=True):
     """Its wins if every seat in its games had had the same chance."""
     mean_place: float
     mean_worth: float
+    name: str
+    share: float
+    """`played`, with a seat that changed hands counted by the part of its turns."""
+
+
+class PowerRecord(Struct, frozen=True):
+    """How one player has done with one power."""
+
+    who: str
+    power: str
+    played: int
+    wins: int
+    mean_place: float
 
 
 class ExpansionRecord(Struct, frozen=True):
@@ -50,113 +67,91 @@ class AllGamesStatistics(Struct, frozen=True):
     ratings: list[PlayerRating]
     head_to_head: list[HeadToHead]
     finishes: list[Finish]
-    """Every seat of every game, in the order that the games ended."""
-
-
-Games = dict[str, list[Result]]
+    """Every player of every seat, in the order that the games ended."""
+    by_player_and_power: list[PowerRecord]
 
 
 def all_games_statistics(ledger: LedgerReader, viewer: str = REFEREE) -> AllGamesStatistics:
-    """Only the referee is shown addresses. To anyone else, every person is `human`."""
-    store = ledger.store
-    is_referee = _is_referee(ledger, viewer)
-    facts = {
-        game: load_facts(ledger, game, REFEREE, (Result, DieFace)) for game in _finished(ledger)
-    }
-    games = {game: final_results(rows) for game, rows in facts.items()}
-    sides, players, levels = {}, [], {}
-    dice: dict[str, list[DieFace]] = {}
-    for game, results in games.items():
-        created, seated = ledger.creation(game), seats.players(store, game)
-        final = store.state(game).public.seats
-        for row in results:
-            nation = created.rules.powers[row.power]
-            sides[row.power] = Side(nation.name, nation.colour)
-            address = seated[row.power].address if is_referee and row.power in seated else None
-            players.append(("bot" if row.bot else (address or "human").lower(), game, row))
-            levels[game, row.power] = f":{final[row.power].level or 'easy'}" if row.bot else ""
-        # Games from one seed share rolls, and the test needs them independent.
-        dice.setdefault(created.secret_hash, facts[game][DieFace])
-    powers = [(row.power, game, row) for game, results in games.items() for row in results]
-    ended = {game: _time_of_ending(ledger, game) for game in games}
-    finishes = [
-        Finish(
-            game,
-            who + levels[game, row.power],
-            row.power,
-            row.place,
-            len(games[game]),
-            row.won,
-            row.worth,
-            row.ending,
-        )
-        for who, game, row in sorted(players, key=lambda seat: (ended[seat[1]], seat[1]))
+    """Every viewer is shown the same: people's names, and never an address."""
+    _check_viewer(ledger, viewer)
+    games = finished_games(ledger)
+    finishes = finishes_of(ledger, games)
+    sides = {power: side for each in games.values() for power, side in each.sides.items()}
+    # Games from one seed share rolls, and the test needs them independent.
+    rolled = {each.secret_hash: game for game, each in reversed(games.items())}.values()
+    dice = (
+        row for game in rolled for row in load_facts(ledger, game, REFEREE, (DieFace,))[DieFace]
+    )
+    seats = [
+        replace(row, who=row.power, name=sides[row.power].name, turns=row.of_turns)
+        for row in finishes
+        if row.credited
     ]
+    players = [replace(row, who="bot", name="bot") if row.is_bot else row for row in finishes]
     return AllGamesStatistics(
         list(games),
         dict(sorted(sides.items())),
-        by_power=_records(powers, games),
+        by_power=_records(seats, games),
         by_player=_records(players, games),
         by_expansion=list(_by_expansion(games)),
-        dice=fairness(row for rows in dice.values() for row in rows),
+        dice=fairness(dice),
         ratings=ratings(finishes),
         head_to_head=head_to_head(finishes),
         finishes=finishes,
+        by_player_and_power=[
+            PowerRecord(
+                who,
+                power,
+                len(own),
+                sum(row.is_win for row in own),
+                fmean(row.place for row in own),
+            )
+            for (who, power), own in sorted(
+                grouped(players, lambda row: (row.who, row.power)).items()
+            )
+        ],
     )
 
 
-def _time_of_ending(ledger: LedgerReader, game: str) -> str:
-    """The ending has no time of its own, so this is that of the last packet, or of the start."""
-    filed = [ledger.store.event(game, n) for n in ledger.store.find(game, "PacketCommitted")[-1:]]
-    times = [event.filed_at for event in filed if isinstance(event, PacketCommitted)]
-    return max([ledger.creation(game).created_at, *times])
+def grouped(finishes: Iterable[Finish], key: Callable[[Finish], K]) -> dict[K, list[Finish]]:
+    groups: dict[K, list[Finish]] = {}
+    for finish in finishes:
+        groups.setdefault(key(finish), []).append(finish)
+    return groups
 
 
-def _is_referee(ledger: LedgerReader, viewer: str) -> bool:
-    name = viewer.strip().lower()
-    if name in (REFEREE, PUBLIC):
-        return name == REFEREE
+def _check_viewer(ledger: LedgerReader, viewer: str) -> None:
+    if viewer.strip().lower() in (REFEREE, PUBLIC):
+        return
     for game in ledger.games():
-        try:
+        with suppress(LedgerError):
             ledger.effective_viewer(game, viewer)
-        except LedgerError:
-            continue
-        return False
+            return
     raise LedgerError(f"'{viewer}' plays in no game here. Name a power, public or referee.")
 
 
-def _finished(ledger: LedgerReader) -> Iterator[str]:
-    """Forks are what-ifs, and an imported copy of a game is that game: neither counts."""
-    store = ledger.store
-    copies: dict[tuple[int, bytes], list[str]] = {}
-    for game in ledger.games():
-        if (ended := store.find(game, "GameEnded")) and not ledger.creation(game).terms.parent:
-            copies.setdefault(store.head(game, ended[0]), []).append(game)
-    for games in copies.values():  # The longest has heard the latest appeal.
-        yield max(games, key=lambda game: (store.head(game)[0], not store.imported_view(game)))
-
-
-def _records(held: Iterable[tuple[str, str, Result]], games: Games) -> list[Record]:
-    groups: dict[str, list[tuple[str, Result]]] = {}
-    for who, game, row in held:
-        groups.setdefault(who, []).append((game, row))
+def _records(finishes: Iterable[Finish], games: dict[str, Finished]) -> list[Record]:
     records = [
         Record(
             who,
             played=len(own),
-            wins=sum(row.won for _, row in own),
-            fair_wins=sum(fmean(row.won for row in games[game]) for game, _ in own),
-            mean_place=fmean(row.place for _, row in own),
-            mean_worth=fmean(row.worth for _, row in own),
+            wins=sum(row.is_win for row in own),
+            fair_wins=sum(
+                fmean(seat.won for seat in games[row.game].results) for row in own if row.credited
+            ),
+            mean_place=fmean(row.place for row in own),
+            mean_worth=fmean(row.worth for row in own),
+            name=own[0].name,
+            share=sum(row.share for row in own),
         )
-        for who, own in groups.items()
+        for who, own in grouped(finishes, lambda row: row.who).items()
     ]
     return sorted(records, key=lambda r: (-r.wins / r.played, r.mean_place, r.who))
 
 
-def _by_expansion(games: Games) -> Iterator[ExpansionRecord]:
+def _by_expansion(games: dict[str, Finished]) -> Iterator[ExpansionRecord]:
     groups: dict[str, list[list[Result]]] = {}
-    for results in games.values():
+    for results in (each.results for each in games.values()):
         for expansion in (results[0].expansions or "none").split(","):
             groups.setdefault(expansion, []).append(results)
     for expansion, played in sorted(groups.items()):

@@ -8,11 +8,15 @@ from ledger.util.phrases import counted
 from projections.statistics.all_games import AllGamesStatistics, Record
 from projections.statistics.fairness import FEWEST_DICE, Fairness
 from projections.statistics.figures import Career, GameStatistics
-from projections.statistics.ratings import Finish
+from projections.statistics.finishes import Finish
 from projections.statistics.trading import MEANING
 from projections.text.grids import Block, Grid
 
 _MOST_TURNS = 16
+SHARES = (
+    "A seat that changed hands moves each player's rating by their share of its turns. Its win and"
+    " its head to head go to whoever played the most."
+)
 _UNSEEN = "?"
 _ENDINGS = {
     "detente": "Détente",
@@ -267,7 +271,7 @@ def _all_games(stats: AllGamesStatistics) -> list[Block]:
 
 
 def _players(stats: AllGamesStatistics) -> list[Block]:
-    people = [row for row in stats.finishes if row.who.partition(":")[0] != "bot"]
+    people = [row for row in stats.finishes if not row.is_bot]
     return [
         _grid(
             "Ratings",
@@ -285,21 +289,32 @@ def _players(stats: AllGamesStatistics) -> list[Block]:
             "ll",
         ),
         _grid(
+            "Each player's powers",
+            "Player|Power|Played|Wins|Mean place",
+            (
+                (r.who, stats.sides[r.power].name, r.played, r.wins, f"{r.mean_place:.1f}")
+                for r in stats.by_player_and_power
+                if r.who != "bot"
+            ),
+            "ll",
+        ),
+        _grid(
             "Each player's games",
             "Player|Game|Power|Result|Worth ($M)",
             (
-                (r.who, r.game, stats.sides[r.power].name, _finish(r), r.worth)
+                (r.who, r.game, stats.sides[r.power].name, finish_in_words(r), r.worth)
                 for r in sorted(people, key=lambda row: row.who)
             ),
             "llll",
+            note=SHARES * any(row.share < 1 for row in people),
         ),
     ]
 
 
-def _finish(row: Finish) -> str:
-    if row.ending == "nuclear winter" and not row.won:
-        return "nuclear winter"
-    return "won" if row.won else f"place {row.place} of {row.seats}"
+def finish_in_words(row: Finish) -> str:
+    result = "won" if row.won else f"place {row.place} of {row.seats}"
+    share = f", played {row.turns} of {row.of_turns} turns" * (row.share < 1)
+    return (row.ending if row.ending == "nuclear winter" else result) + share
 
 
 def _record(row: Record) -> tuple[object, ...]:

@@ -15,6 +15,7 @@ from ledger.audit.importing import import_game
 from ledger.exports import export_game, write_export
 from ledger.game import events as ev
 from ledger.service.access import seats
+from ledger.service.people import directory
 from ledger.store import tables
 from tests.audit import games
 from tests.audit.games import GAME
@@ -41,11 +42,13 @@ def test_an_import_is_the_same_game_byte_for_byte(name, request, database):
 
 
 def test_a_live_game_plays_on_with_the_same_keys_and_dice(ledger, database, tmp_path):
-    key = seats.reseat(ledger.store, GAME, "usa", seats.Player("cy@example.org"))
+    cy = directory.add(ledger.store, "Cy", "cy@example.org", confirmed=True)
+    key = seats.reseat(ledger.store, GAME, "usa", seats.Player("cy@example.org", person=cy.id))
     export_game(ledger, GAME, tmp_path / "moving")
     with Ledger.open(database) as away:
         import_game(away, tmp_path / "moving", "spring")
-        assert seats.players(away.store, "spring") == seats.players(ledger.store, GAME)
+        assert seats.players(away.store, "spring")["usa"][:2] == ("cy@example.org", 1)
+        assert directory.names_in(away.store, "spring") == {"usa": "Cy"}
         rolls = []
         for host, name in ((ledger, GAME), (away, "spring")):
             packet = f"orders {name} usa turn 4 key {key}\n{games.ATTACK}\nend"

@@ -7,8 +7,10 @@ from msgspec import inspect
 
 from ledger.engine import choices
 from ledger.frontends.web import map_data
-from ledger.frontends.web.routes import lobbies, newcomers, orders, teaching
-from ledger.frontends.web.views import explanation, lobby, master, press, seat, whatif
+from ledger.frontends.web.routes import newcomers, orders, teaching
+from ledger.frontends.web.routes.club import me, organiser
+from ledger.frontends.web.views import explanation, lobby, master, press, records, seat, whatif
+from ledger.service.club import lists, roster
 from projections.disputes.effects import Effect
 from projections.disputes.record import DisputeRecord
 from projections.panels.powers import Standing
@@ -21,7 +23,12 @@ SENT = (
     Standing,
     choices.Menu,
     explanation.Explanation,
-    lobbies.NewGameForm,
+    lists.AllGames,
+    lists.OwnGames,
+    me.Me,
+    organiser.HandedOut,
+    records.Records,
+    roster.Member,
     lobby.LobbyData,
     map_data.Board,
     master.MasterData,

@@ -192,7 +192,7 @@ def test_a_new_players_address_and_key_reach_neither_the_ledger_nor_the_host(hos
     play(hosted)
     assert rule(hosted, GAME, "replace europe ed@example.org", "Di has left.").key == ""
     carry(hosted)
-    assert seats.players(hosted.store, GAME)["europe"] == seats.Player("ed@example.org", 1)
+    assert seats.players(hosted.store, GAME)["europe"][:2] == ("ed@example.org", 1)
     assert not any(b"example.org" in record.data for record in hosted.store.records(GAME))
     rewind(hosted, GAME, 2, "The change of player stands.")
     carry(hosted)

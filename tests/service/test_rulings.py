@@ -111,7 +111,7 @@ def test_a_ruling_changes_the_position(winter, ruling, path, value):
         ),
         ("set tech.price=\udc80", "cannot be printed"),
         ("set missing.toml", "Cannot read"),
-        ("replace usa not-an-address", "not a mail address"),
+        ("replace usa not@an@address", "not a mail address"),
         ("replace usa ann@example.org", "takes no mail"),
         ("end now", "Cannot read"),
     ],

@@ -41,9 +41,10 @@ def test_a_silent_player_is_not_waited_for_and_the_newcomer_gets_a_link(ledger):
     assert vote(ledger, "ussr").endswith("That carries it.")
     token = invited(ledger)["china"]
     assert [links.role_of(ledger.store, GAME, each) for each in (old, token)] == [None, None]
-    _, own = newcomers.accept(ledger, GAME, token, "Di")
+    _, own, di = newcomers.accept(ledger, GAME, token, "Di")
     assert links.role_of(ledger.store, GAME, own) == "china"
-    assert seats.players(ledger.store, GAME)["china"] == seats.Player(None, 1, "Di")
+    assert seats.players(ledger.store, GAME)["china"] == seats.Player(None, 1, di.id, claimed=True)
+    assert di.name == "Di"
     assert [used.power for used in events(ledger, ev.InvitationUsed, viewer="public")] == ["china"]
     assert own not in repr(link_lists.links_of(ledger, GAME, "http://localhost"))
     with pytest.raises(WrongToken):

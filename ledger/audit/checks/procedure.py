@@ -10,6 +10,7 @@ from ledger.audit.checks.absences import ABSENCES
 from ledger.audit.checks.appeals import AFTER_THE_END
 from ledger.audit.checks.proposals import HOSTING
 from ledger.audit.findings import Fault, require
+from ledger.engine.seating import may_decline
 from ledger.game import events as ev
 from ledger.game.rulebook import changed_settings
 from ledger.game.state import State
@@ -33,6 +34,7 @@ _WHILE_WAITING: Kinds = (
     ev.DeadlineMoved,
     ev.KeyReissued,
     ev.InvitationUsed,
+    ev.SeatDeclined,
     ev.RulingMade,
     ev.Rewound,
     ev.WhatIfAttached,
@@ -137,6 +139,10 @@ class Procedure:
             raise Fault("books", f"A {event.type} moves nothing.", event.transfers, "no transfers")
         if isinstance(event, ev.RulingMade | ev.Rewound) and not event.reason.strip():
             raise Fault("procedure", "The game master gives no reason.", event, "a reason")
+        if isinstance(event, ev.SeatDeclined) and not (
+            event.bot and may_decline(state, event.power)
+        ):
+            raise Fault("procedure", "It is no new rematch that is declined.", event, "a ruling")
         if isinstance(event, ev.RoundOpened):
             found = event.turn, event.stage, event.first_stage, bool(event.asked)
             names = "turn", "stage", "first_stage", "asked"

@@ -88,7 +88,7 @@ class ProposalCheck:
                 self._last_rewind = event.seq
             case ev.PlayerReplaced():
                 seated = event.bot, event.level
-                if self._is_restating:
+                if self._is_restating and not isinstance(event, ev.SeatDeclined):
                     problem = "It changes a player, and nobody agreed to that."
                     require("votes", problem, seated, self._seated.get(event.power))
                 self._seated[event.power] = seated

@@ -1,6 +1,6 @@
 """Who is calling: a bearer token or a cookie becomes a viewer."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -23,6 +23,8 @@ from ledger.service.access.identity import Identity
 from ledger.service.access.links import MASTER
 from ledger.service.clock.timing import NO_WAITING, Timing
 from ledger.service.commands import Ledger
+from ledger.service.people import claims, directory
+from ledger.service.people.directory import Person
 from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.service.scheduler import Arrivals
 from ledger.service.workers import Workers
@@ -30,6 +32,8 @@ from ledger.service.workers import Workers
 WebRequest = Request[Any, Any, Any]
 HEAVY = 60
 """What a request that reads a whole game counts as, against the rate limit."""
+
+PERSON_COOKIE, ORGANISER_COOKIE = "person", "organiser"
 
 _COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
 _MAX_REQUEST_KEY = 100
@@ -117,6 +121,8 @@ def identify(request: WebRequest, *, cost: int = 1, token: str | None = None) ->
     with store.reading():
         game = store.find_game(name) if store.has_game(name) else ""
         role = links.role_of(store, game, token) if game and token else None
+        if game and not is_insisted and role is None:
+            role = _role_by_other_link(request, game, claimed or PUBLIC)
         may_watch = not (role or is_insisted) and claimed in ("", PUBLIC)
         is_stranger = may_watch and bool(game) and links.is_public(store, game)
     if role and claimed in ("", role):
@@ -131,6 +137,52 @@ def identify(request: WebRequest, *, cost: int = 1, token: str | None = None) ->
     if may_watch and token is None:
         raise NotFoundException("No game of that name is open to you here. Ask for its link.")
     raise unauthorised()
+
+
+def _role_by_other_link(request: WebRequest, game: str, role: str) -> str | None:
+    """The role, if a person's link or the organiser's opens it."""
+    ledger = site_of(request).ledger
+    if person := known_person(request):
+        if role == PUBLIC:
+            if claims.has_sat_in(ledger.store, person, game):
+                return role
+        elif claims.opens(ledger, person, game, role):
+            return role
+    # The page of a host who plays shows their secrets, and there may be several organisers.
+    may_oversee = role == PUBLIC or (role == MASTER and not ledger.terms(game).host)
+    return role if may_oversee and is_organiser(request) else None
+
+
+def known_person(request: WebRequest) -> Person | None:
+    """Whose link this browser has opened."""
+    return directory.holder_of(
+        site_of(request).ledger.store, request.cookies.get(PERSON_COOKIE, "")
+    )
+
+
+def identify_person(request: WebRequest, *, token: str | None = None) -> Person:
+    """For a route of a person's own page."""
+    site = site_of(request)
+    token = presented_token(request, PERSON_COOKIE) if token is None else token
+    if person := directory.holder_of(site.ledger.store, token or ""):
+        site.requests.spend(f"#{person.id}")
+        return person
+    spend_anonymously(request)
+    raise unauthorised(
+        "This needs your own link, which may have been replaced. The organiser can give you one."
+    )
+
+
+def is_organiser(request: WebRequest) -> bool:
+    token = request.cookies.get(ORGANISER_COOKIE)
+    return token is not None and links.is_organiser(site_of(request).ledger.store, token)
+
+
+def need_organiser(request: WebRequest, *, token: str | None = None) -> None:
+    spend_anonymously(request)
+    token = presented_token(request, ORGANISER_COOKIE) if token is None else token
+    if not links.is_organiser(site_of(request).ledger.store, token or ""):
+        raise unauthorised("This needs this server's organiser link.")
 
 
 def commanding_player(request: WebRequest, *, cost: int = 1) -> tuple[Viewer, Identity]:
@@ -172,6 +224,11 @@ def session_cookie(request: WebRequest, name: str, token: str) -> Cookie:
         samesite="strict",
         secure=request.headers.get("origin", site_of(request).url).startswith("https:"),
     )
+
+
+def site_cookie(request: WebRequest, name: str, token: str | None) -> Cookie:
+    """As `session_cookie`, for every route."""
+    return replace(session_cookie(request, name, token or ""), path="/api")
 
 
 def request_key(request: WebRequest) -> str:

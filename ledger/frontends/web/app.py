@@ -27,6 +27,7 @@ from ledger.frontends.web.routes import (
     teaching,
     whatif,
 )
+from ledger.frontends.web.routes.club import me, organiser, records
 from ledger.frontends.web.routes.costly import ALREADY_COMPRESSED
 
 _ABOUT = (
@@ -45,6 +46,7 @@ def create_app(site: Site) -> ASGIApp:
             *history.ROUTES,
             *master.ROUTES,
             *newcomers.ROUTES,
+            me.mark_press_read,
             *teaching.ROUTES,
             *whatif.ROUTES,
         ],
@@ -55,7 +57,14 @@ def create_app(site: Site) -> ASGIApp:
         },
     )
     app = Litestar(
-        route_handlers=[game_routes, *lobbies.ROUTES, *pages.ROUTES],
+        route_handlers=[
+            game_routes,
+            *lobbies.ROUTES,
+            me.ROUTER,
+            organiser.ROUTER,
+            records.read_records,
+            *pages.ROUTES,
+        ],
         state=State({"site": site}),
         exception_handlers={Exception: error_response},
         request_max_body_size=MAX_BODY,

@@ -299,6 +299,12 @@ class PlayerReplaced(Event, frozen=True):
     traits = Trait.NOTICE | Trait.CONCERNS_ALL
 
 
+class SeatDeclined(PlayerReplaced, frozen=True):
+    """A player does not want the rematch in which they were seated, so a bot takes over."""
+
+    traits = PlayerReplaced.traits | Trait.URGENT
+
+
 class Rewound(Event, frozen=True):
     """Every event after `to` and before this one is void."""
 

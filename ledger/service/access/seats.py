@@ -19,14 +19,33 @@ from ledger.util.errors import LedgerError
 class Player(NamedTuple):
     address: str | None
     key_version: int = 0
-    name: str | None = None
+    person: int | None = None
+    claimed: bool = False
+    barred: bool = False
+    """With `claimed`, it says whether the person's link opens the seat. See `people.claims`."""
 
 
+class FormerPlayer(NamedTuple):
+    power: str
+    until: int
+    """They played up to this event."""
+    person: int | None
+
+
+_FORMER = (
+    select(*tables.former_players.c[FormerPlayer._fields])
+    .filter_by(game=bindparam("game"))
+    .order_by(tables.former_players.c.until)
+)
 _PLAYERS = select(*tables.seats.c["power", *Player._fields]).filter_by(game=bindparam("game"))
 
 
 def players(store: Store, game: str) -> dict[str, Player]:
-    return {power: Player(*rest) for power, *rest in store.rows(_PLAYERS, game=game)}
+    rows = store.rows(_PLAYERS, game=game)
+    return {
+        p: Player(to, key, who, bool(claimed), bool(barred))
+        for p, to, key, who, claimed, barred in rows
+    }
 
 
 def seats_of(store: Store, address: str) -> list[tuple[str, str]]:
@@ -46,19 +65,38 @@ def add_players(store: Store, game: str, seated: dict[str, Player]) -> None:
 
 
 def reseat(store: Store, game: str, power: str, player: Player) -> str:
-    """Give a seat a name, an address and a new key. The old key and link stop working."""
+    """Give a seat a person, an address and a new key. The old key and link stop working."""
     seats = tables.seats
-    change = update(seats).where(seats.c.game == game, seats.c.power == power)
-    values = {"address": player.address, "name": player.name}
-    with store.writing(game) as connection:
-        connection.execute(change.values(key_version=seats.c.key_version + 1, **values))
+    with store.writing(game):
+        change(store, game, power, **player._asdict() | {"key_version": seats.c.key_version + 1})
         schedule.wake(store, game)
         return keys(store, game)[power]
 
 
-def name_player(store: Store, game: str, power: str, name: str) -> None:
+def hand_over(store: Store, game: str, power: str, player: Player) -> str:
+    """As `reseat`, and note whose seat it was until now."""
+    with store.writing(game):
+        former = FormerPlayer(power, store.head(game)[0], players(store, game)[power].person)
+        add_former_players(store, game, [former])
+        change(store, game, power, unread=0)
+        return reseat(store, game, power, player)
+
+
+def change(store: Store, game: str, power: str, **values: object) -> None:
+    """Change a seat, and keep its key."""
     with store.writing(game) as connection:
-        connection.execute(update(tables.seats).filter_by(game=game, power=power).values(name=name))
+        connection.execute(update(tables.seats).filter_by(game=game, power=power).values(values))
+
+
+def former_players(store: Store, game: str) -> list[FormerPlayer]:
+    """In the order in which they left."""
+    return [FormerPlayer(*row) for row in store.rows(_FORMER, game=game)]
+
+
+def add_former_players(store: Store, game: str, former: list[FormerPlayer]) -> None:
+    with store.writing(game) as connection:
+        for player in former:
+            connection.execute(insert(tables.former_players), {"game": game, **player._asdict()})
 
 
 def friends_at(store: Store, game: str, now: datetime) -> dict[str, friends.Friend]:

@@ -13,6 +13,7 @@ from ledger.service.access.friends import Friend
 from ledger.service.access.identity import AsFriend, Identity
 from ledger.service.clock.return_dates import read_return
 from ledger.service.office import outbox
+from ledger.service.people import directory
 from ledger.service.reading.moments import find_player
 from ledger.service.transactions import LedgerWriter, Transaction
 from ledger.store.selection import select_events
@@ -135,11 +136,12 @@ def _friend(transaction: Transaction, power: str, written: str, until: datetime)
         raise LedgerError(f"{game} takes no mail, so give only your friend's name.")
     seated, lent = seats.players(store, game), seats.friends_at(store, game, transaction.now)
     present = lent.pop(power, None)
-    others: list[seats.Player | Friend] = [
-        *(seated[p] for p in seated if p != power),
-        *lent.values(),
+    people = directory.seated_in(store, game)
+    others = [(each.name, each.address) for each in lent.values()]
+    others += [
+        (people[p].name if p in people else "", seated[p].address) for p in seated if p != power
     ]
-    taken = {known.casefold() for each in others for known in (each.name, each.address) if known}
+    taken = {known.casefold() for each in others for known in each if known}
     if taken & {name.casefold(), (address or "").casefold()}:
         raise LedgerError(
             f"{name} plays another seat in {game}, and would see the secrets of both."

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 
+from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
 from ledger.orders import slots, vocabulary
 from ledger.orders.cursor import Cursor
@@ -10,6 +11,7 @@ from ledger.orders.words import check_length, split_words
 from ledger.rules import fortuna
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
+from ledger.service.people import choosing
 from ledger.service.rulings import amendments, holdings, officers, players, results
 from ledger.service.rulings.recorder import (
     Answers,
@@ -47,12 +49,23 @@ def make_ruling(
     with record_ruling(transaction, reason, answers) as recorder:
         apply_ruling(recorder, words)
         if recorder.new_player:
-            power, address = recorder.new_player
-            player = seats.Player(address)
-            recorder.outcome.key = seats.reseat(transaction.store, recorder.game, power, player)
+            _seat_new_player(transaction, recorder.outcome, *recorder.new_player)
         if recorder.invited:
             invitations.invite(transaction.store, recorder.game, recorder.invited)
     return recorder.outcome
+
+
+def _seat_new_player(
+    transaction: Transaction, outcome: Outcome, power: str, who: str | None
+) -> None:
+    store, player = transaction.store, seats.Player(None)
+    if who:
+        # Where the host plays, the votes are in by now, and nobody can be asked who is meant.
+        choose = choosing.choose_or_add if transaction.state.terms.host else choosing.choose
+        chosen = choose(store, read_entrant(who))
+        player = seats.Player(chosen.address, person=chosen.person.id)
+        outcome.player = chosen.sentence(transaction.state.rules.name(power))
+    outcome.key = seats.hand_over(store, transaction.game, power, player)
 
 
 def apply_ruling(recorder: RulingRecorder, words: Sequence[str]) -> None:

@@ -73,7 +73,7 @@ def fork_from(
     terms = replace(terms, deadline="", seeded=False, parent=f"{game}@e{position.seq}")
     seated, addresses = _bots(position, bots), dict.fromkeys(terms.players)
     setup = GameSetup(check_name(name), terms, position.rules, addresses, seated, position)
-    keys = start_game(ledger, setup, Secrets.fresh())
+    keys = start_game(ledger, setup, Secrets.fresh()).keys
     return Fork(
         game=name,
         parent=terms.parent,

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from ledger.engine import absences
 from ledger.engine.new_game import bot_level
+from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
 from ledger.service.reading.moments import find_player
 from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.deadlines import next_deadline
 from ledger.util.errors import LedgerError
-from ledger.util.mail_syntax import checked_address
 
 PERSON = "person"
 """A player who has no address."""
@@ -19,17 +19,17 @@ RULE = "ruling.players"
 
 def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     if len(words) < 2:
-        raise LedgerError("Write `replace POWER ADDRESS`, with an address, `bot` or `person`.")
+        raise LedgerError("Write `replace POWER WHO`, with a name, an address, `bot` or `person`.")
     state, wait = recorder.state, recorder.state.public.round
     power = find_player(state, " ".join(word for word in words[:-1] if word.lower() != "with"))
     recorder.require_playing(power)
     name, seat, level = state.rules.name(power), state.public.seats[power], bot_level(words[-1])
-    address = None if level or words[-1].lower() == PERSON else checked_address(words[-1])
+    who = None if level or words[-1].lower() == PERSON else words[-1]
     if level and level == state.bot_levels().get(power):
         raise LedgerError(f"A bot already plays {name}, at the level {level}.")
     if not level:
-        _check_person(recorder, power, address)
-    recorder.new_player = power, address
+        _check_person(recorder, power, who)
+    recorder.new_player = power, who
     recorder.announce(f"hand {name} to {f'a bot ({level})' if level else 'a new player'}", RULE)
     # An answer that is in stands, as do the packets of a round that is to be run again.
     awaited = not (level or wait.asked or wait.frozen)
@@ -57,8 +57,10 @@ def relink(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.announce(f"give the player of {name} a new link", RULE)
 
 
-def _check_person(recorder: RulingRecorder, power: str, address: str | None) -> None:
-    terms = recorder.state.terms
+def _check_person(recorder: RulingRecorder, power: str, who: str | None) -> None:
+    terms, address = recorder.state.terms, who and read_entrant(who).address
+    if who is not None and not address and (terms.host or not who.strip()):
+        raise LedgerError(f"Write an address, or `{PERSON}` for someone who will be invited.")
     if address and (terms.parent or terms.seeded):
         raise LedgerError(
             f"{recorder.game} takes no mail. Write `{PERSON}` in place of the address."

@@ -31,6 +31,8 @@ class Outcome(Struct, kw_only=True):
     """A replaced player's new key."""
     seated: str = ""
     """The power that a new person has taken over."""
+    player: str = ""
+    """A sentence that says who that person was taken to be."""
     proposal: bool = False
     """Nothing has changed yet: the other players must agree first."""
 
@@ -50,7 +52,7 @@ class RulingRecorder(Recorder):
         self.answers = tuple(sorted({_event_number(game, state, answer) for answer in answers}))
         self.outcome = Outcome(game=game, event=0, action="")
         self.new_player: tuple[str, str | None] | None = None
-        """The power and the address, for the caller to store: neither is in any event."""
+        """The power and who takes it, for the caller to store: neither is in any event."""
         self.invited = ""
         """The power for whose seat the caller must make an invitation."""
         self.keeps_hold = False

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ledger.game.state import PUBLIC
-from ledger.service.access import invitations, links
+from ledger.service.access import invitations, links, seats
 from ledger.service.reading.moments import find_player
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.starting import lobbies
@@ -50,7 +50,8 @@ def links_of(
     if replace and replace.lower() == _INVITATION:
         if not lobbies.exists(store, game):
             raise LedgerError(f"{game} was not gathered in a lobby, so it has no invitation.")
-        lobbies.replace_invitation(store, game, links.token_for(store, game, links.MASTER))
+        host = lobbies.Caller(links.token_for(store, game, links.MASTER))
+        lobbies.replace_invitation(store, game, host)
     elif replace:
         replace_link(store, game, _own_role(ledger, game, replace))
     if public is not None:
@@ -79,6 +80,9 @@ def replace_link(store: Store, game: str, role: str) -> str:
     """Returns the new token. An unused invitation to the seat stops working too."""
     with store.writing(game):
         invitations.withdraw(store, game, role)
+        if role in links.issued_tokens(store, game):
+            power = store.state(game, 1).terms.host if role == links.MASTER else role
+            seats.change(store, game, power, barred=True)
         return links.replace_token(store, game, role)
 
 
@@ -91,7 +95,7 @@ def _lobby_links(ledger: LedgerReader, game: str, base: str, replace: str | None
                 f"{lobby.game} has not started, so only its `invitation` or `master` link can be"
                 " replaced."
             )
-        lobby = changes[replace.lower()](ledger.store, game, lobby.host_token).lobby
+        lobby = changes[replace.lower()](ledger.store, game, lobbies.Caller(lobby.host_token)).lobby
     return GameLinks(
         game=lobby.game,
         master=lobbies.lobby_link(base, lobby.game, lobby.host_token),

@@ -1,104 +1,135 @@
-"""Another game on the terms of one that is over. Each game leads to one rematch of each kind."""
+"""Another game with the people, terms and rules of one that is over. It starts at once."""
 
 import re
 from itertools import count
-from typing import Literal
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.crypto.keys import Secrets
-from ledger.engine.new_game import DEFAULT_LEVEL, GameSetup
-from ledger.game.presets import CAMPAIGN, PRINTED
-from ledger.game.rulebook import load_rules
+from ledger.engine.draw import draw_seats
+from ledger.engine.new_game import DEFAULT_LEVEL, GameSetup, check_name
+from ledger.engine.seating import may_decline
+from ledger.game import events as ev
 from ledger.game.state import State
-from ledger.service.access import links
+from ledger.service import creation
+from ledger.service.access import links, seats
+from ledger.service.access.identity import Identity
 from ledger.service.commands import Ledger
+from ledger.service.people import directory
+from ledger.service.rulings.players import RULE
 from ledger.service.starting import lobbies
-from ledger.service.starting.lobbies import LobbyTerms
 from ledger.store.office.server_settings import set_setting, setting
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
 
-Kind = Literal["solo", "lobby"]
-"""One person starts at once against the same bots. Several gather in a lobby again."""
 _LONGEST_STEM = 34
 
 
 class Rematch(Struct, frozen=True):
-    """Its tokens are kept as they were issued, so a link that is replaced there stays void here."""
-
     game: str
-    token: str
-    """Of whoever opened it."""
-    invitation: str = ""
+    roles: dict[str, str]
+    """The new role of each who had one in the old game."""
+    tokens: dict[str, str]
+    """By new role, as they were issued. So a link that is replaced there stays void here."""
 
 
-def kind_for(state: State, role: str) -> Kind:
-    return "solo" if state.people() == [role] else "lobby"
+class Begun(NamedTuple):
+    rematch: Rematch
+    keys: dict[str, str]
 
 
 def may_open(state: State, role: str) -> bool:
-    return kind_for(state, role) == "solo" or links.is_host(state.terms, role)
+    return state.people() == [role] or links.is_host(state.terms, role)
 
 
-def find(store: Store, game: str, kind: Kind) -> Rematch | None:
-    stored = setting(store, f"{kind} after {game}")
+def find(store: Store, game: str) -> Rematch | None:
+    """The latest."""
+    stored = setting(store, f"rematch of {game}")
     return msgspec.json.decode(stored, type=Rematch) if stored else None
 
 
-def open_rematch(ledger: Ledger, game: str, role: str) -> Rematch:
-    """Asked again, it returns the same one."""
-    store, state = ledger.store, ledger.current_state(game)
+def open_rematch(ledger: Ledger, game: str, role: str, *, rotate: bool = False) -> Rematch:
+    """From a game's page. Asked again, it returns the same one."""
+    if not may_open(ledger.current_state(game), role):
+        raise LedgerError("Only the host can open the next game.")
+    with ledger.store.writing(game):
+        rematch = find(ledger.store, game)
+        rematch = (
+            rematch or begin(ledger, game, _next_name(ledger.store, game), rotate=rotate).rematch
+        )
+    ledger.let_bots_follow(rematch.game)
+    return rematch
+
+
+def begin(ledger: Ledger, game: str, name: str, *, rotate: bool = False) -> Begun:
+    """The powers are drawn again or, with `rotate`, each player moves on to the next."""
+    store, secrets = ledger.store, Secrets.fresh()
+    game = store.find_game(game)
+    state = ledger.current_state(game)
     if not state.public.ending:
         raise LedgerError(f"{game} is not over yet.")
-    if not may_open(state, role):
-        raise LedgerError("Only the host can open the next game.")
-    kind = kind_for(state, role)
+    if lobbies.exists(store, check_name(name)):
+        raise LedgerError(f"There is already a game called {name}. Choose another name.")
     with store.writing(game):
-        if earlier := find(store, game, kind):
-            return earlier
-        name = _next_name(store, game)
-        if kind == "solo":
-            ledger.start_game(_solo_setup(name, state), Secrets.fresh())
-            rematch = Rematch(name, links.token_for(store, name, role))
-        else:
-            lobby = lobbies.create(ledger, name, _lobby_terms(store, game, state))
-            rematch = Rematch(name, lobby.host_token, lobby.invitation)
-        set_setting(store, f"{kind} after {game}", msgspec.json.encode(rematch).decode())
-    if kind == "solo":
-        ledger.let_bots_follow(name)
-    return rematch
+        players, powers = _returning(store, game, state), state.terms.players
+        draw = () if rotate else draw_seats(secrets.dice, [()] * len(players), powers)
+        moves = _moves(powers, list(players), draw)
+        host = moves[state.terms.host] if state.terms.host in players else ""
+        terms = replace(state.terms, seeded=False, parent="", host=host, rematch_of=game)
+        levels = state.bot_levels()
+        bots = {moves[p]: levels.get(p, DEFAULT_LEVEL) for p in powers if p not in players}
+        setup = GameSetup(name, terms, state.rules, dict.fromkeys(powers), bots, draw=draw)
+        seated = {moves[power]: player for power, player in players.items()}
+        keys = creation.start_game(ledger, setup, secrets, seated).keys
+        roles = {power: moves[power] for power in players} | {links.MASTER: links.MASTER}
+        rematch = Rematch(name, roles, {r: links.token_for(store, name, r) for r in roles.values()})
+        links.set_public(store, name, links.is_public(store, game))
+        set_setting(store, f"rematch of {game}", msgspec.json.encode(rematch).decode())
+    ledger.let_bots_follow(name)
+    return Begun(rematch, keys)
+
+
+def decline(ledger: Ledger, player: Identity) -> None:
+    """A bot takes the seat, and the game counts in no record of theirs."""
+    with ledger.transaction(player.game) as transaction:
+        if not may_decline(transaction.state, player.power):
+            raise LedgerError(
+                "Only a rematch can be declined, while its first turn is open."
+                " You can resign instead."
+            )
+        level = next(iter(transaction.state.bot_levels().values()), DEFAULT_LEVEL)
+        seats.hand_over(ledger.store, player.game, player.power, seats.Player(None))
+        transaction.record(ev.SeatDeclined(player.power, True, level), RULE)
+
+
+def _returning(store: Store, game: str, state: State) -> dict[str, seats.Player]:
+    """Those who held the seats at the end. A bot takes the place of anyone who is forgotten."""
+    people, players = directory.seated_in(store, game), seats.players(store, game)
+    returning = {
+        power: players[power]._replace(key_version=0)
+        for power, seat in state.public.seats.items()
+        if (people[power].token if power in people else not seat.bot)
+    }
+    if not returning:
+        raise LedgerError(f"Only bots are left in {game}, so there is nobody to play again.")
+    return returning
+
+
+def _moves(
+    powers: tuple[str, ...], people: list[str], draw: tuple[ev.DrawnSeat, ...]
+) -> dict[str, str]:
+    """The new power for each old one. With no draw, it is the next."""
+    if not draw:
+        return dict(zip(powers, (*powers[1:], powers[0]), strict=True))
+    drawn = {people[seat.number - 1]: seat.power for seat in draw}
+    left = (power for power in powers if power not in drawn.values())
+    return {power: drawn.get(power) or next(left) for power in powers}
 
 
 def _next_name(store: Store, game: str) -> str:
     stem = re.sub(r"-[0-9]+$", "", game)[:_LONGEST_STEM]
     names = (f"{stem}-{number}" for number in count(2))
     return next(name for name in names if not (store.has_game(name) or lobbies.exists(store, name)))
-
-
-def _solo_setup(name: str, state: State) -> GameSetup:
-    terms, levels = replace(state.terms, seeded=False, parent=""), state.bot_levels()
-    if terms.host in levels:
-        terms = replace(terms, host="")
-    return GameSetup(name, terms, state.rules, dict.fromkeys(terms.players), levels)
-
-
-def _lobby_terms(store: Store, game: str, state: State) -> LobbyTerms:
-    """A lobby takes only a preset, so a game's own changes of rule are not carried over."""
-    if lobbies.exists(store, game):
-        return lobbies.find(store, game).terms
-    terms, expansions = state.terms, state.rules.expansions
-    levels = (seat.level for seat in state.public.seats.values() if seat.level)
-    return LobbyTerms(
-        powers=terms.players,
-        rules=PRINTED if state.rules.options == load_rules(expansions).options else CAMPAIGN,
-        expansions=", ".join(expansions) or "none",
-        turns=terms.turn_limit,
-        deadline=terms.deadline,
-        pace=terms.pace,
-        dice="beacon" if terms.beacon else "sealed",
-        bots=next(levels, DEFAULT_LEVEL),
-        host_plays=bool(terms.host),
-    )

@@ -1,6 +1,17 @@
 """The web front end's tables. They are never chained, rebuilt or exported."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
 
 from ledger.store.tables import metadata
 
@@ -37,4 +48,24 @@ lobbies = Table(
     metadata,
     Column("folded", Text, primary_key=True),  # The name of its game, case-folded.
     Column("data", LargeBinary, nullable=False),
+    Column("is_open", Boolean, nullable=False, server_default=false()),
+    Index("web_lobbies_open", "is_open", "folded"),
+)
+
+# Who is in each lobby that is open.
+lobby_members = Table(
+    "lobby_members",
+    metadata,
+    Column("person", Integer, ForeignKey("people.id"), primary_key=True),
+    Column("lobby", Text, ForeignKey("web_lobbies.folded"), primary_key=True),
+    Column("claimed", Boolean, nullable=False, server_default=false()),
+)
+
+listings = Table(
+    "game_listings",
+    metadata,
+    Column("game", Text, ForeignKey("games.name"), primary_key=True),
+    Column("urgency", BigInteger, nullable=False),
+    Column("data", Text, nullable=False),  # Empty until it is first made.
+    Index("game_listings_by_urgency", "urgency", "game"),
 )

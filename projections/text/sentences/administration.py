@@ -241,6 +241,11 @@ def _player_replaced(e: ev.PlayerReplaced, w: Words) -> str:
 
 
 @sentence.register
+def _seat_declined(e: ev.SeatDeclined, w: Words) -> str:
+    return f"The player of {w.name(e.power)} declines the rematch. {_player_replaced(e, w)}"
+
+
+@sentence.register
 def _rewound(e: ev.Rewound, w: Words) -> list[str]:
     sequel = "run again with the same orders" if e.mode == "rerun" else "reopened for new orders"
     return [

@@ -25,7 +25,7 @@ forces."Western Canada".ussr = { armies = 1 }
         (("new", "g", "--player", "usa"), "at least 2"),
         (("new", "g", "--player", "usa", "--player", "USA"), "twice"),
         (("new", "g", "--player", "usa", "--player", "chnia"), "China"),
-        (("new", "g", "--player", "usa=nobody", "--player", "ussr"), "address"),
+        (("new", "g", "--player", "usa=nobody@", "--player", "ussr"), "address"),
         (("new", "../g", *PLAYERS), "cannot name a game"),
         (("new", "g", *PLAYERS, "--with", "helicoptres"), "helicopters"),
         (("new", "g", *PLAYERS, "--rules", "absent.toml"), "absent.toml"),

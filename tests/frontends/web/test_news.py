@@ -4,10 +4,10 @@ from ledger.service.access import links
 from ledger.service.clock.timing import NO_WAITING
 from ledger.service.rulings import rule
 from ledger.service.scheduler import ServerScheduler
-from ledger.service.starting import lobbies, rematches
+from ledger.service.starting import rematches
 from tests.frontends.web.clients import Web
 from tests.service import test_hosting as hosted
-from tests.service.games import ATTACKS, file, play, start
+from tests.service.games import ATTACKS, file, start
 
 
 def test_no_notice_is_missed_by_a_player_who_comes_back_turns_later(ledger):
@@ -45,30 +45,15 @@ def test_the_ruling_form_is_no_way_round_the_question_before_the_end(web):
     assert not web.ledger.status("winter").ending
 
 
-def test_only_the_host_opens_a_rematch_and_a_void_invitation_stays_void(web):
-    master, usa, store = web.seat("master"), web.seat("usa"), web.ledger.store
-    master.post("rematch", 400)
-    play(web.ledger)
-    rule(web.ledger, "winter", "end", "Enough")
-    usa.post("rematch", 400)
-    opened = master.post("rematch")
-    assert master.post("rematch") == opened
-    lobby = lobbies.find(store, "winter-2")
-    assert lobby.terms.powers == ("usa", "ussr")
-    assert usa.get("rematch")["link"].endswith(lobby.invitation)
-    assert web.seat("public").get("rematch")["link"] == ""
-    new = lobbies.replace_invitation(store, "winter-2", lobby.host_token).lobby.invitation
-    assert new not in usa.get("rematch")["link"]
-
-
 def test_the_server_of_one_solo_game_goes_on_to_run_its_rematch(ledger):
     start(ledger, "solo", players={"usa": None, "ussr": "bot:easy"})
     scheduler = ServerScheduler(ledger, NO_WAITING, only="solo")
     rule(ledger, "solo", "end", "Enough")
     rematch = rematches.open_rematch(ledger, "solo", "usa")
-    assert links.role_of(ledger.store, "solo-2", rematch.token) == "usa"
+    power = rematch.roles["usa"]
+    assert links.role_of(ledger.store, "solo-2", rematch.tokens[power]) == power
     assert ledger.state("solo-2").rules == ledger.state("solo").rules
-    file(ledger, "usa", "pass", "solo-2")
+    file(ledger, power, "pass", "solo-2")
     for _ in range(3):
         list(scheduler.run())
         for work in scheduler.under_way.values():

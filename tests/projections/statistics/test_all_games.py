@@ -15,7 +15,7 @@ def club(tmp_path_factory):
     """With no armies, a power is worth its cash and 9 supplies at 500."""
     with Ledger.open(tmp_path_factory.mktemp("club") / "club.db") as ledger:
         for game, players, richer, expansions in (
-            ("one", {"usa": "ann@example.org", "ussr": "bob@example.org"}, "usa", "none"),
+            ("one", {"usa": "Ann <ann@example.org>", "ussr": "bob@example.org"}, "usa", "none"),
             ("two", {"usa": "bot", "ussr": "Ann@example.org"}, "ussr", "tanks,apcs"),
             ("three", {"usa": "bob@example.org", "china": "bot"}, "usa", "tanks"),
             ("live", {"usa": "cy@example.org", "ussr": "bot"}, "usa", "none"),
@@ -33,14 +33,14 @@ def test_results_leave_out_forks_and_unfinished_games(club):
     stats = all_games_statistics(club)
     high, low = 8000 + 4500, 7000 + 4500
     assert sorted(stats.games) == ["one", "three", "two"]
-    assert [astuple(row) for row in stats.by_power] == [
+    assert [astuple(row)[:6] for row in stats.by_power] == [
         pytest.approx(("usa", 3, 2, 1.5, 4 / 3, (2 * high + low) / 3)),
         ("ussr", 2, 1, 1, 1.5, (high + low) / 2),
         ("china", 1, 0, 0.5, 2, low),
     ]
     assert [astuple(row)[:3] for row in stats.by_player] == [
-        ("ann@example.org", 2, 2),
-        ("bob@example.org", 2, 1),
+        ("Ann", 2, 2),
+        ("Player 2", 2, 1),
         ("bot", 2, 0),
     ]
     assert [astuple(row) for row in stats.by_expansion] == [
@@ -50,10 +50,10 @@ def test_results_leave_out_forks_and_unfinished_games(club):
     ]
 
 
-@pytest.mark.parametrize("viewer", ["public", "usa", "China"])
-def test_only_the_referee_sees_addresses(club, viewer):
+@pytest.mark.parametrize("viewer", ["referee", "public", "China"])
+def test_nobody_sees_an_address(club, viewer):
     stats = all_games_statistics(club, viewer)
-    assert [astuple(row)[:3] for row in stats.by_player] == [("human", 4, 3), ("bot", 2, 0)]
+    assert [row.name for row in stats.by_player] == ["Ann", "Player 2", "bot"]
     assert b"@" not in msgspec.json.encode(stats)
 
 

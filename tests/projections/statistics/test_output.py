@@ -36,7 +36,7 @@ def test_the_terminal_and_json(war_file):
     assert re.search(r"USSR +1 +500 +1 +400 +-234", shown)
     assert "Officers" not in shown
     assert json.loads(run(war_file, "g", "--json").stdout)["results"][0]["power"] == "ussr"
-    assert "bob@example.org" in run(war_file).stdout
+    assert "Player 2" in run(war_file).stdout
     assert "@" not in run(war_file, "--as", "public").stdout
 
 

@@ -1,13 +1,14 @@
 import pytest
 from msgspec.structs import astuple
 
-from projections.statistics.ratings import Finish, head_to_head, ratings
+from projections.statistics.finishes import Finish
+from projections.statistics.ratings import head_to_head, ratings
 
 
 def games(*rankings):
     """Each ranking lists the players from first to last."""
     return [
-        Finish(f"game{number}", who, "usa", place, len(players), place == 1, 0, "detente")
+        Finish(f"game{number}", who, f"power{place}", place, len(players), place == 1, 0, "detente")
         for number, ranking in enumerate(rankings)
         for players in [ranking.split()]
         for place, who in enumerate(players, 1)
@@ -42,5 +43,5 @@ def test_head_to_head_counts_who_finished_ahead():
 
 
 def test_a_nuclear_winter_favours_nobody():
-    lost = [Finish("g", who, "usa", 2, 2, False, 0, "nuclear winter") for who in ("ann", "bob")]
+    lost = [Finish("g", who, who, 2, 2, False, 0, "nuclear winter") for who in ("ann", "bob")]
     assert [row.rating for row in ratings(lost)] == pytest.approx([25, 25])

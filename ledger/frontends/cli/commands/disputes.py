@@ -81,6 +81,8 @@ def _print_ruling(ledger: Ledger, outcome: Outcome, next_step: str = "") -> None
         click.echo(f"Nothing has changed yet. See the votes: supremacy status {outcome.game}")
     else:
         click.echo(f"e{outcome.event}  Ruled: {outcome.action}.")
+        if outcome.player:
+            click.echo(outcome.player)
         if outcome.key or next_step:
             click.echo(next_step or f"The new key is {outcome.key}")
         if outcome.seated:
@@ -279,7 +281,7 @@ def rule(
       officer NAME [offense N] [defense N] [post AREA] [dead|restored]
       fortuna CARD [in AREA]            it opens the next Stage 1
       set KEY=VALUE... | FILE           change the rules from now on
-      replace POWER ADDRESS|bot|person  the old key stops working
+      replace POWER WHO|bot|person      a name, an address or both; the old key stops working
       relink POWER                      invite back a player who has lost their link
       end                               score the game as it stands
       dismiss                           answer a dispute and change nothing

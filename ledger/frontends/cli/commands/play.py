@@ -17,6 +17,7 @@ from ledger.frontends.cli.options import (
     json_option,
     open_ledger,
     rules_option,
+    wants_json,
 )
 
 if TYPE_CHECKING:
@@ -90,8 +91,8 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
     "players",
     multiple=True,
     callback=_split_players,
-    metavar="POWER[=ADDRESS|bot[:LEVEL]]",
-    help="Once for each power.",
+    metavar="POWER[=WHO|bot[:LEVEL]]",
+    help="Once for each power. WHO is Dee, dee@example.org or 'Dee <dee@example.org>'.",
 )
 @click.option("--with", "expansions", metavar="SETS", help=WITH_HELP)
 @rules_option
@@ -142,16 +143,19 @@ def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
     from ledger.crypto.keys import Secrets
     from ledger.engine.new_game import validate_setup
     from ledger.service.clock.beacon_rounds import choose_chain
+    from ledger.service.creation import start_game
     from ledger.service.reading.queries import utc_now
     from projections.text.administration import keys_blocks
 
     chain = choose_chain(terms["dice"], beacon, beacon_delay)
     setup = validate_setup(game, now=utc_now(), beacon=chain, **terms)
     ledger = open_ledger(create=True)
-    keys = ledger.start_game(setup, Secrets.fresh())
+    keys, people = start_game(ledger, setup, Secrets.fresh())
     answer(
         {"game": game, "keys": keys}, lambda: keys_blocks(ledger.status(game), keys, setup.rules)
     )
+    for power, chosen in people.items():
+        click.echo(chosen.sentence(setup.rules.name(power)), err=wants_json())
     if terms["rules"] is None and terms["position"] is None:
         click.echo(
             "The printed rules have known exploits: `--rules campaign` closes them.", err=True

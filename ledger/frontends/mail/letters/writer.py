@@ -25,6 +25,7 @@ from ledger.game import events as ev
 from ledger.game.state import PUBLIC, REFEREE, State
 from ledger.service.access import links
 from ledger.service.filing.submissions import with_outlook
+from ledger.service.people import directory
 from ledger.service.reading.queries import LedgerReader
 from projections.text.administration import receipt_blocks, status_blocks
 from projections.text.grids import Block, Grid
@@ -61,7 +62,11 @@ class LetterWriter:
             return []
         role = links.MASTER if to.power == REFEREE else to.power
         url = links.mail_link(self._ledger.store, to.game, role)
-        return [Link("Open your private page", url)] if url else []
+        found = [Link("Open your private page", url)] if url else []
+        if url and isinstance(spec, model.Welcome):
+            own = directory.mailed_link(self._ledger.store, to.game, to.power, to.address)
+            found += [Link("All your games", own)] if own else []
+        return found
 
     def _content(self, to: Recipient, spec: model.Spec) -> _Content | None:
         match spec:

@@ -1,7 +1,6 @@
 """Creating a game, joining it, and starting it."""
 
 from contextlib import suppress
-from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import JSONBody
@@ -9,27 +8,32 @@ from litestar.types import ControllerRouterHandler
 from msgspec import Struct
 
 from ledger.frontends.web.access import (
+    ORGANISER_COOKIE,
+    PERSON_COOKIE,
     WebRequest,
+    is_organiser,
+    known_person,
+    need_organiser,
     presented_token,
     session_cookie,
+    site_cookie,
     site_of,
     spend_anonymously,
-    unauthorised,
 )
 from ledger.frontends.web.routes.master import FormValues
 from ledger.frontends.web.routes.seat import Session, Token
-from ledger.frontends.web.views.lobby import LobbyData, lobby_data, new_game_form
-from ledger.service.access import links
+from ledger.frontends.web.views.lobby import (
+    LobbyData,
+    TermsForm,
+    lobby_data,
+    new_game_form,
+    terms_form,
+)
 from ledger.service.starting import lobbies
-from ledger.service.starting.lobbies import Visitor, WrongToken
-from ledger.util.forms import Field, describe_form, read_form
+from ledger.service.starting.lobbies import Caller, Visitor, WrongToken
+from ledger.util.forms import describe_form, read_form
 
-_ORGANISER, _LOBBY = "organiser", "lobby"
-
-
-class NewGameForm(Struct):
-    fields: list[Field]
-    values: dict[str, Any]
+_LOBBY = "lobby"
 
 
 class NewLobby(Struct):
@@ -48,34 +52,27 @@ class Entry(Name):
     ranking: list[str] = []
 
 
-def _need_organiser(request: WebRequest, token: str | None) -> None:
-    spend_anonymously(request)
-    if not links.is_organiser(site_of(request).ledger.store, token or ""):
-        raise unauthorised("Creating games needs this server's organiser link.")
-
-
 @post("/api/organiser/session", status_code=200, sync_to_thread=True)
 def organiser_sign_in(request: WebRequest, data: JSONBody[Token]) -> Response[Session]:
     """Exchange the organiser link's token for a cookie."""
-    _need_organiser(request, data.token)
-    cookie = session_cookie(request, _ORGANISER, data.token)
-    cookie.path = "/api"
-    return Response(Session(_ORGANISER), cookies=[cookie])
+    need_organiser(request, token=data.token)
+    cookie = site_cookie(request, ORGANISER_COOKIE, data.token)
+    return Response(Session("organiser"), cookies=[cookie])
 
 
 @get("/api/organiser", sync_to_thread=True)
-def organiser_page(request: WebRequest) -> NewGameForm:
+def organiser_page(request: WebRequest) -> TermsForm:
     """The form for a new game."""
-    _need_organiser(request, presented_token(request, _ORGANISER))
-    return NewGameForm(*describe_form(new_game_form))
+    need_organiser(request)
+    return TermsForm(*describe_form(new_game_form))
 
 
 @post("/api/lobbies", status_code=200, sync_to_thread=True)
 def create_lobby(request: WebRequest, data: JSONBody[FormValues]) -> NewLobby:
     """Open a lobby. It needs the organiser's token."""
-    _need_organiser(request, presented_token(request, _ORGANISER))
+    need_organiser(request)
     site = site_of(request)
-    site.commands.spend(_ORGANISER)
+    site.commands.spend("organiser")
     lobby = lobbies.create(site.ledger, *read_form(new_game_form, data.values))
     invitation, link = (
         lobbies.lobby_link(site.url, lobby.game, token)
@@ -84,26 +81,29 @@ def create_lobby(request: WebRequest, data: JSONBody[FormValues]) -> NewLobby:
     return NewLobby(lobby.game, invitation, link)
 
 
-def _credentials(request: WebRequest) -> tuple[str, str]:
-    """The lobby's game, and the caller's token."""
+def _credentials(request: WebRequest) -> tuple[str, Caller]:
+    """The lobby's game, and what the caller has shown."""
     spend_anonymously(request)
-    return request.path_params["game"], presented_token(request, _LOBBY) or ""
+    token = presented_token(request, _LOBBY) or ""
+    return request.path_params["game"], Caller(token, known_person(request), is_organiser(request))
 
 
 def _signed_in(request: WebRequest, visitor: Visitor) -> Response[LobbyData]:
-    cookie = session_cookie(request, _LOBBY, visitor.token)
-    return Response(lobby_data(site_of(request), visitor), cookies=[cookie])
+    cookies = [session_cookie(request, _LOBBY, visitor.token)]
+    if visitor.person:
+        cookies.append(site_cookie(request, PERSON_COOKIE, visitor.person.token))
+    return Response(lobby_data(site_of(request), visitor), cookies=cookies)
 
 
 @post("/session", status_code=200, sync_to_thread=True)
 def lobby_sign_in(request: WebRequest, data: JSONBody[Token]) -> Response[LobbyData]:
     """Exchange an invitation's, a member's or the host's token for a cookie."""
     store, (game, held) = site_of(request).ledger.store, _credentials(request)
-    visitor = lobbies.visit(store, game, data.token)
+    visitor = lobbies.visit(store, game, held._replace(token=data.token, is_organiser=False))
     if not (visitor.is_host or visitor.member):
         # Opening the invitation again must not cost anyone their place.
         with suppress(WrongToken):
-            visitor = lobbies.visit(store, game, held)
+            visitor = lobbies.visit(store, game, held._replace(is_organiser=False))
     return _signed_in(request, visitor)
 
 
@@ -117,17 +117,17 @@ def read_lobby(request: WebRequest) -> LobbyData:
 @post("/members", status_code=200, sync_to_thread=True)
 def join(request: WebRequest, data: JSONBody[Entry]) -> Response[LobbyData]:
     """Join, or change one's entry."""
-    store, (game, token) = site_of(request).ledger.store, _credentials(request)
+    store, (game, caller) = site_of(request).ledger.store, _credentials(request)
     return _signed_in(
-        request, lobbies.join(store, game, token, data.name, data.address, data.ranking)
+        request, lobbies.join(store, game, caller, data.name, data.address, data.ranking)
     )
 
 
 @post("/remove", status_code=200, sync_to_thread=True)
 def remove_member(request: WebRequest, data: JSONBody[Name]) -> Response[LobbyData]:
     """Leave; or, for the host, remove a member."""
-    store, (game, token) = site_of(request).ledger.store, _credentials(request)
-    return _signed_in(request, lobbies.remove(store, game, token, data.name))
+    store, (game, caller) = site_of(request).ledger.store, _credentials(request)
+    return _signed_in(request, lobbies.remove(store, game, caller, data.name))
 
 
 @post("/invitation", status_code=200, sync_to_thread=True)
@@ -135,6 +135,20 @@ def replace_invitation(request: WebRequest) -> LobbyData:
     """For the host: void the invitation, and make another."""
     site = site_of(request)
     return lobby_data(site, lobbies.replace_invitation(site.ledger.store, *_credentials(request)))
+
+
+@post("/terms", status_code=200, sync_to_thread=True)
+def change_terms(request: WebRequest, data: JSONBody[FormValues]) -> LobbyData:
+    """For the host: set every term anew."""
+    site, (game, caller) = site_of(request), _credentials(request)
+    terms = read_form(terms_form, data.values)
+    return lobby_data(site, lobbies.change_terms(site.ledger, game, caller, terms))
+
+
+@post("/cancel", status_code=204, sync_to_thread=True)
+def cancel_game(request: WebRequest) -> None:
+    """For the host: remove the lobby."""
+    lobbies.cancel(site_of(request).ledger.store, *_credentials(request))
 
 
 @post("/start", status_code=200, sync_to_thread=True)
@@ -156,6 +170,8 @@ ROUTES: list[ControllerRouterHandler] = [
             join,
             remove_member,
             replace_invitation,
+            change_terms,
+            cancel_game,
             start_game,
         ],
     ),

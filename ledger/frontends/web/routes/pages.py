@@ -13,10 +13,13 @@ from litestar.types import ControllerRouterHandler
 from projections.bundle import page_script, page_style
 
 STATIC = Path(__file__).parents[1] / "static"
-_SHEETS = ("fields", "game", "orders", "tabs", "whatif", "lobby", "dispute")
+_SHEETS = ("fields", "game", "orders", "tabs", "whatif", "lobby", "dispute", "club")
 _ADDRESSES = [
     "/",
+    "/me",
+    "/records",
     "/organise",
+    "/organise/{part:str}",
     "/join/{game:str}",
     "/invitation/{game:str}",
     "/games/{game:str}",

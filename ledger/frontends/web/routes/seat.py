@@ -8,10 +8,14 @@ from msgspec import Struct
 
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import (
+    ORGANISER_COOKIE,
+    PERSON_COOKIE,
     WebRequest,
     identify,
+    known_person,
     seat_cookie,
     session_cookie,
+    site_cookie,
     unauthorised,
 )
 from ledger.frontends.web.routes.costly import apart
@@ -19,6 +23,7 @@ from ledger.frontends.web.views.seat import SeatData, seat_data
 from ledger.game.state import PUBLIC
 from ledger.service import drafts
 from ledger.service.access import links
+from ledger.service.people import claims
 from ledger.service.starting import link_lists
 
 
@@ -45,15 +50,18 @@ class Pulse(Struct):
 @post("/session", status_code=200, sync_to_thread=True)
 def sign_in(request: WebRequest, data: JSONBody[Token]) -> Response[Session]:
     """Exchange a link's token for a cookie."""
-    role = identify(request, token=data.token).role
+    site, game, role, _ = identify(request, token=data.token)
+    if person := known_person(request):
+        claims.claim(site.ledger.store, person, game, role)
     return Response(Session(role), cookies=[session_cookie(request, seat_cookie(role), data.token)])
 
 
 @delete("/session", status_code=200, sync_to_thread=True)
 def sign_out(request: WebRequest) -> Response[Session]:
-    """Remove this browser's cookie. The link goes on working."""
+    """Remove this browser's cookie, and those that would open the page too. No link is voided."""
     cookie = session_cookie(request, seat_cookie(request.query_params.get("as", PUBLIC)), "")
-    return Response(Session(PUBLIC), cookies=[cookie])
+    others = [site_cookie(request, name, None) for name in (PERSON_COOKIE, ORGANISER_COOKIE)]
+    return Response(Session(PUBLIC), cookies=[cookie, *others])
 
 
 @post("/link", status_code=200, sync_to_thread=True)

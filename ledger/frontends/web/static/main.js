@@ -1,5 +1,7 @@
-// Picks the page from the address: /, /organise, /join/GAME, /invitation/GAME or /games/GAME[/ROLE].
+// Picks the page from the first word of the address.
 
+import { openMe } from "./club/me.js";
+import { openRecords } from "./club/records.js";
 import { html, render } from "./components/view.js";
 import { openDispute } from "./game/dispute/page.js";
 import { openGame } from "./game/page.js";
@@ -18,8 +20,10 @@ async function openPage() {
   if (section === "games") return openGame(game, role || "public");
   if (section === "join") return openLobby(game);
   if (section === "invitation") return openInvitation(game);
-  if (section === "organise") return openOrganiser();
-  return html`<${Home} />`;
+  if (section === "organise") return openOrganiser(game);
+  if (section === "records") return openRecords();
+  if (section === "me") return openMe();
+  return openMe().catch(() => html`<${Home} />`);
 }
 
 // A link that differs only in its token does not load the page again by itself.

@@ -4,16 +4,20 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
+from ledger.engine.absences import MOST_DAYS
 from ledger.engine.new_game import LEVELS
 from ledger.frontends.web.access import Site
 from ledger.game.rulebook import load_rules
+from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.service.access import links
+from ledger.service.people import directory
 from ledger.service.starting import lobbies
-from ledger.service.starting.lobbies import LobbyTerms, Visitor
+from ledger.service.starting.lobbies import Lobby, LobbyTerms, Visitor
 from ledger.util.deadlines import is_schedule, next_deadline, spell_deadline, zone_of
-from ledger.util.forms import FormBuilder, Option, plain_options
-from ledger.util.phrases import counted
+from ledger.util.forms import Field, FormBuilder, Option, plain_options
+from ledger.util.phrases import counted, listed
 
 _USUAL_POWERS = 6
 _RULES = [
@@ -34,6 +38,10 @@ _DICE = [
     Option("sealed", "Sealed by the server"),
     Option("beacon", "From the drand beacon", "even the server's owner cannot foresee them"),
 ]
+_DICE_IN_WORDS = {
+    "sealed": "Rolled by the server, and anyone can check them",
+    "beacon": "From a public beacon, which nobody can foresee",
+}
 
 
 class Term(Struct, frozen=True):
@@ -60,9 +68,20 @@ class OwnEntry(Struct, frozen=True):
     link: str
 
 
+class KnownPerson(Struct, frozen=True):
+    name: str
+    address: str
+    link: str
+
+
 class Drawn(Struct, frozen=True):
     name: str
     power: str
+
+
+class TermsForm(Struct, frozen=True):
+    fields: list[Field]
+    values: dict[str, Any]
 
 
 class LobbyData(Struct, frozen=True, kw_only=True):
@@ -72,6 +91,10 @@ class LobbyData(Struct, frozen=True, kw_only=True):
     seats: int
     members: list[MemberName]
     me: OwnEntry | None
+    person: KnownPerson | None
+    """Whose link the browser holds."""
+    form: TermsForm | None
+    """For the host, to change the terms."""
     host: bool
     host_plays: bool
     invitation: str
@@ -84,15 +107,23 @@ class LobbyData(Struct, frozen=True, kw_only=True):
 
 
 def new_game_form(form: FormBuilder) -> tuple[str, LobbyTerms]:
+    return form.text("name", "Name", help="Letters, digits, - and _."), terms_form(form)
+
+
+def terms_form(form: FormBuilder) -> LobbyTerms:
     nations = load_rules().powers
     powers = [Option(power, nation.name) for power, nation in nations.items()]
-    name = form.text("name", "Name", help="Letters, digits, - and _.")
     rules = form.choice("rules", "Rules", _RULES)
     expansions = form.choice("expansions", "Expansions", _EXPANSIONS)
     usual = list(nations)[:_USUAL_POWERS]
     seats = form.choices("powers", "Powers", powers, default=usual, help="Bots take empty seats.")
     turns = form.number("turns", "Turns", range(1, 101), default=12)
     deadline = form.choice("deadline", "Time for each turn", _DEADLINES, default="72h")
+    help = "In all, for each player who says that they are away."
+    days = range(MOST_DAYS + 1)
+    allowance = form.number(
+        "allowance", "Days that the game will wait", days, default=DEFAULT_ALLOWANCE, help=help
+    )
     bots = form.choice("bots", "Bots", plain_options(LEVELS), default="normal")
     help = "You then see only your own power's secrets, and your rulings need the others' votes."
     host_plays = form.flag("host_plays", "I play too", default=True, advanced=False, help=help)
@@ -102,7 +133,8 @@ def new_game_form(form: FormBuilder) -> tuple[str, LobbyTerms]:
     dice: Any = form.choice("dice", "Dice", _DICE, default="sealed", advanced=True)
     help = "Anyone who knows its name can then watch. Otherwise that takes the spectators' link."
     public = form.flag("public", "Public game", default=False, advanced=True, help=help)
-    return name, LobbyTerms(
+    return LobbyTerms(
+        allowance=allowance,
         powers=tuple(seats),
         rules=rules,
         expansions=expansions,
@@ -116,13 +148,34 @@ def new_game_form(form: FormBuilder) -> tuple[str, LobbyTerms]:
     )
 
 
+def _filled_form(terms: LobbyTerms) -> TermsForm:
+    values = asdict(terms) | {"powers": list(terms.powers), "deadline": terms.deadline or "none"}
+    if terms.deadline and all(option.value != terms.deadline for option in _DEADLINES):
+        values["schedule"] = terms.deadline
+    form = FormBuilder(values)
+    terms_form(form)
+    return TermsForm(form.fields, form.values)
+
+
+def _names(site: Site, lobby: Lobby) -> list[str]:
+    """Of each member."""
+    store = site.ledger.store
+    if not lobby.started:
+        names = directory.labels(lobbies.people_in(store, lobby).values())
+        return [names[member.person] for member in lobby.members]
+    seated = directory.names_in(store, lobby.game)
+    return [seated.get(member.power, "") for member in lobby.members]
+
+
 def lobby_data(site: Site, visitor: Visitor) -> LobbyData:
-    lobby, me = visitor.lobby, visitor.member
+    lobby, me, person = visitor.lobby, visitor.member, visitor.person
     game, nations = lobby.game, load_rules().powers
-    # Once the game has begun, the invitation tells only that.
-    members = lobby.members if me or visitor.is_host or not lobby.started else []
+    members = list(zip(lobby.members, _names(site, lobby), strict=True))
+    if lobby.started and not (me or visitor.is_host):  # The invitation now tells only that.
+        members = []
     drawn = [seat.power for seat in site.ledger.creation(game).draw] if lobby.started else []
-    names = {member.power: member.name for member in members}
+    names = {member.power: name for member, name in members if name}
+    own_name = directory.get(site.ledger.store, me.person).name if me and me.person else ""
 
     def link(role: str, token: str) -> str:
         return links.game_link(site.url, game, role, token) if lobby.started else ""
@@ -133,8 +186,12 @@ def lobby_data(site: Site, visitor: Visitor) -> LobbyData:
         terms=_terms(lobby.terms, site.ledger.clock()),
         powers=[PowerName(p, nations[p].name, nations[p].colour) for p in lobby.terms.powers],
         seats=len(lobby.terms.powers),
-        members=[MemberName(each.name, each is me, each.is_host) for each in members],
-        me=OwnEntry(me.name, me.address, me.ranking, own_link) if me else None,
+        members=[MemberName(name, each is me, each.is_host) for each, name in members],
+        me=OwnEntry(own_name, me.address, me.ranking, own_link) if me else None,
+        person=KnownPerson(person.name, person.address, directory.person_link(site.url, person))
+        if person
+        else None,
+        form=_filled_form(lobby.terms) if visitor.is_host and not lobby.started else None,
         host=visitor.is_host,
         host_plays=lobby.terms.host_plays,
         invitation=lobbies.lobby_link(site.url, game, lobby.invitation) if visitor.is_host else "",
@@ -155,20 +212,42 @@ def _next_deadline(spec: str, now: datetime) -> list[Term]:
     return [Term("Next such deadline", first)]
 
 
-def _terms(terms: LobbyTerms, now: datetime) -> list[Term]:
-    def label(options: list[Option], value: str) -> str:
-        return next((option.label for option in options if option.value == value), value)
+def _deadline_in_words(spec: str) -> str:
+    if not spec:
+        return "None: each turn waits for everyone"
+    if is_schedule(spec):
+        return spec
+    return f"{_label(_DEADLINES, spec)} to send your orders"
 
+
+def _label(options: list[Option], value: str) -> str:
+    return next((option.label for option in options if option.value == value), value)
+
+
+def _terms(terms: LobbyTerms, now: datetime) -> list[Term]:
+    rules = next((each for each in _RULES if each.value == terms.rules), Option("", terms.rules))
+    nations = load_rules().powers
     return [
-        Term(
-            "Rules", f"{label(_RULES, terms.rules)}; {label(_EXPANSIONS, terms.expansions).lower()}"
-        ),
-        Term("Length", counted(terms.turns, "turn")),
-        Term("Deadline", label(_DEADLINES, terms.deadline or "none")),
+        Term("Rules", f"{rules.label}, {rules.note}" if rules.note else rules.label),
+        Term("Expansions", {"all": "All", "none": "None"}.get(terms.expansions, terms.expansions)),
+        Term("Powers", listed(nations[power].name for power in terms.powers)),
+        Term("Length", f"{counted(terms.turns, 'turn')}, and then the richest wins"),
+        Term("Deadline", _deadline_in_words(terms.deadline)),
         *_next_deadline(terms.deadline, now),
-        Term("Pace", label(_PACES, terms.pace)),
-        Term("Dice", label(_DICE, terms.dice)),
-        Term("Bots", terms.bots.capitalize()),
-        Term("Organiser", "Plays" if terms.host_plays else "Referees, and sees every secret"),
+        Term(
+            "Absences",
+            f"The game waits up to {counted(terms.allowance, 'day')} for each player"
+            if terms.allowance
+            else "The game does not wait",
+        ),
+        Term("Pace", "Orders once a turn" if terms.pace == "turn" else "Orders before each stage"),
+        Term("Dice", _DICE_IN_WORDS[terms.dice]),
+        Term("Empty seats", f"{terms.bots.capitalize()} bots"),
+        Term(
+            "Organiser",
+            "Plays, and sees no rival's secrets"
+            if terms.host_plays
+            else "Referees, and sees every secret",
+        ),
         Term("Spectators", "Anyone" if terms.public else "By link only"),
     ]

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from ledger.engine import voting
 from ledger.frontends.web.access import Viewer
-from ledger.game.events import PlayerReplaced, ProposalMade
+from ledger.game.events import ProposalMade
 from ledger.game.state import Proposal, State
-from ledger.service.access import invitations, links, seats
+from ledger.service.access import invitations, links
+from ledger.service.people import directory
 from ledger.service.rulings.proposals import proposed_address
 from projections.text.sentences import consequences
 
@@ -34,15 +35,8 @@ class SeatInvitation(Struct, frozen=True):
 
 
 def player_names(viewer: Viewer) -> dict[str, str]:
-    """Of those who joined through a lobby, and still hold their seats. A stranger gets none."""
-    if not viewer.has_link:
-        return {}
-    store, game = viewer.ledger.store, viewer.game
-    draw = viewer.ledger.creation(game).draw  # Earlier releases kept the names here.
-    if names := {seat.power: seat.name for seat in draw if seat.name}:
-        for replaced in viewer.ledger.events_for(game, PlayerReplaced, None):
-            names.pop(replaced.power, None)
-    return names | {power: p.name for power, p in seats.players(store, game).items() if p.name}
+    """A stranger gets none."""
+    return directory.names_in(viewer.ledger.store, viewer.game) if viewer.has_link else {}
 
 
 def proposals_of(viewer: Viewer, view: State) -> list[ProposalData]:

@@ -1,5 +1,6 @@
 // The game page's dialogs: the menu, the powers, the map's key and index, `why` and disputes.
 
+import { ClubMenu } from "../club/menu.js";
 import { MapKey } from "../components/map-controls.js";
 import { Dialog } from "../components/parts.js";
 import { html, useState, withValue } from "../components/view.js";
@@ -55,6 +56,7 @@ function Menu({ onClose }) {
       ${session.isPlaying && html`<button type="button" class="button" onClick=${showGuide}>Start the guide</button>`}
     </div>
     <${RecordLinks} />
+    <${ClubMenu} api=${api} />
     ${otherPages.map((other) => html`<a class="button" href=${pageOf(other)}>${other.label}</a>`)}
     ${spectators && html`<${CopyableLink} label="Link for spectators" link=${spectators.link} isForOthers />`}
     ${

@@ -4,6 +4,7 @@ import { html, useState, withValue } from "../components/view.js";
 import { useCommand } from "../lib/hooks.js";
 import { reachable, request } from "../lib/http.js";
 import { CopyableLink, ErrorMessage } from "../widgets/basics.js";
+import { SignedInAs } from "./signed-in.js";
 import { Splash } from "./splash.js";
 
 /** @import { InvitationData } from "#server" */
@@ -19,8 +20,8 @@ export async function openInvitation(game) {
 }
 
 /** @param {{ invitation: InvitationData, accept: (name: string) => Promise<string> }} props */
-function Acceptance({ invitation: { power, player }, accept }) {
-  const [name, setName] = useState("");
+function Acceptance({ invitation: { power, player, visitor }, accept }) {
+  const [name, setName] = useState(visitor);
   const [link, setLink] = useState("");
   const sending = useCommand();
   const send = sending.submits(async () => {
@@ -36,8 +37,10 @@ function Acceptance({ invitation: { power, player }, accept }) {
   return html`<form class="stack" onSubmit=${send}>
     <h2>${player ? `A new link for ${player}, who plays ${power}` : `You are invited to play ${power}`}</h2>
     <p>This invitation works once. You get a private link that nobody else has, and every player is told.</p>
+    ${!player && visitor && html`<${SignedInAs} name=${visitor} />`}
     ${
       !player &&
+      !visitor &&
       html`<div class="field">
         <label for="name">Your name</label>
         <input id="name" type="text" required autocomplete="nickname" value=${name} onInput=${withValue(setName)} />

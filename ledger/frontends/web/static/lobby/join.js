@@ -2,15 +2,16 @@
 
 import { counted } from "../components/format.js";
 import { withOwnTimes } from "../components/times.js";
-import { html, useEffect, useState } from "../components/view.js";
+import { html, useEffect, useRef, useState } from "../components/view.js";
 import { useCommand, useData } from "../lib/hooks.js";
 import { reachable, request, signIn } from "../lib/http.js";
 import { rememberSeat } from "../lib/seats.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, Loading } from "../widgets/basics.js";
 import { JoinForm } from "./join-form.js";
 import { Failure, Splash } from "./splash.js";
+import { TermsEditor } from "./terms-editor.js";
 
-/** @import { LobbyData } from "#server" */
+/** @import { LobbyData, TermsForm } from "#server" */
 /** @typedef {{ lobby: LobbyData, post: (route: string, body: unknown) => Promise<void> }} LobbyProps */
 
 const POLL_MS = 3000;
@@ -47,11 +48,31 @@ function LobbyPage({ url, first }) {
   }, [lobby]);
   /** @type {LobbyProps["post"]} */
   const post = async (route, body) => setLobby(await request("POST", `${url}/${route}`, body));
+  const terms = JSON.stringify(lobby.terms.filter(({ label }) => !label.startsWith("Next")));
+  const firstTerms = useRef(terms).current;
   if (refusal) return html`<${Failure} message=${refusal} />`;
   return html`<${Splash} title=${lobby.game}>
     <dl class="terms">${lobby.terms.map(({ label, value }) => html`<div><dt>${label}</dt><dd>${withOwnTimes(value)}</dd></div>`)}</dl>
+    ${terms !== firstTerms && html`<p class="message" role="status">The terms have been changed, and are now as above.</p>`}
+    ${lobby.form && html`<${HostsChanges} key=${terms} form=${lobby.form} url=${url} post=${post} />`}
     <${lobby.started ? Draw : Gathering} lobby=${lobby} post=${post} />
+    ${lobby.me && lobby.person && html`<a class="button" href="/me">My games</a>`}
   <//>`;
+}
+
+/** @param {{ form: TermsForm, url: string, post: LobbyProps["post"] }} props */
+function HostsChanges({ form, url, post }) {
+  const { run, error } = useCommand();
+  const cancel = () =>
+    run(async () => {
+      await request("POST", `${url}/cancel`, {});
+      location.assign("/organise");
+    });
+  return html`<details class="more"><summary>Change the terms</summary><div class="stack">
+    <${TermsEditor} form=${form} label="Save the terms" onSubmit=${(/** @type {unknown} */ values) => post("terms", { values })} />
+    <${ConfirmButton} label="Call the game off" onConfirm=${cancel} question="This lobby and its links will be gone." />
+    <${ErrorMessage} message=${error} />
+  </div></details>`;
 }
 
 /** @param {LobbyProps} props */

@@ -1,46 +1,78 @@
-// The organiser's page: set a game's terms, and get its invitation.
+// The organiser's page: every game and lobby, and the form that starts another.
 
-import { html, useState } from "../components/view.js";
-import { useCommand } from "../lib/hooks.js";
+import { ClubLinks, deadlineOf, Lobbies, turnOf, usePagedList } from "../club/parts.js";
+import { People } from "../club/people.js";
+import { capitalised } from "../components/format.js";
+import { html } from "../components/view.js";
 import { reachable, request, signIn } from "../lib/http.js";
-import { load, store } from "../lib/storage.js";
+import { knownSeats, pageOf } from "../lib/seats.js";
 import { ErrorMessage } from "../widgets/basics.js";
-import { Fields } from "../widgets/fields.js";
 import { Splash } from "./splash.js";
+import { TermsEditor } from "./terms-editor.js";
 
-/** @import { NewGameForm } from "#server" */
+/** @import { AllGames, ListedGame, TermsForm } from "#server" */
 
-export async function openOrganiser() {
+export const ORGANISER_LINKS = [
+  ["/organise", "Games"],
+  ["/organise/people", "People"],
+  ["/records", "Records"],
+];
+
+/** @param {string} [part] */
+export async function openOrganiser(part) {
   await signIn("/api/organiser/session");
-  document.title = "Start a game · Supremacy";
-  return html`<${OrganiserPage} organiser=${await request("GET", "/api/organiser")} />`;
+  const form = await request("GET", "/api/organiser");
+  const title = part === "people" ? "People" : "Games";
+  document.title = `${title} · Supremacy`;
+  const first = part !== "people" && (await request("GET", "/api/organiser/games"));
+  return html`<${Splash} title=${title}>
+    <${ClubLinks} links=${ORGANISER_LINKS} />
+    ${first ? html`<${Overview} form=${form} first=${first} />` : html`<${People} />`}
+  <//>`;
 }
 
-/** @param {{ organiser: NewGameForm }} props */
-function OrganiserPage({ organiser }) {
-  const [values, setValues] = useState(organiser.values);
-  const games = load("organised", /** @type {string[]} */ ([]));
-  const creating = useCommand();
-  const create = creating.submits(async () => {
-    const { game, link } = await request("POST", "/api/lobbies", { values });
-    store("organised", [game, ...games]);
-    location.assign(reachable(link));
-  });
-  /** @type {(name: string, value: unknown) => void} */
-  const change = (name, value) => setValues((old) => ({ ...old, [name]: value }));
-  return html`<${Splash} title="Start a game">
-    <p>Set the terms, and you get one invitation link for all your friends. Bots take the seats that are left.</p>
-    <form class="stack" onSubmit=${create}>
-      <${Fields} fields=${organiser.fields} values=${values} onChange=${change} />
-      <${ErrorMessage} message=${creating.error} />
-      <button class="button primary" aria-busy=${creating.busy}>Create the game</button>
-    </form>
-    ${
-      games.length > 0 &&
-      html`<h2>Games created in this browser</h2>
-        <ul class="members">
-          ${games.map((game) => html`<li><a href="/join/${encodeURIComponent(game)}">${game}</a></li>`)}
-        </ul>`
-    }
-  <//>`;
+/** @param {{ form: TermsForm, first: AllGames }} props */
+function Overview({ form, first }) {
+  const { data, error, pager } = usePagedList("/api/organiser/games");
+  /** @type {AllGames} */
+  const { games, lobbies } = data ?? first;
+  /** @param {unknown} values */
+  const create = async (values) =>
+    location.assign(reachable((await request("POST", "/api/lobbies", { values })).link));
+  /** @type {(title: string, shown: ListedGame[]) => unknown} */
+  const section = (title, shown) =>
+    shown.length > 0 &&
+    html`<section><h2>${title}</h2><ul class="game-list">
+      ${shown.map((each) => html`<${Game} key=${each.game} listed=${each} />`)}
+    </ul></section>`;
+  const running = games.filter((each) => !each.winners);
+  const finished = games.filter((each) => each.winners);
+  return html`<details class="more" open=${!first.games.length && !first.lobbies.length}>
+      <summary>Start a game</summary>
+      <div class="stack">
+        <p>Set the terms, and you get one invitation link for all your friends. Bots take the seats that are left.</p>
+        <${TermsEditor} form=${form} label="Create the game" onSubmit=${create} />
+      </div>
+    </details>
+    <${ErrorMessage} message=${error} />
+    <${Lobbies} lobbies=${lobbies} />
+    ${section("In play", running)}
+    ${section("Finished", finished)}
+    ${pager}`;
+}
+
+/** @param {{ listed: ListedGame }} props */
+function Game({ listed }) {
+  const { game, late, awaited, winners } = listed;
+  // The organiser's link does not open the page of a host who plays.
+  const isHost = knownSeats().some((seat) => seat.game === game && seat.role === "master");
+  const role = listed.host_plays && !isHost ? "public" : "master";
+  return html`<li class=${late.length ? "pressing" : ""}>
+    <div class="headline">
+      <a href=${pageOf({ game, role })}>${game}</a><span class="tag">${capitalised(turnOf(listed))}</span>
+    </div>
+    ${late.length > 0 && html`<p><strong>Late: ${late.join(", ")}</strong></p>`}
+    ${awaited.length > 0 && html`<p>Waiting for ${awaited.join(", ")}</p>`}
+    <p>${winners ? `Won by ${winners.join(" and ") || "nobody"}` : deadlineOf(listed)}</p>
+  </li>`;
 }

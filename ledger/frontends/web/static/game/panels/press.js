@@ -34,6 +34,8 @@ export function PressPanel() {
   const { data, error } = useData(() => api.get("press"), [seat.press, session.connection]);
   useEffect(() => {
     store(api.storageKey("read/"), seat.press);
+    // If this is lost, My games only shows them as unread a while longer.
+    if (seat.me && seat.press) api.post("press/read", {}).catch(() => {});
   }, [seat.press]);
   if (!data) return html`<${Loading} error=${error} />`;
   // The server knows a new group only from its first message on.

@@ -5,7 +5,8 @@ import { Icon } from "../../components/icons.js";
 import { richestOf, Worth } from "../../components/panels.js";
 import { html } from "../../components/view.js";
 import { useCommand, useData } from "../../lib/hooks.js";
-import { reachable } from "../../lib/http.js";
+import { reachable, request } from "../../lib/http.js";
+import { rememberSeat } from "../../lib/seats.js";
 import { ErrorMessage } from "../../widgets/basics.js";
 import { DisputeCard } from "../dispute/cards.js";
 import { useSession } from "../session.js";
@@ -30,18 +31,36 @@ function Rematch() {
   const opening = useCommand();
   /** @type {{ data?: RematchData }} */
   const { data } = useData(() => api.get("rematch"), [Math.floor(now / REMATCH_POLL_MS)]);
-  const open = () =>
-    opening.run(async () => location.assign(reachable((await api.post("rematch", {})).link)));
+  /** @param {boolean} rotate */
+  const opens = (rotate) => () =>
+    opening.run(async () => enter(await api.post("rematch", { rotate })));
   if (!data) return null;
-  if (data.link)
-    return html`<a class="button primary" href=${reachable(data.link)}>Go to the next game</a>`;
-  if (data.can_open) {
-    return html`<button type="button" class="button primary" aria-busy=${opening.busy} onClick=${open}>Play again</button>
+  if (data.link) {
+    return html`<button type="button" class="button primary" onClick=${() => opening.run(() => enter(data))}>Go to the next game</button>
       <${ErrorMessage} message=${opening.error} />`;
   }
+  if (data.can_open) {
+    return html`<div class="chips fill">
+        <button type="button" class="button primary" aria-busy=${opening.busy} onClick=${opens(false)}>Play again</button>
+        <button type="button" class="button" aria-busy=${opening.busy} onClick=${opens(true)}>Play again, rotated</button>
+      </div>
+      <p class="quiet">The same people and terms. The powers are drawn again, or each player moves on to the next.</p>
+      <${ErrorMessage} message=${opening.error} />`;
+  }
+  if (data.game) return html`<p>The next game, ${data.game}, goes on without you.</p>`;
   return html`<p>
-    Another game? ${api.role === "public" ? "Ask the host for an invitation." : "When the host opens one, you can join it from here."}
+    Another game? ${api.role === "public" ? "Ask the host for an invitation." : "When the host starts one, you can join it from here."}
   </p>`;
+}
+
+/** A host who plays gets both of the next game's pages. @param {RematchData} rematch */
+async function enter({ game, link, master_link }) {
+  const token = master_link && new URL(master_link).hash.slice(1);
+  if (token) {
+    await request("POST", `/api/games/${encodeURIComponent(game)}/session`, { token });
+    rememberSeat(game, "master");
+  }
+  location.assign(reachable(link));
 }
 
 export function ResultPanel() {

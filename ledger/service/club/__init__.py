@@ -1,0 +1,1 @@
+"""What spans games: the lists of them, and looking after the people who play."""

@@ -1,0 +1,139 @@
+"""A line about each game, from which the lists of games are drawn without reading any game.
+
+Every command that changes a game writes its line, and its place in each list.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import bindparam
+
+from ledger.engine.seating import may_decline
+from ledger.engine.status import missing
+from ledger.engine.voting import open_proposals
+from ledger.game.events import Event, PressSent
+from ledger.game.state import State
+from ledger.store.office.web_tables import listings
+from ledger.store.store import Store
+from ledger.store.tables import seats
+
+# A list is sorted by urgency: first its band, and within that a Unix time. 0 is a missing line.
+_BAND = 2**40
+_PRESSING, _RUNNING, _OVER = _BAND, 2 * _BAND, 3 * _BAND
+
+
+class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """It holds only what is public."""
+
+    names: dict[str, str]
+    """Of the powers."""
+    turn: int
+    turn_limit: int
+    deadline: str = ""
+    paused: bool = False
+    awaited: tuple[str, ...] = ()
+    """The people, by power, who have yet to file or to answer."""
+    behind: tuple[str, ...] = ()
+    """Those who missed the last deadline, and have not filed since."""
+    voters: tuple[str, ...] = ()
+    """Those who have yet to vote on a proposal."""
+    out: tuple[str, ...] = ()
+    winners: tuple[str, ...] | None = None
+    """None until the game is over."""
+    host_plays: bool = False
+    may_decline: tuple[str, ...] = ()
+
+
+read = msgspec.json.Decoder(Listing).decode
+
+_LINE = listings.update().filter_by(game=bindparam("listed"))
+_SEAT = (
+    seats.update()
+    .filter_by(game=bindparam("listed"), power=bindparam("seat"))
+    .where(seats.c.urgency != bindparam("place"))
+    .values(urgency=bindparam("place"))
+)
+_UNREAD = seats.update().filter_by(game=bindparam("listed"), power=bindparam("seat"))
+
+
+def listing_of(state: State) -> Listing:
+    public, wait = state.public, state.public.round
+    names = {power: state.rules.name(power) for power in public.seats}
+    listing = Listing(
+        names=names,
+        turn=public.turn,
+        turn_limit=state.terms.turn_limit,
+        host_plays=bool(state.terms.host),
+    )
+    if public.ending:
+        return msgspec.structs.replace(listing, winners=public.ending.winners)
+    people = [power for power in state.playing() if not public.seats[power].has_bot]
+    proposals = open_proposals(state).values()
+    return msgspec.structs.replace(
+        listing,
+        deadline="" if wait.paused else wait.deadline,
+        paused=wait.paused,
+        awaited=tuple(power for power in missing(state) if power in people),
+        behind=tuple(
+            power
+            for power in people
+            if (seat := public.seats[power]).misses
+            and not (power in wait.filed or seat.resigned or seat.away)
+        ),
+        voters=tuple(
+            p for p in people if any(p in each.voters and p not in each.votes for each in proposals)
+        ),
+        may_decline=tuple(power for power in people if may_decline(state, power)),
+        out=tuple(power for power in names if not state.is_playing(power)),
+    )
+
+
+def update(store: Store, game: str, state: State, now: datetime) -> None:
+    listing = listing_of(state)
+    due = (
+        int(datetime.fromisoformat(listing.deadline).timestamp()) if listing.deadline else _BAND - 1
+    )
+
+    def urgency(is_pressing: bool) -> int:
+        if listing.winners is not None:
+            return _OVER + _BAND - int(now.timestamp())
+        return (_PRESSING if is_pressing else _RUNNING) + due
+
+    line = {"urgency": urgency(bool(listing.behind)), "data": msgspec.json.encode(listing).decode()}
+    wanted = {*listing.awaited, *listing.behind, *listing.voters}
+    places = [{"listed": game, "seat": p, "place": urgency(p in wanted)} for p in listing.names]
+    with store.writing(game) as connection:
+        if not connection.execute(_LINE, {"listed": game, **line}).rowcount:
+            connection.execute(listings.insert(), {"game": game, **line})
+        connection.execute(_SEAT, places)
+
+
+def set_aside(store: Store, game: str) -> None:
+    """List a game that cannot be read, after all the others."""
+    data, last = (
+        msgspec.json.encode(Listing(names={}, turn=0, turn_limit=0)).decode(),
+        _OVER + _BAND,
+    )
+    with store.writing(game) as connection:
+        connection.execute(_LINE, {"listed": game, "urgency": last, "data": data})
+        connection.execute(seats.update().filter_by(game=game).values(urgency=last))
+
+
+def count_press(store: Store, game: str, state: State, events: Sequence[Event]) -> None:
+    readers = [
+        {"listed": game, "seat": power}
+        for event in events
+        if isinstance(event, PressSent)
+        for power in state.people()
+        if power != event.power and event.visible_to(power)
+    ]
+    if readers:
+        with store.writing(game) as connection:
+            connection.execute(_UNREAD.values(unread=seats.c.unread + 1), readers)
+
+
+def mark_press_read(store: Store, game: str, power: str) -> None:
+    with store.writing(game) as connection:
+        connection.execute(_UNREAD.values(unread=0), {"listed": game, "seat": power})
