@@ -13,7 +13,7 @@ from ledger.service.access import links
 from tests.frontends.web.clients import URL, Caller
 from tests.service.games import start
 
-_QUERY = {"turn": 2, "subject": "e2", "of": "1 army against 1 army"}
+_QUERY = {"turn": 2, "subject": "e2", "event": 2, "of": "1 army against 1 army"}
 
 
 def link_of(web, role):
@@ -130,12 +130,13 @@ def test_no_get_changes_the_store(web):
     description = web.seat("public").get("/api/openapi.json")
     paths = [path for path, methods in description["paths"].items() if "get" in methods]
     callers = [web.seat(role) for role in ("usa", "master", "public")]
+    dispute = callers[0].post("disputes", event=2, text="Not so")["seq"]
     with web.ledger.store.reading() as connection:
         before = list(connection.connection.iterdump())
     answered = set()
     for path in (*paths, "/games/{game}/usa"):
         for caller in callers[: 1 if path.endswith(("replay", "statistics")) else 3]:
-            address = path.replace("{game}", "winter")
+            address = path.replace("{game}", "winter").replace("{seq}", str(dispute))
             if caller.request("GET", address, params=_QUERY).is_success:
                 answered.add(path)
     with web.ledger.store.reading() as connection:

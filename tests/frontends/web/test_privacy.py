@@ -13,7 +13,7 @@ from tests.frontends.web.test_lobby import create, join
 from tests.service.games import events, start
 from tests.terminal import supremacy
 
-_QUERY = {"turn": 2, "subject": "e2", "of": "1 army against 1 army"}
+_QUERY = {"turn": 2, "subject": "e2", "event": 2, "of": "1 army against 1 army"}
 _BODY = {"text": "pass", "to": "all", "event": 1, "agree": True, "form": "sell", "name": "Eve"}
 _BODY |= {"revision": 0, "base": 0, "turn": 2, "token": "guess", "line": "pass"}
 
