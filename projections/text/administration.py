@@ -11,6 +11,7 @@ from ledger.game.state import REFEREE, Proposal
 from ledger.service.office.deliveries import Failure
 from ledger.service.office.outbox import Queued
 from ledger.util.deadlines import spell_deadline, spell_instant
+from projections.panels.absences import choices_line, terms_of
 from projections.panels.result import result
 from projections.text.grids import Block, Grid
 from projections.text.paragraphs import paragraph
@@ -175,7 +176,21 @@ def status_blocks(status: Status, rules: Ruleset, *, with_commands: bool = True)
     title = f"{status.game}: {place}"
     if status.turn:
         title += f", {'stopped in' if status.asked else 'before'} {stage}"
-    return [Grid(title, ["", ""], [[label, text] for label, text in lines.items() if text])]
+    rows = [[label, text] for label, text in lines.items() if text]
+    return [Grid(title, ["", ""], [*rows, *_absence_rows(status, rules, with_commands)])]
+
+
+def choices_command(game: str, power: str) -> str:
+    return f"supremacy away {game} DATE --power {power} [--bot | --friend NAME]"
+
+
+def _absence_rows(status: Status, rules: Ruleset, with_commands: bool) -> Iterable[list[str]]:
+    for power, away in status.away.items():
+        yield ["Away", f"{rules.name(power)}, {terms_of(away, status.zone)}"]
+    for power in status.silent if with_commands else ():
+        if power != status.host:
+            yield ["Silent", choices_line(rules.name(power))]
+            yield ["Choose with", choices_command(status.game, power)]
 
 
 def outbox_grid(unsent: Sequence[Queued]) -> Grid:

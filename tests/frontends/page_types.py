@@ -7,7 +7,7 @@ from msgspec import inspect
 
 from ledger.engine import choices
 from ledger.frontends.web import map_data
-from ledger.frontends.web.routes import newcomers, orders, teaching
+from ledger.frontends.web.routes import absences, newcomers, orders, teaching
 from ledger.frontends.web.routes.club import me, organiser
 from ledger.frontends.web.views import explanation, lobby, master, press, records, seat, whatif
 from ledger.service.club import lists, roster
@@ -21,6 +21,7 @@ from projections.story import Story
 SENT = (
     Replay,
     Standing,
+    absences.AbsenceForm,
     choices.Menu,
     explanation.Explanation,
     lists.AllGames,

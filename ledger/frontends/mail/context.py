@@ -13,9 +13,12 @@ from msgspec import Struct
 from ledger.frontends.mail.account.settings import Settings
 from ledger.frontends.mail.letters.model import (
     Letter,
+    Messages,
+    News,
     Notice,
     Question,
     Recipient,
+    Reminder,
     Report,
     Spec,
     Welcome,
@@ -23,7 +26,8 @@ from ledger.frontends.mail.letters.model import (
 from ledger.frontends.mail.letters.writer import LetterWriter
 from ledger.frontends.mail.parsing.reading import Incoming
 from ledger.game.state import REFEREE
-from ledger.service.access import seats
+from ledger.service.access import friends, seats
+from ledger.service.access.identity import AsFriend, Identity
 from ledger.service.clock.timing import Timing
 from ledger.service.commands import Ledger
 from ledger.service.office import outbox
@@ -36,6 +40,7 @@ OFFLINE_GAME_MASTER = "game-master@supremacy.invalid"
 HOUR = timedelta(hours=1)
 ROUND_NEWS = (Welcome, Report, Question)
 """The letters without which a player cannot play the round."""
+_FOR_FRIENDS_TOO = (Report, Question, News, Messages, Reminder)
 
 
 class Envelope(Struct, frozen=True):
@@ -104,14 +109,28 @@ class MailContext:
         return Memos(self.store, game, topic)
 
     def recipients(self, game: str) -> dict[str, Recipient]:
-        """The players who have an address, by power."""
+        """The players who have an address, by power; or else a friend who plays for them."""
         keys = seats.keys(self.store, game)
         seated = seats.players(self.store, game)
-        return {
+        return self.friends(game) | {
             power: Recipient(game, power, keys[power], player.address)
             for power, player in sorted(seated.items())
             if player.address
         }
+
+    def friends(self, game: str) -> dict[str, Recipient]:
+        return {
+            power: Recipient(game, power, friend.key, friend.address, is_friend=True)
+            for power, friend in seats.friends_at(self.store, game, self.ledger.clock()).items()
+            if friend.address
+        }
+
+    def sender_of(self, player: Identity) -> Recipient | None:
+        """Whom to answer: the seat's player or their friend, whichever owns the key."""
+        if isinstance(player, AsFriend):
+            return self.friends(player.game).get(player.power)
+        to = self.recipients(player.game).get(player.power)
+        return None if to and to.is_friend else to
 
     def game_master(self, game: str) -> Recipient:
         fallback = "" if self.settings.smtp else OFFLINE_GAME_MASTER
@@ -127,6 +146,9 @@ class MailContext:
         else:
             envelope = Envelope(None, now, self.thread(to), spec=spec)
         self._queue(to, token, spec, envelope, 0)
+        is_shared = isinstance(spec, _FOR_FRIENDS_TOO) and not to.is_friend
+        if is_shared and (friend := self.friends(to.game).get(to.power)):
+            self.post(friend, spec)
 
     def post_later(self, to: Recipient, spec: Spec, token: str, at: datetime) -> None:
         """As `post`, in place of any queued letter with this token."""
@@ -152,7 +174,8 @@ class MailContext:
         encoded, subject = msgspec.msgpack.encode(envelope), spec.subject(to.game)
         # A round's clock does not run out on a player whose report has yet to go out.
         since = int(envelope.date.timestamp()) if isinstance(spec, ROUND_NEWS) else None
-        item = outbox.Item(token, to.game, to.power, to.address, subject, encoded, 0, at, since)
+        role = friends.role(to.power) if to.is_friend else to.power
+        item = outbox.Item(token, to.game, role, to.address, subject, encoded, 0, at, since)
         outbox.add(self.store, item)
 
     def fault(self, message: str) -> None:
@@ -188,7 +211,7 @@ class MailContext:
         """The token of the welcome for a seat's present key."""
         player = seats.players(self.store, to.game).get(to.power, seats.Player(None))
         seat = f"{self.ledger.creation(to.game).public_key} {to.game} {to.power}"
-        return short_hash(f"{seat} {player.key_version}")
+        return short_hash(f"{seat} {to.key if to.is_friend else player.key_version}")
 
 
 def _place_of(error: Exception) -> str:

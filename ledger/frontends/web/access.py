@@ -18,8 +18,8 @@ from litestar.exceptions import (
 from ledger.frontends.web.costly_reads import CostlyReads
 from ledger.frontends.web.rate_limits import RateLimit
 from ledger.game.state import PUBLIC, State
-from ledger.service.access import links
-from ledger.service.access.identity import Identity
+from ledger.service.access import links, seats
+from ledger.service.access.identity import AsFriend, Identity
 from ledger.service.access.links import MASTER
 from ledger.service.clock.timing import NO_WAITING, Timing
 from ledger.service.commands import Ledger
@@ -61,6 +61,8 @@ class Viewer(NamedTuple):
     """A power, `master` or `public`."""
     has_link: bool = True
     """False for a stranger who watches a public game."""
+    is_friend: bool = False
+    """They play the seat while its player is away, and must gain nothing that outlasts that."""
 
     @property
     def ledger(self) -> Ledger:
@@ -85,7 +87,11 @@ class Viewer(NamedTuple):
             raise unauthorised("This needs a player's link or token.")
         if self.role == MASTER:
             raise PermissionDeniedException("This needs a player's link, not the game master's.")
-        return Identity(self.game, self.role)
+        return (AsFriend if self.is_friend else Identity)(self.game, self.role)
+
+    def refuse_friend(self) -> None:
+        if self.is_friend:
+            raise PermissionDeniedException("Only the seat's own player can do this.")
 
     def spend_command(self) -> None:
         self.site.commands.spend(f"{self.game} {self.role}")
@@ -123,6 +129,8 @@ def identify(request: WebRequest, *, cost: int = 1, token: str | None = None) ->
         role = links.role_of(store, game, token) if game and token else None
         if game and not is_insisted and role is None:
             role = _role_by_other_link(request, game, claimed or PUBLIC)
+        lent = _lent_seat(request, game, token) if game and token and not role else None
+        role = role or lent
         may_watch = not (role or is_insisted) and claimed in ("", PUBLIC)
         is_stranger = may_watch and bool(game) and links.is_public(store, game)
     if role and claimed in ("", role):
@@ -130,13 +138,27 @@ def identify(request: WebRequest, *, cost: int = 1, token: str | None = None) ->
             spend_anonymously(request, cost)
         else:
             site.requests.spend(f"{game} {role}", cost)
-        return Viewer(site, game, role)
+        return Viewer(site, game, role, is_friend=bool(lent))
     spend_anonymously(request, cost if is_stranger else 1)
     if is_stranger:
         return Viewer(site, game, PUBLIC, has_link=False)
     if may_watch and token is None:
         raise NotFoundException("No game of that name is open to you here. Ask for its link.")
     raise unauthorised()
+
+
+def _lent_seat(request: WebRequest, game: str, token: str) -> str | None:
+    """The seat that a friend's link opens. It opens none in a rival's browser."""
+    ledger = site_of(request).ledger
+    lent = seats.friends_at(ledger.store, game, ledger.clock())
+    power = next((each for each in lent if links.same_token(token, lent[each].token)), None)
+    if power and (person := known_person(request)):
+        seated = seats.players(ledger.store, game)
+        if any(seated[other].person == person.id for other in seated if other != power):
+            raise PermissionDeniedException(
+                f"You play another seat in {game}, so you cannot play this one as a friend."
+            )
+    return power
 
 
 def _role_by_other_link(request: WebRequest, game: str, role: str) -> str | None:

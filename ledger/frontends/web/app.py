@@ -16,6 +16,7 @@ from ledger.frontends.web.arrivals import StampArrivals
 from ledger.frontends.web.errors import error_response
 from ledger.frontends.web.protection import MAX_BODY, Protection
 from ledger.frontends.web.routes import (
+    absences,
     history,
     lobbies,
     master,
@@ -41,6 +42,7 @@ def create_app(site: Site) -> ASGIApp:
         "/api/games/{game:str}",
         route_handlers=[
             *seat.ROUTES,
+            *absences.ROUTES,
             *orders.ROUTES,
             *talk.ROUTES,
             *history.ROUTES,

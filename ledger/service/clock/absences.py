@@ -17,6 +17,7 @@ from ledger.service.people import directory
 from ledger.service.reading.moments import find_player
 from ledger.service.transactions import LedgerWriter, Transaction
 from ledger.store.selection import select_events
+from ledger.store.store import Store
 from ledger.util.deadlines import zone_of
 from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import checked_address
@@ -53,14 +54,15 @@ def go_away(
         own = [each for each in earlier if each.power == power]
         present = seats.friends_at(transaction.store, transaction.game, at).get(power)
         away = state.public.seats[power].away
-        is_same = away and (datetime.fromisoformat(away.until), away.cover) == (until, plan.cover)
+        asked = until.isoformat(), plan.cover, by_game_master
+        is_same = away and (away.until, away.cover, away.by_game_master) == asked
         if own and is_same and friend == present:
             return own[-1]
         if len(own) >= MOST_ABSENCES:
             raise LedgerError(f"A player may announce up to {MOST_ABSENCES} absences in a game.")
         begun = absences.beginning(state, power, at, until, plan.cover, by_game_master)
         if not (friend and present and friend.token == present.token):
-            _dismiss_friend(transaction, power)
+            dismiss_friend(transaction, power)
         if friend:
             friends.keep(transaction.store, transaction.game, power, friend)
         transaction.record(begun, RULE)
@@ -85,13 +87,22 @@ def hand_back(transaction: Transaction) -> None:
     state = transaction.state
     for power, until in _returns(state).items():
         if until <= transaction.now and state.public.ending:  # Nothing may follow the last event.
-            _dismiss_friend(transaction, power)
+            dismiss_friend(transaction, power)
         elif until <= transaction.now:
             _end(transaction, power, by_game_master=False)
 
 
 def next_return(state: State, now: datetime) -> datetime | None:
     return min((until for until in _returns(state).values() if until > now), default=None)
+
+
+def newly_silent(store: Store, game: str, closed: ev.RoundClosed) -> list[str]:
+    """Those for whom the organiser is to be offered the choices, now that this round has closed."""
+    if not closed.missed:
+        return []
+    state = store.state(game, closed.seq)
+    silent = (power for power in absences.silent(state) if power in closed.missed)
+    return [p for p in silent if state.public.seats[p].misses == absences.MISSES_BEFORE_OFFER]
 
 
 def _returns(state: State) -> dict[str, datetime]:
@@ -102,12 +113,13 @@ def _returns(state: State) -> dict[str, datetime]:
 def _end(transaction: Transaction, power: str, by_game_master: bool) -> ev.AbsenceEnded:
     at = _whole_seconds(transaction.now)
     ended = absences.ending(transaction.state, power, at, by_game_master)
-    _dismiss_friend(transaction, power)
+    dismiss_friend(transaction, power)
     transaction.record(ended, RULE)
     return ended
 
 
-def _dismiss_friend(transaction: Transaction, power: str) -> None:
+def dismiss_friend(transaction: Transaction, power: str) -> None:
+    """Their link, key, name, letters and notices all go."""
     store, game = transaction.store, transaction.game
     friends.forget(store, game, power)
     outbox.redirect(store, game, friends.role(power), None)
@@ -141,6 +153,7 @@ def _friend(transaction: Transaction, power: str, written: str, until: datetime)
     others += [
         (people[p].name if p in people else "", seated[p].address) for p in seated if p != power
     ]
+    others += [("", people[p].address) for p in people if p != power]
     taken = {known.casefold() for each in others for known in each if known}
     if taken & {name.casefold(), (address or "").casefold()}:
         raise LedgerError(

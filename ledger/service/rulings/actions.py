@@ -11,6 +11,7 @@ from ledger.orders.words import check_length, split_words
 from ledger.rules import fortuna
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
+from ledger.service.clock import absences
 from ledger.service.people import choosing
 from ledger.service.rulings import amendments, holdings, officers, players, results
 from ledger.service.rulings.recorder import (
@@ -49,6 +50,7 @@ def make_ruling(
     with record_ruling(transaction, reason, answers) as recorder:
         apply_ruling(recorder, words)
         if recorder.new_player:
+            absences.dismiss_friend(transaction, recorder.new_player[0])
             _seat_new_player(transaction, recorder.outcome, *recorder.new_player)
         if recorder.invited:
             invitations.invite(transaction.store, recorder.game, recorder.invited)

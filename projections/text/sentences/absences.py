@@ -1,21 +1,10 @@
 """Sentences for players who are away."""
 
 from ledger.game import events as ev
-from ledger.game.state import Absence
 from ledger.util.deadlines import spell_deadline
 from ledger.util.phrases import counted, listed
+from projections.panels.absences import terms_of
 from projections.text.sentences.words import Words, sentence
-
-_COVERS = {
-    "wait": "the game waits",
-    "bot": "a bot plays the seat",
-    "friend": "a friend plays the seat",
-}
-
-
-def terms_of(away: Absence | ev.AbsenceBegun, zone: str) -> str:
-    """What follows `is away` in a sentence."""
-    return f"until {spell_deadline(away.until, zone)}, and {_COVERS[away.cover]}"
 
 
 def _effects(e: ev.AbsenceBegun | ev.AbsenceEnded, w: Words) -> list[str]:

@@ -106,6 +106,12 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
 @click.option(
     "--deadline", default="", metavar="SPEC", help="72h, or 'Mon,Thu 20:00 Europe/Berlin'."
 )
+@click.option(
+    "--allowance",
+    type=int,
+    metavar="DAYS",
+    help="How long, in all, the game waits for each player who is away.  [default: 14]",
+)
 @turns_option
 @click.option(
     "--dice",
@@ -147,6 +153,8 @@ def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
     from ledger.service.reading.queries import utc_now
     from projections.text.administration import keys_blocks
 
+    if terms["allowance"] is None:
+        del terms["allowance"]
     chain = choose_chain(terms["dice"], beacon, beacon_delay)
     setup = validate_setup(game, now=utc_now(), beacon=chain, **terms)
     ledger = open_ledger(create=True)

@@ -11,7 +11,7 @@ from ledger.engine.receipts import Receipt
 from ledger.frontends.mail.context import HOUR, MailContext, short_hash
 from ledger.frontends.mail.incoming import unkeyed
 from ledger.frontends.mail.incoming.known_packets import KnownPackets, remember_sent
-from ledger.frontends.mail.incoming.submission import Prepared, cast_votes, prepare, submit_packet
+from ledger.frontends.mail.incoming.submission import Prepared, carry_out, prepare, submit_packet
 from ledger.frontends.mail.letters import titles
 from ledger.frontends.mail.letters.model import Notice, Recipient, Reply
 from ledger.frontends.mail.outgoing.notifications import announce
@@ -110,7 +110,7 @@ def _explain(
     once_for: str,
 ) -> Receipt:
     """Say why nothing was filed. It was no attempt at orders, so it earns no grace."""
-    to = context.recipients(player.game).get(player.power)
+    to = context.sender_of(player)
     topic, item = f"explained {player.power}", short_hash(once_for)
     if to and context.may_tell(player.game, topic, item, arrived, context.settings.rate_limit):
         message = without_keys(message, seats.key_remover(context.store, player.game))
@@ -135,7 +135,7 @@ def _take(
     if earlier := taken.recall(digest) or excess.recall(digest):
         return msgspec.json.decode(earlier, type=Receipt)
     message = without_keys(message, seats.key_remover(context.store, game))
-    to = context.recipients(game).get(power)
+    to = context.sender_of(player)
     if taken.count_since(arrived - HOUR) >= context.settings.rate_limit:
         reason = (
             f"The limit is {context.settings.rate_limit} messages an hour. Nothing was filed from "
@@ -167,7 +167,7 @@ def _file_and_reply(
     read: Callable[[], Prepared],
     digest: str,
 ) -> Receipt:
-    to = context.recipients(player.game).get(player.power)
+    to = context.sender_of(player)
     try:
         with context.ledger.transaction(player.game):
             prepared = read()
@@ -176,7 +176,7 @@ def _file_and_reply(
             # A vote may carry a proposal that moves the game on, so the receipt is dated first.
             reply = _reply(context.ledger.current_state(player.game), message, receipt, contents)
             if receipt.accepted and not contents.asking("check"):
-                reply = replace(reply, requests=cast_votes(context, player, contents.requests))
+                reply = replace(reply, requests=carry_out(context, player, prepared))
             if to:
                 context.post(to, reply, answering=message)
             return receipt

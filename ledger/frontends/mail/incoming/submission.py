@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ledger.engine.receipts import Receipt, Remark
 from ledger.frontends.mail.context import MailContext
+from ledger.frontends.mail.incoming.absences import change_absence
 from ledger.frontends.mail.parsing.packets import Packet
 from ledger.frontends.mail.parsing.requests import VOTES, Contents, Request, unpack
 from ledger.frontends.mail.parsing.wrapping import AmbiguousPacket
@@ -57,18 +58,22 @@ def submit_packet(
     return receipt
 
 
-def cast_votes(
-    context: MailContext, player: Identity, requests: tuple[Request, ...]
-) -> tuple[Request, ...]:
-    """The same requests, with what came of each vote as its text."""
+def carry_out(context: MailContext, player: Identity, prepared: Prepared) -> tuple[Request, ...]:
+    """The same requests, with the outcome of each that changes something."""
 
-    def cast(vote: Request) -> Request:
+    def outcome(request: Request) -> str:
+        if request.word in VOTES:
+            return context.ledger.vote(player, request.event, agrees=request.word == "agree")
+        if request.word in ("away", "back"):
+            return change_absence(context, player, request, prepared.submission.arrived)
+        return ""
+
+    def attempt(request: Request) -> Request:
         try:
-            outcome = context.ledger.vote(player, vote.event, agrees=vote.word == "agree")
+            return request._replace(outcome=outcome(request))
         except StoreError:
             raise
         except LedgerError as error:
-            outcome = str(error)
-        return vote._replace(text=outcome)
+            return request._replace(outcome=str(error))
 
-    return tuple(cast(request) if request.word in VOTES else request for request in requests)
+    return tuple(map(attempt, prepared.contents.requests))

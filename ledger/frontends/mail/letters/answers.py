@@ -11,11 +11,13 @@ from ledger.frontends.mail.parsing.packets import HEADER_FORM
 from ledger.frontends.mail.parsing.requests import Request
 from ledger.game.state import PUBLIC, State
 from ledger.orders import EMPTY_PACKET
+from ledger.service.access import links, seats
 from ledger.service.reading.disputes import hearings
 from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError, StoreError
 from projections.disputes.listing import current, disputes_grid
+from projections.panels.absences import friends_access
 from projections.text.administration import status_blocks
 from projections.text.grids import Grid
 from projections.text.odds import odds_blocks
@@ -124,9 +126,26 @@ class Answers:
         ]
 
     def _agree(self, request: Request) -> list[Part]:
-        return [request.text or "Your vote was not counted, since nothing was filed."]
+        # Earlier releases queued the outcome as the text.
+        return [
+            request.outcome or request.text or "Your vote was not counted, since nothing was filed."
+        ]
 
     _object = _agree
+
+    def _back(self, request: Request) -> list[Part]:
+        return [request.outcome or "This was not done, since nothing was filed."]
+
+    def _away(self, request: Request) -> list[Part]:
+        store, to = self._ledger.store, self._to
+        friend = seats.friends_at(store, to.game, self._ledger.clock()).get(to.power)
+        if not (friend and request.outcome) or to.is_friend:
+            return self._back(request)
+        if friend.address:
+            return [request.outcome, f"{friend.name} is mailed a key of their own."]
+        base = links.public_url(store)
+        link = base and links.game_link(base, to.game, to.power, friend.token)
+        return [request.outcome, friends_access(to.game, to.power, self._view, friend, link)]
 
     def _dispute(self, request: Request) -> list[Part]:
         said = f"Your dispute of e{request.event} goes to the game master."

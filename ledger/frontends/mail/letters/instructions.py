@@ -19,6 +19,8 @@ _REQUESTS = [
     ["status", "Whom the game waits for, and your orders in force"],
     ["report, report 3", "Your whole position and latest report, or that of one turn"],
     ["why e812", "The reasons behind an event, or a figure: why POWER cash"],
+    ["away until the 14th", "The game waits. Or add `, bot` or `, friend NAME ADDRESS`"],
+    ["back", "End your absence early"],
     ["export", "The whole history, as far as you may see it"],
     ["dispute e812: TEXT", "Call on the game master. Every player can read it"],
     ["agree e812, object e812", "Vote on a proposal, in a game whose host plays"],

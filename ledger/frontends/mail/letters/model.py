@@ -28,6 +28,8 @@ class Recipient(NamedTuple):
     power: str
     key: str
     address: str
+    is_friend: bool = False
+    """They play the seat while its player is away, and the key is their own."""
 
 
 class _Spec(Struct, frozen=True, tag=True, kw_only=True):

@@ -36,6 +36,8 @@ def news_parts(store: Store, to: Recipient, event: ev.Event, view: State) -> lis
             return [sentence, commitments and Verbatim(commitments), _WHY_KEEP_LOCK]
         case ev.ProposalMade():
             more = _ballot(store, to, event, view)
+        case ev.AbsenceEnded() if event.power == to.power:
+            more = template(to, view)
         case ev.Rewound(mode="reopen"):
             more = ["Packets from before it stand until replaced.", *template(to, view)]
         case ev.RulingMade(rule="ruling.result"):

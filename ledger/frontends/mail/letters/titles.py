@@ -17,6 +17,9 @@ _PLAIN_NEWS: dict[type[ev.Event], str] = {
     ev.PacketFiled: "Orders were entered for you",
     ev.AnswerFiled: "An answer was entered for you",
     ev.GameUnsealed: "The host has unsealed the game",
+    ev.AbsenceBegun: "A player is away",
+    ev.AbsenceEnded: "A player is back",
+    ev.AllowanceSet: "A new allowance for absences",
 }
 
 

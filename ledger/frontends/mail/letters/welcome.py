@@ -13,7 +13,7 @@ from ledger.frontends.mail.letters.model import Recipient, Welcome
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
 from ledger.game.state import State
-from ledger.util.deadlines import spell_instant, zone_of
+from ledger.util.deadlines import spell_deadline, spell_instant, zone_of
 from ledger.util.phrases import listed
 from projections.text.teaching.examples import first_packet
 from projections.text.terms import host_line, inherited_blocks
@@ -34,6 +34,9 @@ def welcome_parts(to: Recipient, view: State, spec: Welcome) -> list[Part]:
         f"You play {rules.name(power)} in {to.game}, a game of Supremacy, against {rivals}. Win "
         f"by conquest, or by being worth the most after turn {view.terms.turn_limit}."
     )
+    if to.is_friend and (away := view.absences().get(power)):
+        until = spell_deadline(away.until, zone_of(view.terms.deadline))
+        opening += f" Its player is away, and has named you to play until {until}."
     turn = (
         "Each turn your companies make grain, oil and minerals. You then choose "
         f"{rules.turn.bids} of selling, attacking, moving, building and buying, just by giving "

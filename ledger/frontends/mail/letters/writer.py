@@ -23,7 +23,7 @@ from ledger.frontends.mail.letters.welcome import first_orders, welcome_parts
 from ledger.frontends.mail.parsing.requests import read_request
 from ledger.game import events as ev
 from ledger.game.state import PUBLIC, REFEREE, State
-from ledger.service.access import links
+from ledger.service.access import friends, links
 from ledger.service.filing.submissions import with_outlook
 from ledger.service.people import directory
 from ledger.service.reading.queries import LedgerReader
@@ -60,6 +60,11 @@ class LetterWriter:
         """A notice may go to a stranger, and a letter with no address goes to the log."""
         if isinstance(spec, model.Notice | model.PublicReply) or not to.address:
             return []
+        if to.is_friend:
+            base = links.public_url(self._ledger.store)
+            friend = friends.named(self._ledger.store, to.game).get(to.power)
+            url = links.game_link(base, to.game, to.power, friend.token) if base and friend else ""
+            return [Link("Open your private page", url)] if url else []
         role = links.MASTER if to.power == REFEREE else to.power
         url = links.mail_link(self._ledger.store, to.game, role)
         found = [Link("Open your private page", url)] if url else []
@@ -145,6 +150,9 @@ class LetterWriter:
     def _reminder(self, to: Recipient, spec: model.Reminder) -> _Content | None:
         view = self._view_if_current(to, spec)
         if view is None or to.power not in missing(view):
+            return None
+        away = view.absences().get(to.power)
+        if away and away.cover == "friend" and not to.is_friend:
             return None
         warning = (
             "The game is waiting for you. If nothing comes in time, your standing orders and the "

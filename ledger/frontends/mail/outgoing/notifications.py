@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from ledger.engine import rounds
+from ledger.engine.absences import MISSES_BEFORE_OFFER
 from ledger.engine.deals.offers import offers_in
 from ledger.frontends.mail.context import MailContext
 from ledger.frontends.mail.letters import model, titles
@@ -10,10 +11,12 @@ from ledger.frontends.mail.outgoing.player_messages import PlayerMessages
 from ledger.game import events as ev
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
-from ledger.service.clock import objections, outages, timing
+from ledger.service.clock import absences, objections, outages, timing
 from ledger.service.office import deliveries, outbox
 from ledger.service.reading.disputes import answered_by
 from ledger.service.transactions import Transaction
+from projections.panels.absences import choices_line
+from projections.text.administration import choices_command
 
 
 def announce(context: MailContext, game: str) -> None:
@@ -22,6 +25,7 @@ def announce(context: MailContext, game: str) -> None:
         mailed = outbox.mailed(context.store, game)
         notifier = _Notifier(context, transaction, mailed)
         notifier.welcome()
+        notifier.welcome_friends()
         while (head := context.store.head(game)[0]) > mailed:
             if notifier.recipients:
                 for event in list(context.store.history(game, head, after=mailed)):
@@ -49,7 +53,7 @@ class _Notifier:
             if again := bool(player.key_version):
                 outbox.redirect(self.store, self.game, power, player.address)
                 deliveries.clear_failure(self.store, self.game, power)
-            if to := self.recipients.get(power):
+            if (to := self.recipients.get(power)) and not to.is_friend:
                 state = self.transaction.state
                 takes_over = again and self._has_changed_hands(power)
                 title = titles.welcome(state.rules.name(power), again=again, takes_over=takes_over)
@@ -59,6 +63,14 @@ class _Notifier:
                 self.context.post(to, letter)
                 if not again and (not self._mailed or rounds.deadline_passed(state, self.now)):
                     outages.announced_late(self.transaction)
+
+    def welcome_friends(self) -> None:
+        for power, to in self.context.friends(self.game).items():
+            if self.transaction.memos("keys").note(self.context.thread(to), self.now):
+                state = self.transaction.state
+                title = titles.welcome(state.rules.name(power), again=False, takes_over=True)
+                letter = model.Welcome(title=title, seq=state.seq, again=False, takes_over=True)
+                self.context.post(to, letter)
 
     def _has_changed_hands(self, power: str) -> bool:
         events = self.store.history(self.game, after=self._mailed)
@@ -153,19 +165,16 @@ class _Notifier:
         return waits
 
     def _report_silence(self, closed: ev.RoundClosed) -> None:
-        if not closed.missed:
-            return
-        state = self.store.state(self.game, closed.seq)
-        for power in closed.missed:
-            seat, name = state.public.seats[power], state.rules.name(power)
-            if seat.misses == state.rules.turn.misses and not seat.resigned:
-                self.context.tell_game_master(
-                    self.game,
-                    f"{name} has missed {seat.misses} deadlines in a row",
-                    "Standing orders and defaults are playing this power, and rounds no longer "
-                    "wait for it. A packet from its player ends that. To hand the seat on, use "
-                    f"`supremacy rule {self.game} replace {power} ADDRESS|bot --reason TEXT`.",
-                )
+        for power in absences.newly_silent(self.store, self.game, closed):
+            name = self.transaction.state.rules.name(power)
+            self.context.tell_game_master(
+                self.game,
+                f"{name} has missed {MISSES_BEFORE_OFFER} deadlines in a row",
+                f"{choices_line(name)} Choose on your page, or with "
+                f"`{choices_command(self.game, power)}`. Until then, standing orders and defaults "
+                "play this power. To hand the seat on for good, use "
+                f"`supremacy rule {self.game} replace {power} ADDRESS|bot --reason TEXT`.",
+            )
 
     def _pass_on_offers(self, filed: ev.PacketFiled) -> None:
         """Only those that still stand."""

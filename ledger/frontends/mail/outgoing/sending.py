@@ -13,6 +13,7 @@ from ledger.frontends.mail.outgoing.undelivered import mark_unreachable
 from ledger.frontends.mail.transport.connection import Refused, Unavailable
 from ledger.frontends.mail.transport.sender import Send, open_sender
 from ledger.game.state import REFEREE
+from ledger.service.access import friends
 from ledger.service.clock import outages
 from ledger.service.office import deliveries, outbox, schedule
 from ledger.service.office.deliveries import Addressee
@@ -171,6 +172,11 @@ def _letter(context: MailContext, item: outbox.Item, envelope: Envelope) -> Lett
         return context.writer.write(
             context.game_master(item.game), envelope.spec, context.settings.address
         )
+    if power := friends.power_of(item.power):
+        friend = context.friends(item.game).get(power)
+        if friend is None or friend.address != item.recipient:
+            return None
+        return context.writer.write(friend, envelope.spec, context.settings.address)
     # A seat that has changed hands since must not send its new key to its old address.
     to = context.recipients(item.game).get(item.power)
     if to is None or to.address != item.recipient:

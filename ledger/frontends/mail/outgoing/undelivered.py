@@ -58,8 +58,9 @@ def mark_unreachable(context: MailContext, to: Addressee, reason: str) -> None:
     store, (game, power, address) = context.store, to
     with context.ledger.transaction(game) as transaction:
         reason = seats.key_remover(store, game)(reason)
-        if power != REFEREE and seats.players(store, game)[power].address != address:
-            return  # The seat has moved on since.
+        player = seats.players(store, game).get(power)
+        if power != REFEREE and (player is None or player.address != address):
+            return  # The seat has moved on since, or the letter was for a friend.
         if not deliveries.note_failure(store, to, reason, transaction.now):
             return
         if power == REFEREE:

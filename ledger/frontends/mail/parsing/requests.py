@@ -21,6 +21,8 @@ _FORMS = {
     "rules": re.compile(r"rules?(?: ([\w -]{1,30}))?[.?]?", re.I),
     "report": re.compile(r"report(?: (?:turn )?([0-9]{1,6}))?\.?", re.I),
     "odds": re.compile(r"odds\b ?(.*)", re.I),
+    "away": re.compile(r"away ((?:until|till|til|for) .+)", re.I),
+    "back": re.compile(r"(?:i am |i['\u2019]m )?back()[.!]?", re.I),
     "why": re.compile(r"why\b ?(.*)", re.I),
 }
 _DISPUTE = re.compile(r"dispute e?([0-9]{1,9}) ?: ?(.*)", re.I)
@@ -34,6 +36,8 @@ class Request(NamedTuple):
     text: str = ""
     event: int = 0
     """The event that a dispute or a vote is about; 0 if it names none."""
+    outcome: str = ""
+    """What came of one that changes something."""
 
 
 class Contents(NamedTuple):
@@ -96,6 +100,8 @@ def unpack(packet: Packet, header: str, words: Vocabulary, clean: Callable[[str]
 def _matters(outside: str) -> bool:
     """A greeting may well say `Help` or `Turn 3`."""
     request = read_request(0, outside)
+    if request and request.word == "away":
+        return not request.text.lower().startswith("for")
     return bool(request.event) if request else not _TURN.fullmatch(outside.strip())
 
 

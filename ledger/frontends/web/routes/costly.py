@@ -78,7 +78,12 @@ async def apart(
     """The result of `build(viewer, *given)`, for a part of the page that takes tens of ms."""
     viewer = await sync_to_thread(identify, request, cost=cost)
     site = viewer.site
-    who = viewer.game, viewer.player.power if for_player else viewer.role, viewer.has_link
+    who = (
+        viewer.game,
+        viewer.player.power if for_player else viewer.role,
+        viewer.has_link,
+        viewer.is_friend,
+    )
     if site.page_workers is None:
         return await sync_to_thread(build, viewer, *given)
     lane, settings = f"{viewer.game} {viewer.role}", (site.url, site.timing)
@@ -89,7 +94,7 @@ async def apart(
 def _build_as(
     ledger: Ledger,
     settings: tuple[str, Timing],
-    who: tuple[str, str, bool],
+    who: tuple[str, str, bool, bool],
     build: Callable[..., T],
     *given: object,
 ) -> T:

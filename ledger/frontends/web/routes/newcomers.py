@@ -87,6 +87,7 @@ def read_rematch(request: WebRequest) -> RematchData:
 def open_rematch(request: WebRequest, data: JSONBody[RematchChoice]) -> RematchData:
     """For the host, or the only person, of a game that is over."""
     viewer = identify(request)
+    viewer.refuse_friend()
     viewer.spend_command()
     rematches.open_rematch(viewer.site.ledger, viewer.game, viewer.role, rotate=data.rotate)
     return _rematch(viewer)
@@ -96,11 +97,13 @@ def open_rematch(request: WebRequest, data: JSONBody[RematchChoice]) -> RematchD
 def decline_rematch(request: WebRequest) -> None:
     """Leave a rematch before its first turn is played. A bot takes the seat."""
     viewer, player = commanding_player(request)
+    viewer.refuse_friend()
     rematches.decline(viewer.ledger, player)
 
 
 def _rematch(viewer: Viewer) -> RematchData:
     view, store, url, role = viewer.view(), viewer.ledger.store, viewer.site.url, viewer.role
+    role = PUBLIC if viewer.is_friend else role
     found = rematches.find(store, viewer.game)
 
     def link(old_role: str) -> str:

@@ -50,8 +50,8 @@ class Pulse(Struct):
 @post("/session", status_code=200, sync_to_thread=True)
 def sign_in(request: WebRequest, data: JSONBody[Token]) -> Response[Session]:
     """Exchange a link's token for a cookie."""
-    site, game, role, _ = identify(request, token=data.token)
-    if person := known_person(request):
+    site, game, role, _, is_friend = identify(request, token=data.token)
+    if (person := known_person(request)) and not is_friend:
         claims.claim(site.ledger.store, person, game, role)
     return Response(Session(role), cookies=[session_cookie(request, seat_cookie(role), data.token)])
 
@@ -70,6 +70,7 @@ def replace_link(request: WebRequest) -> Response[NewLink]:
     viewer = identify(request)
     if viewer.role == PUBLIC:
         raise unauthorised("Only the game master can replace the spectators' link.")
+    viewer.refuse_friend()
     viewer.spend_command()
     token = link_lists.replace_link(viewer.ledger.store, viewer.game, viewer.role)
     link = links.game_link(viewer.site.url, viewer.game, viewer.role, token)
@@ -80,7 +81,7 @@ def replace_link(request: WebRequest) -> Response[NewLink]:
 @get("/spectators", sync_to_thread=True)
 def spectators_link(request: WebRequest) -> NewLink:
     """The link with which others can watch."""
-    site, game, _, has_link = identify(request)
+    site, game, _, has_link, _ = identify(request)
     if not has_link:
         return NewLink(links.game_page(site.url, game, PUBLIC))
     token = links.token_for(site.ledger.store, game, PUBLIC)

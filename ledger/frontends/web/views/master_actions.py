@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ledger.frontends.web.access import Viewer
+from ledger.frontends.web.views import absences
 from ledger.frontends.web.views.ruling_forms import (
     RulingForm,
     reason_field,
@@ -172,6 +173,7 @@ def _unseal(form: FormBuilder, viewer: Viewer, view: State) -> Command:
 def _actions(viewer: Viewer, view: State) -> Iterator[_Action]:
     if not view.public.ending:
         yield from _clock_actions(view)
+        yield from _absence_actions(view)
     for each in ruling_forms(viewer, view):
         yield _Action(
             each.name, each.title, each.hint, partial(_ruling, each), each.consequence, each
@@ -198,6 +200,24 @@ def _clock_actions(view: State) -> Iterator[_Action]:
         yield _Action("pause", "Pause", "No round resolves until you resume.", _pause)
     hint = "Do not wait for the silent."
     yield _Action("resolve", "Resolve now", hint, _resolve, consequences.FORCING)
+
+
+def _absence_actions(view: State) -> Iterator[_Action]:
+    def action(name: str, title: str, hint: str, form: absences.Form) -> _Action:
+        def build(builder: FormBuilder, viewer: Viewer, view: State) -> Command:
+            run = form(builder, viewer, view)
+            return lambda: ActionResult(run().message)
+
+        return _Action(name, title, hint, build)
+
+    if absences.candidates(view):
+        hint = "Until a day, the game waits, or a bot or a friend plays. Its player can end that."
+        yield action("away", "Cover for a player", hint, absences.organisers_form)
+    if absences.entered(view):
+        yield action("back", "End an absence", "Before its time.", absences.return_form)
+    if view.terms.deadline:
+        hint = "How long, in all, the game waits for each player who is away."
+        yield action("allowance", "Set the allowance", hint, absences.allowance_form)
 
 
 def _find(viewer: Viewer, view: State, name: str) -> _Action:

@@ -60,7 +60,7 @@ def proposals_of(viewer: Viewer, view: State) -> list[ProposalData]:
 
 def invitations_of(viewer: Viewer, view: State, names: dict[str, str]) -> list[SeatInvitation]:
     """Those that the host has yet to pass on, or that have yet to be used."""
-    if not links.is_host(view.terms, viewer.role):
+    if viewer.is_friend or not links.is_host(view.terms, viewer.role):
         return []
     url, game = viewer.site.url, viewer.game
     return [

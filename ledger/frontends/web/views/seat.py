@@ -9,6 +9,7 @@ from ledger.engine.deals.offers import TradeOffer, offers_to
 from ledger.engine.status import Status
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import Viewer
+from ledger.frontends.web.views.absences import AwayData, away_data
 from ledger.frontends.web.views.disputes import DisputeData, disputes_of
 from ledger.frontends.web.views.news import News, news_of, recent_entries
 from ledger.frontends.web.views.players import (
@@ -75,6 +76,9 @@ class SeatData(Struct, frozen=True, kw_only=True):
     """The viewer's own."""
     open_disputes: int
     invitations: list[SeatInvitation]
+    away: list[AwayData]
+    is_friend: bool
+    """The viewer plays the seat while its player is away."""
     offers: list[TradeOffer]
     may_replay: bool
     """The viewer may ask what would have happened in a past round."""
@@ -127,6 +131,8 @@ def seat_data(viewer: Viewer) -> SeatData:
         disputes=disputes,
         open_disputes=open_disputes,
         invitations=invitations,
+        away=away_data(viewer, view),
+        is_friend=viewer.is_friend,
         offers=offers,
         may_replay=REFEREE in view.private,
         trust=list(filter(None, (dice_line(view.terms), host_line(view.terms, view.rules)))),

@@ -17,6 +17,7 @@ export function waitSummary(session) {
   if (status.paused) return "Paused";
   if (status.beacon) return status.beacon.problem ? "The dice are late" : "Waiting for the dice";
   if (status.rerun) return "Waiting for the game master";
+  if (me && status.away[me.power] && !session.seat.is_friend) return "You are away";
   if (me && status.waiting_for.includes(me.power))
     return status.question ? "Your answer" : "Your move";
   if (status.waiting_for.length > 2) return `Waiting for ${status.waiting_for.length} powers`;

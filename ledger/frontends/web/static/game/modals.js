@@ -9,6 +9,7 @@ import { forgetSeat, knownSeats, pageOf } from "../lib/seats.js";
 import { ConfirmButton, CopyableLink, ErrorMessage } from "../widgets/basics.js";
 import { setProgress } from "./guide/lessons.js";
 import { ownTerritories } from "./map-view.js";
+import { AwayDialog } from "./panels/absences.js";
 import { PowersPanel } from "./panels/powers.js";
 import { RecordLinks } from "./panels/result.js";
 import { OddsDialog, RulesDialog } from "./reference.js";
@@ -54,6 +55,7 @@ function Menu({ onClose }) {
     <div class="chips fill">
       <button type="button" class="button" onClick=${() => nav.showModal({ kind: "rules" })}>Rules and costs</button>
       ${session.isPlaying && html`<button type="button" class="button" onClick=${showGuide}>Start the guide</button>`}
+      ${session.isPlaying && !seat.is_friend && html`<button type="button" class="button" onClick=${() => nav.showModal({ kind: "away" })}>Go away for a time</button>`}
     </div>
     <${RecordLinks} />
     <${ClubMenu} api=${api} />
@@ -61,6 +63,7 @@ function Menu({ onClose }) {
     ${spectators && html`<${CopyableLink} label="Link for spectators" link=${spectators.link} isForOthers />`}
     ${
       api.role !== "public" &&
+      !seat.is_friend &&
       html`<h3>Your private link</h3>
         <p class="quiet">Whoever has it can act as you. If it gets out, or you have lost it, replace it.</p>
         ${link && html`<${CopyableLink} label="Your new link: keep it safe" link=${link} />`}
@@ -116,6 +119,7 @@ function AreaFinder({ onClose }) {
 }
 
 const MODALS = {
+  away: AwayDialog,
   dispute: DisputeDialog,
   find: AreaFinder,
   key: MapKey,

@@ -1,6 +1,7 @@
 // What waits for the player's decision: a conflict of drafts, a question, a vote or an offer.
 
 import { html } from "../../components/view.js";
+import { OwnAbsence } from "../panels/absences.js";
 import { Invitations, Proposals } from "../panels/hosting.js";
 import { useSession } from "../session.js";
 
@@ -11,6 +12,7 @@ export function Decisions() {
   const question = isPlaying && seat.status.question;
   const answer = () => nav.open({ kind: "form", form: "answer", values: {} });
   return html`
+    <${OwnAbsence} />
     <${Conflict} />
     <${UnsentDraft} />
     ${

@@ -6,6 +6,7 @@ import { useCommand, useData } from "../../lib/hooks.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, WithCode } from "../../widgets/basics.js";
 import { Fields } from "../../widgets/fields.js";
 import { useSession } from "../session.js";
+import { fieldsInUse } from "./absences.js";
 
 /** @import { ActionForm, Effect, Values } from "#server" */
 /** @typedef {{ message: string, link?: string }} Outcome */
@@ -53,8 +54,8 @@ function OpenForm({ action, fixed = {}, likely = {}, onDone }) {
   const describe = async () =>
     action.is_ruling ? api.post(`${route}/form`, { values: given }) : action;
   const { data: form = action, error } = useData(describe, [picks, seat.event]);
-  const fields = form.fields.filter(({ name }) => !(name in fixed));
   const values = withGiven(form, given);
+  const fields = fieldsInUse(form.fields, values).filter(({ name }) => !(name in fixed));
   const effect = shown?.effect.at === seat.event ? shown.effect : null;
 
   /** @type {(name: string, value: unknown) => void} */

@@ -6,14 +6,19 @@ import { spellTime } from "../../components/times.js";
 import { html } from "../../components/view.js";
 import { waitSummary } from "../header.js";
 import { useSession } from "../session.js";
+import { Absences } from "./absences.js";
 
 /** @import { Power, SeatData, Status } from "#server" */
+
+const AWAY = { wait: "Away", bot: "Away: bot", friend: "Away: friend" };
 
 /** @type {(power: Power, status: Status) => { icon: string, words: string }} */
 function progressOf({ power, playing, bot }, status) {
   if (status.ending?.winners.includes(power)) return { icon: "result", words: "Winner" };
   if (!playing) return { icon: "close", words: "Out" };
   if (status.ending) return { icon: "", words: "" };
+  if (status.away[power] && (status.away[power].cover !== "wait" || !status.filed.includes(power)))
+    return { icon: "clock", words: AWAY[status.away[power].cover] };
   if (status.waiting_for.includes(power)) return { icon: "clock", words: "Thinking" };
   if (status.holding.includes(power)) return { icon: "clock", words: "Wants time" };
   if (status.absent.includes(power)) return { icon: "subtract", words: "Absent" };
@@ -59,6 +64,7 @@ export function PowersPanel() {
   const session = useSession();
   return html`<div class="stack">
     <p><strong>${waitSummary(session)}.</strong> ${waitDetails(session.seat)}</p>
+    <${Absences} />
     <${PowerCards} />
   </div>`;
 }

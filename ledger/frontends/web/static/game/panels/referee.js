@@ -8,6 +8,7 @@ import { CopyableLink, Loading } from "../../widgets/basics.js";
 import { AllDisputes, DisputeCard } from "../dispute/cards.js";
 import { waitSummary } from "../header.js";
 import { useSession } from "../session.js";
+import { Absences } from "./absences.js";
 import { ActionForm, OutcomeNote } from "./action-form.js";
 import { Invitations, Proposals } from "./hosting.js";
 import { waitDetails } from "./powers.js";
@@ -34,6 +35,13 @@ export function RefereePanel() {
       .map(
         (action) => html`<${ActionForm} key=${action.action} action=${action} onDone=${finish} />`,
       );
+  const cover = data.actions.find(({ action }) => action === "away");
+  /** @param {string} power */
+  const silenceCard = (power) => html`<div key=${power} class="card urgent stack">
+    <h3>${session.nameOf(power)} keeps missing deadlines</h3>
+    <p>You can have the game wait, or let a bot or a friend play the seat for a time.</p>
+    <${ActionForm} action=${{ ...cover, title: `Choose for ${session.nameOf(power)}` }} fixed=${{ power }} onDone=${finish} />
+  </div>`;
   /** @param {Outcome} done */
   function finish(done) {
     setOutcome(done);
@@ -52,6 +60,8 @@ export function RefereePanel() {
       </p>`
     }
     ${data.mail_problems.map((problem) => html`<p class="message warning">Mail is not getting through. ${problem}</p>`)}
+    <${Absences} />
+    ${cover && seat.status.silent.map(silenceCard)}
     <${Proposals} />
     <${Invitations} />
     ${open.map((dispute) => html`<${DisputeCard} key=${dispute.seq} dispute=${dispute} />`)}
