@@ -27,7 +27,11 @@ POSITION = {
     "turn": 2,
     "powers": {power: {"cash": worth - 4500} for power, worth in WORTH.items()},
 }
-PLAYERS = {power: f"{power}@example.org" for power in WORTH}
+PLAYERS = {
+    "usa": "Ann <a@example.org>",
+    "ussr": "Bea <b@example.org>",
+    "china": "Cy <c@example.org>",
+}
 
 
 def finish(ledger, position=POSITION, **options):
@@ -78,13 +82,13 @@ def test_a_ruling_amends_the_result(ledger, appeal, ruling, winners, usa, places
 def test_every_account_follows_the_last_result_and_keeps_the_first(ledger, appeal, tmp_path):
     export_game(ledger, "winter", tmp_path / "old.jsonl")
     import_game(ledger, tmp_path / "old.jsonl", "a-copy")
-    assert all_games_statistics(ledger).ratings[0].who.startswith("ussr")
+    assert all_games_statistics(ledger).ratings[0].name == "Bea"
     rule(ledger, "winter", "result winner china", "Upheld", [appeal])
     rule(ledger, "winter", "result winner usa", "On second thoughts", [appeal])
 
     everything = all_games_statistics(ledger)
     assert everything.games == ["winter"]
-    assert [row.who.partition("@")[0] for row in everything.ratings] == ["usa", "ussr", "china"]
+    assert [row.name for row in everything.ratings] == ["Ann", "Bea", "Cy"]
     status, story = ledger.status("winter"), game_story(ledger, "winter")
     told = words(status_blocks(status, ledger.state("winter").rules))
     for account in (told, " ".join(story.recap), game_statistics(ledger, "winter").amendment):

@@ -15,7 +15,8 @@ from tests.terminal import supremacy
 
 _QUERY = {"turn": 2, "subject": "e2", "event": 2, "of": "1 army against 1 army"}
 _BODY = {"text": "pass", "to": "all", "event": 1, "agree": True, "form": "sell", "name": "Eve"}
-_BODY |= {"revision": 0, "base": 0, "turn": 2, "token": "guess", "line": "pass"}
+_BODY |= {"revision": 0, "base": 0, "turn": 2, "token": "guess", "line": "pass", "lines": []}
+_OWN_BODIES = {"whatif": {"at": "2"}, "attach": {"to": 1, "asked": {"at": "2"}}}
 
 
 @pytest.fixture
@@ -30,6 +31,7 @@ def answers(web, game, token=None, section="games"):
         for method in methods if path.startswith(f"/api/{section}/{{game}}") else ():
             address = re.sub(r"{\w+}", "1", path.replace("{game}", game))
             body = None if method in ("get", "delete") else _BODY
+            body = body and _OWN_BODIES.get(path.rpartition("/")[2], body)
             response = caller.request(method.upper(), address, params=_QUERY, json=body)
             found[method, path] = response.status_code, response.text
     found.pop(("delete", "/api/games/{game}/session"), None)  # It only drops the caller's cookie.
