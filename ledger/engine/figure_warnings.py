@@ -22,6 +22,7 @@ from ledger.orders.forms import (
     Holding,
     Mission,
     Order,
+    Reply,
     SimpleTest,
     Standing,
     StrengthTest,
@@ -30,6 +31,7 @@ from ledger.orders.standing.strength_tests import spell_test
 from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import PriceLimit, SearchLimit
 from ledger.rules.conditions.truth import OPERATORS
+from ledger.rules.deals import debts
 from ledger.rules.stages import stage_of
 
 _FAR = 20
@@ -84,14 +86,15 @@ def _on_test(state: State, power: str, order: Order, test: SimpleTest) -> str:
 def _on_deed(state: State, order: Order, test: DeedTest) -> str:
     """An order that is played before Stage 4's battles cannot answer them."""
     is_to_come = test.when == "this turn" and state.public.round.first_stage <= 4
-    if test.act not in STRIKES or not is_to_come:
+    if test.act not in (*STRIKES, "breach") or not is_to_come:
         return ""
-    opening = f"{_quoted(state, test)} is never true here"
-    if isinstance(order, Standing):
-        return f"{opening}: a standing order is set as the round opens. Leave out the condition."
+    verdict = "never true here" if test.act in STRIKES else "true here only after a mission"
+    opening = f"{_quoted(state, test)} is {verdict}"
+    if isinstance(order, Standing | Reply):
+        return f"{opening}: this line is taken up as the round opens."
     if isinstance(order, Mission) and order.stage <= 4:
         return f"{opening}: this mission goes before any attack. Add `at stage 5`."
-    if (stage := stage_of(state, order) or 4) < 4:
+    if (stage := stage_of(state, order) or debts.stage_of(order) or 4) < 4:
         return f"{opening}: Stage {stage} comes before any attack. Did you mean `last turn`?"
     return ""
 

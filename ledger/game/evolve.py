@@ -157,6 +157,10 @@ def _packet_filed(state: State, event: ev.PacketFiled) -> None:
     private = state.private[event.power]
     for turn in event.turns:
         packet = Packet(event.seq, tuple(by_turn[turn]), by_person=bool(event.channel))
+        if (old := private.packets.get(turn)) and old.results:
+            # A packet that is sent in mid-turn may repeat lines that have been played.
+            known = {x.text: old.results[x.number] for x in old.lines if x.number in old.results}
+            packet.results = {x.number: known[x.text] for x in packet.lines if x.text in known}
         private.packets[turn] = packet
     for deal in [*private.deals.values()]:
         if deal.status == "withdrawn" and deal.turn in event.turns:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from ledger.game import events as ev
 from ledger.orders import Vocabulary, forms, spell_choice, vocabulary
 from ledger.rules import setup
@@ -62,7 +64,9 @@ def _open_round(table: Table, items: Sequence[Item]) -> None:
         elif isinstance(item.order, Unreadable):
             refuse(table, item, Lapse(item.order.reason))
         elif table.stage and (stage := stage_of(table.state, item.order)) and stage <= table.stage:
-            refuse(table, item, Lapse(f"Stage {stage} has been played", "turn.stages"))
+            # It has not failed: if it repeats a line that was played, that line's result stands.
+            late = replace(item, is_tested=False)
+            refuse(table, late, Lapse(f"Stage {stage} has been played", "turn.stages"))
     setup.place_free_units(table, [item for item in items if isinstance(item.order, forms.Place)])
     if table.turn == 1 and not table.stage:
         officers.repost(table, items, last_chance=False)

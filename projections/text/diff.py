@@ -20,9 +20,9 @@ from projections.text.sentences.words import printable
 
 Path = tuple[str, ...]
 
-_OMITTED_KEYS = ("event", "turn", "stage", "market_spaces", "taken", "fallout")
+_OMITTED_KEYS = ("event", "turn", "stage", "market_spaces", "taken", "fallout", "deeds")
 """The title gives the moments, and the other keys follow from those that are compared."""
-_OMITTED_POWER_KEYS = ("intel", "dossiers", "bids", "missions", "unpaid", "hand_size")
+_OMITTED_POWER_KEYS = ("intel", "dossiers", "bids", "missions", "unpaid", "hand_size", "deeds")
 _MONEY = ("cash", "debt", "detente")
 _TITLES = {"neutrals": "Arsenals", "resumes": "Companies that resume", "loads": "Loaded flyers"}
 

@@ -42,6 +42,7 @@ SPELLINGS = {
     "the price of oil is above $1bn": "oil price > 1000",
     "oil > 1 and grain > 1 or not I hold Kola": "(oil > 1 and grain > 1) or I do not hold Kola",
     "not [oil>1 or (grain>1)], cash<5": "not (oil > 1 or grain > 1) and cash < 5",
+    "oil > 1 & and grain > 1": "oil > 1 and grain > 1",
     "not not ((oil > 1) and (grain > 1 and debt = 0))": "oil > 1 and grain > 1 and debt = 0",
 }
 

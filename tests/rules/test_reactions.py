@@ -212,3 +212,21 @@ def test_a_deal_succeeds_if_it_is_made_and_only_the_creditor_knows_whom_a_defaul
         ("usa", "minerals"),
         ("usa", "oil"),
     ]
+
+
+def test_a_packet_that_is_sent_again_in_mid_turn_keeps_its_results():
+    staged, text = game(pace="stage"), "sell 1 oil\nif that succeeded: buy 1 grain"
+    while staged.state.public.turn == 2:
+        staged.file("usa", f"# again\n{text}" if staged.state.public.stage > 2 else text)
+        staged.resolve()
+    assert [purchase.resource for purchase in staged.of_type(ev.ResourceBought)] == ["grain"]
+
+
+@pytest.mark.parametrize(
+    ("test", "is_warned"),
+    [("ussr attacks me", False), ("I have no pact with ussr", False), ("ussr defaults", True)],
+)
+def test_an_order_that_waits_for_a_pact_to_end_is_not_said_to_break_it(test, is_warned):
+    text = f"pact with ussr until turn 5\nif {test}: {REPLY}"
+    warnings = Planner(game().state, "usa", text).receipt.warnings
+    assert any("would break" in each.message for each in warnings) == is_warned

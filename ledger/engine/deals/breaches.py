@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from ledger.game.deals import Deal
 from ledger.game.ruleset import money
-from ledger.game.state import State
+from ledger.game.state import STRIKES, State
 from ledger.orders import forms
+from ledger.orders.conditions import rewritten
 from ledger.rules.deals.hostility import victims_of
 from ledger.rules.forces.pacts import covers
 
@@ -24,9 +25,24 @@ def breach_warnings(
             for victim, area in victims_of(state, power, order)
             for pact in pacts.get(victim, ())
             if pact.turn <= turn <= pact.until and covers(pact, area)
+            if _may_run_under(pact, power, order)
         )
         if pact := next(broken, None):
             yield number, _warning(state, power, text, order, pact)
+
+
+def _may_run_under(pact: Deal, power: str, order: forms.Order) -> bool:
+    """An order that waits for the pact's end cannot break it."""
+    partner = pact.other(power)
+
+    def while_it_stands(test: forms.SimpleTest) -> forms.Condition | bool:
+        if not isinstance(test, forms.DeedTest):
+            return test == forms.PactTest("me", partner) or test
+        is_breach = test.act == "breach" or (test.act in STRIKES and not pact.exceptions)
+        ends_it = is_breach and (test.power, test.victim, test.when) == (partner, "me", "this turn")
+        return not ends_it and test
+
+    return rewritten(order.conditions, while_it_stands) is not None
 
 
 def _warning(state: State, power: str, text: str, order: forms.Order, pact: Deal) -> str:

@@ -41,7 +41,9 @@ def _alternatives(line: Cursor, depth: int) -> Condition:
         comma = line.accept(",")
         if line.accept("or"):
             groups.append([])
-        elif not line.accept("and", "&"):
+        elif line.accept("and", "&"):
+            line.accept("and")
+        else:
             if not comma:
                 break
             has_bare_comma = True

@@ -6,15 +6,20 @@ from msgspec.structs import replace
 
 from ledger.game import events as ev
 from ledger.game.accounts import Counts, common, minus, plus
-from ledger.game.deals import Deal, Thing
+from ledger.game.deals import DUE_STAGE, Deal, Thing
 from ledger.game.state import State
-from ledger.orders.forms import Default, Trade
+from ledger.orders.forms import Default, Order, Trade
 from ledger.rules.deals.making import end_deal
 from ledger.rules.economy import trades
 from ledger.rules.order_queue import Item, carry_out, has_begun
 from ledger.rules.table import Lapse, Table
 
 _RULE = "deals.default"
+
+
+def stage_of(order: Order) -> int | None:
+    """When a refusal to pay is first taken up."""
+    return DUE_STAGE if isinstance(order, Default) else None
 
 
 def refuse_debts(table: Table, items: Sequence[Item]) -> None:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from ledger.service.access.identity import Identity
+from ledger.service.drafts import draft_of
 from ledger.service.filing.submissions import Submission
 from tests.frontends.web.clients import Web
 from tests.service.games import play, start
@@ -124,3 +126,13 @@ def test_by_stage_the_draft_is_what_is_left_of_the_packet(ledger):
         [3, 4, 5, 6, 7],
         [],
     )
+
+
+def test_a_draft_in_mid_turn_needs_no_order_that_was_played(web):
+    start(web.ledger, "staged", pace="stage")
+    text = "sell 1 oil\nbuy 1 oil\nif order 1 succeeded and order 2 failed: buy 1 grain"
+    web.ledger.file_orders("staged", text, power="usa")
+    for _ in range(2):
+        web.ledger.advance("staged", force=True)
+    draft = draft_of(web.ledger.store, Identity("staged", "usa"), web.ledger.state("staged"))
+    assert draft.text == "buy 1 oil\nif order 1 failed: buy 1 grain\n"
