@@ -11,6 +11,7 @@ import click
 BENCHMARKS = {
     "engine": "Adjudication, the store and the commands",
     "whatif": "Playing a round again",
+    "table": "Recording at a table",
     "mail": "Mail",
     "serving": "The web server",
     "filing": "Filing on a busy server",

@@ -175,6 +175,9 @@ def verify(path: Path) -> None:
         elif kind == "RoundClosed":
             before_closing[seq - 1] = opened, step, waiting
             packets, chance = packets_digest(event, chain, waiting), []
+            step = step if opened.get("asked") else ""
+        elif kind == "RulingMade":
+            before_closing[seq - 1] = opened, step, waiting
         elif kind == "Rewound":
             opened, step, waiting = before_closing.get(event["to"], (opened, step, waiting))
         elif kind in ("DiceRolled", "CardDrawn"):

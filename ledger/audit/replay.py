@@ -149,6 +149,8 @@ class Replay:
                 self._check_commitment(event)
             case ev.RoundClosed():
                 self._check_closing(event)
+            case ev.RulingMade() if state.terms.pace == "action":
+                self._save_for_rewind(event)
             case ev.RulesChanged():
                 check_announcement(state, event)
             case ev.GameEnded() if self.view == REFEREE:
@@ -196,9 +198,15 @@ class Replay:
             problem = f"The round is not closed on the packets that were filed{whose}."
             raise Fault("packets", problem, *differing_fields(event, due))
         self._check_revision(event)
+        self._save_for_rewind(event)
+        self.counts["forced"] += event.forced
+        state, before = self.now.state, self._before
+        if state.terms.pace == "action" and state.public.turn and before:
+            require("procedure", "The round has no line to play.", before.type, "LineEntered")
+
+    def _save_for_rewind(self, event: ev.Event) -> None:
         if event.seq - 1 in self._prescan.rewinds:
             self._saved[event.seq - 1] = self.now.copy()
-        self.counts["forced"] += event.forced
 
     def _check_revision(self, event: ev.RoundClosed) -> None:
         self.closings[event.revision].append(event)

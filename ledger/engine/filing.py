@@ -196,6 +196,8 @@ def _refusal(state: State, power: str, turn: int) -> str:
     public = state.public
     if public.ending:
         return "The game is over."
+    if state.terms.pace == "action":
+        return "This game is recorded at a table, line by line, so it takes no packets."
     if power != REFEREE and not public.seats[power].playing:
         return f"{state.rules.name(power)} is out of the game."
     if public.round.frozen:

@@ -15,7 +15,7 @@ from ledger.game.events import DrawnSeat
 from ledger.game.presets import PRINTED
 from ledger.game.rulebook import Overrides, load_rules, read_overrides
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import DEFAULT_ALLOWANCE, Beacon, State, Terms
+from ledger.game.state import DEFAULT_ALLOWANCE, Beacon, Pace, State, Terms
 from ledger.orders import find_power
 from ledger.positions.reading import read_file, state_of
 from ledger.util.conversion import convert, merge
@@ -75,7 +75,7 @@ def validate_setup(
     expansions: str | Iterable[str] | None = None,
     rules: Overrides = None,
     position: Mapping[str, Any] | str | Path | None = None,
-    pace: Literal["turn", "stage"] = "turn",
+    pace: Pace = "turn",
     deadline: str = "",
     turns: int = 12,
     dice: Dice = "sealed",
@@ -110,6 +110,8 @@ def validate_setup(
     levels = {power: level for power in powers if (level := bot_level(seats[power]))}
     entrants = {p: read_entrant(who) for p, who in seats.items() if who and p not in levels}
     addresses = {p: entrants.get(p, Entrant()).address or None for p in powers}
+    if pace == "action":
+        check_action_pace(terms, levels, play_as)
     if dice == "beacon":
         require_library()
         terms = replace(terms, beacon=beacon or QUICKNET)
@@ -118,6 +120,17 @@ def validate_setup(
         terms = replace(terms, host=_host(play_as, ruleset, terms, levels, unreachable))
     start = None if written is None else _starting_state(written, ruleset, terms)
     return GameSetup(name, terms, ruleset, addresses, levels, start, entrants=entrants)
+
+
+def check_action_pace(terms: Terms, bots: Collection[str], host: str | None = None) -> None:
+    unfit = {
+        "bots, which only file packets": bots,
+        "a deadline, since nobody files": terms.deadline,
+        "beacon dice, which take a minute for each roll": terms.dice == "beacon",
+        "a host who plays in secret, since the recorder sees every line": host,
+    }
+    for what in filter(unfit.get, unfit):
+        raise LedgerError(f"A game at the action pace cannot have {what}.")
 
 
 def _host(

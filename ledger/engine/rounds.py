@@ -13,8 +13,10 @@ from ledger.game import events as ev
 from ledger.game.evolve import begin
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State, Terms
+from ledger.orders.transcripts.script import Script
 from ledger.positions.restating import restate
 from ledger.rules import REVISION
+from ledger.rules.action_pace.lines import noted, play_lines
 from ledger.rules.table import Recorder, Stopped, Table
 from ledger.rules.turn import ALL_STAGES, play_set_up, play_stages
 
@@ -73,6 +75,8 @@ def create(
     if terms.beacon:
         recorder.emit(locking(recorder.state, now), CLOSING_RULE)
         return Played(recorder.state, recorder.events)
+    if terms.pace == "action" and terms.dice == "table" and rules.uses("warlords"):
+        return Played(recorder.state, recorder.events)  # It waits for the neutrals' dice.
     played = resolve(recorder.state, secrets.dice, now)
     return played._replace(events=recorder.events + played.events)
 
@@ -85,10 +89,14 @@ def open_round(
         deadline = opening_deadline(recorder.state, now, asked).isoformat(timespec="seconds")
     seed_hash = dice.digest(dice.round_seed(secret, "public", recorder.state.seq + 1))
     recorder.cause = 0
-    recorder.emit(ev.RoundOpened(first_stage, seed_hash, deadline, asked), "round.opening")
+    lines = noted(recorder.state, "lines")
+    recorder.emit(ev.RoundOpened(first_stage, seed_hash, deadline, asked, lines), "round.opening")
 
 
 def _open_next(recorder: Recorder, secret: bytes, now: datetime) -> None:
+    if recorder.state.public.stage_seq:  # At the action pace, it takes more lines.
+        open_round(recorder, secret, now, recorder.stage)
+        return
     if recorder.stage == ALL_STAGES[-1] or not recorder.turn:
         recorder.turn, recorder.stage = recorder.turn + 1, 0
     open_round(recorder, secret, now, recorder.stage + 1)
@@ -141,7 +149,7 @@ def locking(state: State, now: datetime, forced: bool = False) -> ev.PacketsLock
 def closing(state: State, forced: bool = False) -> ev.RoundClosed:
     """The event that closes the open round. Anyone can work it out from the public state."""
     public = state.public
-    if public.round.asked or not public.round.first_stage:
+    if public.round.asked or not public.round.first_stage or state.terms.pace == "action":
         return ev.RoundClosed(dict(public.round.filed), REVISION, forced=forced)
     packets = {power: public.seats[power].commitments.get(public.turn) for power in state.playing()}
     commitments = {power: commitment for power, commitment in packets.items() if commitment}
@@ -155,6 +163,7 @@ def resolve(
     now: datetime,
     history_from: HistoryFrom | None = None,
     forced: bool = False,
+    script: Script | None = None,
 ) -> Played:
     """Close the open round, play it, reveal its seed, and open the next. Mutates `state`."""
     opened_by = state.public.round.seq
@@ -165,7 +174,7 @@ def resolve(
     if state.public.round.asked and history_from:
         before, recorded = history_from(state.public.stage_seq)
         earlier = before, [*recorded, closed]
-    played = adjudicate(state, secret, closed, earlier)
+    played = adjudicate(state, secret, closed, earlier, script)
     recorder = Recorder(played.state)
     recorder.cause = closed.seq
     seed = dice.round_seed(secret, "public", opened_by)
@@ -184,16 +193,17 @@ def adjudicate(
     secret: bytes,
     closed: ev.RoundClosed,
     earlier: tuple[State, Sequence[ev.Event]] | None = None,
+    script: Script | None = None,
 ) -> Played:
     """Play a round by the rules, from the state just after it closed. Mutates `state`.
 
     After a question, `earlier` is the state before the interrupted stage opened, and the live
-    history from there up to `closed`.
+    history from there up to `closed`. At the action pace, a `script` stands in for the line's own.
     """
     wait, turn = state.public.round, state.public.turn
     chance = dice.SealedDice(secret, wait.seq, closed.commitments, wait.beacon_signature)
     table = Table(earlier[0], chance, earlier[1]) if earlier else Table(state, chance)
-    table.turn = turn
+    table.turn, table.script = turn, script
     try:
         play_round(table, wait.first_stage, resuming=bool(earlier))
     except Stopped as stopped:
@@ -204,6 +214,9 @@ def adjudicate(
 
 def play_round(table: Table, first_stage: int, *, resuming: bool = False) -> None:
     """Play as far as the game's pace goes in one round. A question raises Stopped."""
+    if table.state.terms.pace == "action":
+        play_lines(table, first_stage)
+        return
     stages = ALL_STAGES[first_stage - 1 :]
     if table.state.terms.pace == "stage":
         stages = tuple(stage for stage in stages if stage <= max(2, first_stage))

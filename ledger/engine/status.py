@@ -61,6 +61,8 @@ class Status(Struct, frozen=True, kw_only=True):
     away: dict[str, Absence] = {}
     silent: list[str] = []
     """They keep missing deadlines, so the organiser may choose for them as if they were away."""
+    pace: str = "turn"
+    stage_is_open: bool = False
 
 
 def filed_ahead(state: State) -> list[str]:
@@ -104,6 +106,8 @@ def status_of(game: str, state: State) -> Status:
         dice=state.terms.dice,
         beacon=BeaconWait(wait.beacon_round, due.isoformat(), fetched) if due else None,
         host=state.terms.host,
+        pace=state.terms.pace,
+        stage_is_open=bool(public.stage_seq),
         zone=zone_of(state.terms.deadline),
         away=state.absences(),
         silent=silent(state),

@@ -328,11 +328,35 @@ def _stage_opened(state: State, event: ev.StageOpened) -> None:
     public.turn, public.stage, public.stage_seq = event.turn, event.stage, event.seq
     if event.turn:
         public.free_units_due = False
+    _clear_tally(state)
 
 
 @handles
 def _stage_closed(state: State, event: ev.StageClosed) -> None:
     state.public.stage_seq = 0
+    _clear_tally(state)
+
+
+def _clear_tally(state: State) -> None:
+    if REFEREE in state.private:
+        state.private[REFEREE].tally.clear()
+
+
+@handles
+def _tally_noted(state: State, event: ev.TallyNoted) -> None:
+    state.private[REFEREE].tally.update(event.counts)
+
+
+@handles
+def _line_entered(state: State, event: ev.LineEntered) -> None:
+    state.private[REFEREE].answer = event.text
+
+
+@handles
+def _order_entered(state: State, event: ev.OrderEntered) -> None:
+    packet = state.private[event.power].packets.setdefault(event.turn, Packet(event.seq, ()))
+    packet.seq = event.seq
+    packet.lines += (Line(event.line, event.turn, event.text),)
 
 
 @handles

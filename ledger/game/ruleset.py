@@ -26,6 +26,9 @@ EXPANSIONS = (
 STAGE_NAMES = ("Set-up", "Pay", "Produce", "Sell", "Attack", "Move", "Build", "Buy")
 SERVICE_SUITS = ("assassin", "spy", "saboteur")
 GAS_SUITS = ("biowar", "chemwar")
+UNSEEN = {f"unseen {suit}": "services" for suit in (*SERVICE_SUITS, "services")}
+UNSEEN |= {"unseen weapons": "weapons"}
+"""What stands in a hand for a card that a table's recorder has not seen, with its deck."""
 Secret = Literal["cash", "companies", "officers", "tech", "services", "weapons"]
 SECRETS: tuple[Secret, ...] = ("cash", "companies", "officers", "tech", "services", "weapons")
 
@@ -410,6 +413,9 @@ class Ruleset(Section, frozen=True, dict=True):
     def name(self, owner: str) -> str:
         """A power as people write it; `warlord`, `pirate` and `referee` are only capitalised."""
         return self.powers[owner].name if owner in self.powers else owner.capitalize()
+
+    def deck_of(self, card: str) -> str:
+        return UNSEEN.get(card) or self.cards[card].deck
 
     def count(self, item: str, number: int) -> str:
         """`1 army`, `3 armies`, `2 oil`."""

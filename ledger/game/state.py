@@ -16,6 +16,7 @@ REFEREE = "referee"
 PUBLIC = "public"
 DEFAULT_ALLOWANCE = 14
 
+Pace = Literal["turn", "stage", "action"]
 Stacks = dict[str, dict[str, Counts]]
 """Pieces by area, then owner, then kind. Empty entries are removed."""
 
@@ -34,7 +35,7 @@ class Terms(Struct, frozen=True):
     """How a game is played, apart from its rules."""
 
     players: tuple[str, ...]
-    pace: Literal["turn", "stage"] = "turn"
+    pace: Pace = "turn"
     dice: Literal["sealed", "table", "beacon"] = "sealed"
     turn_limit: int = 12
     deadline: str = ""
@@ -255,10 +256,11 @@ class Private(Struct):
     packets: dict[int, Packet] = {}
     deeds: list[Deed] = []  # Those done to this power that others do not know of.
     question: Question | None = None
-    answer: str | None = None
+    answer: str | None = None  # At the action pace, the referee's is the line to be played.
     deals: dict[int, Deal] = {}  # Offers, open trades and secret pacts. Both parties have each.
     wronged: dict[str, int] = {}  # The last turn in which each rival broke its word to this power.
     bought: list[str] = []  # Companies that came by a trade.
+    tally: Counts = {}  # The referee's `Table.tally`, kept from one line to the next.
 
 
 class State(Struct):
@@ -335,6 +337,8 @@ class State(Struct):
         """Who has yet to file, or to answer, in the open round."""
         now = self.public.round
         if self.public.ending or now.closed or now.frozen or now.beacon_round:
+            return []
+        if self.terms.pace == "action":
             return []
         due = [now.asked] if now.asked else [p for p in self.playing() if not self.is_absent(p)]
         return [power for power in due if power not in now.filed]

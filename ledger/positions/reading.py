@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field
 
 from ledger.game.accounts import NEUTRALS, PIECE_BOOKS, Counts, minus
 from ledger.game.board import RESOURCES
-from ledger.game.ruleset import SECRETS, Count, Money, Ruleset
+from ledger.game.ruleset import SECRETS, UNSEEN, Count, Money, Ruleset
 from ledger.game.state import (
     REFEREE,
     Deed,
@@ -43,8 +43,8 @@ _Deeds = Annotated[list[Deed], Meta(max_length=5_000)]
 class _OfficerData(Struct):
     name: str = ""
     rank: Rank | None = None
-    offense: Count = 0
-    defense: Count = 0
+    offense: Count | None = None
+    defense: Count | None = None
     post: str = ""
     status: Literal["active", "dead", "captured"] = "active"
     captor: str = ""
@@ -238,7 +238,8 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
     )
     need_known(f"{path}.wronged", written.wronged, state.terms.players)
     need_known(f"{path}.bought", written.bought, written.companies)
-    need_known(f"{path}.cards", written.cards, rules.cards)
+    unseen = UNSEEN if state.terms.pace == "action" else ()
+    need_known(f"{path}.cards", written.cards, [*rules.cards, *unseen])
     secrets = [f"{other} {secret}" for other in state.terms.players for secret in SECRETS]
     need_known(f"{path}.learned", written.learned, secrets)
     playing = written.status == "playing"
@@ -286,8 +287,9 @@ def _add_officer(state: State, power: str, surname: str, written: _OfficerData) 
     path, board = f"powers.{power}.officers.{surname}", state.rules.board
     if surname in state.public.officers or not surname.replace("-", "").replace("'", "").isalpha():
         raise LedgerError(f"{path}: each officer needs a one-word surname that no other has.")
-    post = written.post or board.homes(power)[0]
-    need_known(f"{path}.post", [post], board.areas)
+    may_be_unseen = state.terms.pace == "action"
+    post = written.post or ("" if may_be_unseen else board.homes(power)[0])
+    need_known(f"{path}.post", filter(None, [post]), board.areas)
     rivals = [other for other in state.terms.players if other != power]
     captor = (written.captor or rivals[0]) if written.status == "captured" else ""
     need_known(f"{path}.captor", filter(None, [captor]), rivals)
@@ -295,7 +297,9 @@ def _add_officer(state: State, power: str, surname: str, written: _OfficerData) 
     ranks = {each.surname: each.rank for each in roster_of(state.rules, power)}
     rank = written.rank or ranks.get(surname, "general")
     state.public.officers[surname] = Officer(power, name, rank, written.status, captor)
-    state.private[power].officers[surname] = Rating(written.offense, written.defense, post)
+    if post or (written.offense, written.defense) != (None, None):
+        rating = Rating(written.offense or 0, written.defense or 0, post)
+        state.private[power].officers[surname] = rating
 
 
 def _assign_control(state: State, written: _PositionData) -> None:

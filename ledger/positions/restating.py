@@ -14,7 +14,7 @@ from ledger.game.accounts import (
     portfolio,
     vault,
 )
-from ledger.game.state import Round, State
+from ledger.game.state import REFEREE, Round, State
 from ledger.positions.deals import outlasting
 from ledger.rules.table import Recorder
 
@@ -36,12 +36,14 @@ def restate(recorder: Recorder, position: State) -> None:
     rest = replace(public, stocks={}, forces={}, disabled={}, stranded={}, arsenals={})
     seats = {power: replace(seat, commitments={}) for power, seat in public.seats.items()}
     # No TurnEnded will follow a position taken as Stage 7 closed.
-    turn_is_over = public.stage == 7
+    is_open = bool(public.stage_seq) and position.terms.pace == "action"
+    turn_is_over = public.stage == 7 and not is_open
     if turn_is_over:
         seats = {power: replace(seat, bids=[], missions=[]) for power, seat in seats.items()}
     recorder.turn, recorder.stage = public.turn, public.stage
-    rest = replace(rest, seats=seats, round=Round(), stage_seq=0, ending=None, revision=0)
     rest = replace(rest, pacts=outlasting(position, public.pacts))
+    opened = recorder.state.seq + 1 if is_open else 0
+    rest = replace(rest, seats=seats, round=Round(), stage_seq=opened, ending=None, revision=0)
     recorder.emit(ev.PositionSet(rest, transfers=transfers), _RULE)
     for power in position.terms.players:
         private = position.private[power]
@@ -53,3 +55,5 @@ def restate(recorder: Recorder, position: State) -> None:
         own = replace(own, deals=outlasting(position, private.deals))
         own = replace(own, unpaid=[]) if turn_is_over else own
         recorder.emit(ev.SecretsSet(power, own, audience=(power,), transfers=transfers), _RULE)
+    if tally := position.private[REFEREE].tally:
+        recorder.emit(ev.TallyNoted(dict(tally), audience=()), _RULE)

@@ -65,7 +65,7 @@ def _stacks(rules: Ruleset, stacks: Stacks) -> Stacks:
 
 
 def _cards(rules: Ruleset, held: Counts) -> list[str]:
-    return sorted(name for name in Counter(held).elements() if name in rules.cards)
+    return sorted(name for name in Counter(held).elements() if name not in rules.weapons)
 
 
 def _arsenal(rules: Ruleset, held: Counts) -> dict[str, Any]:

@@ -183,7 +183,7 @@ def order_of_play(table: Table, powers: Iterable[str]) -> list[str]:
     """Highest roll first. Those tied roll again among themselves."""
 
     def ranked(group: list[str]) -> list[str]:
-        if len(group) < 2:
+        if len(group) < 2 or table.script:  # A real table has settled it.
             return group
         rolls = {power: table.die(power, "the order of play") for power in group}
         faces = sorted(set(rolls.values()), reverse=True)

@@ -44,6 +44,8 @@ def _place_neutrals(table: Table) -> None:
     seas = [name for name, area in board.areas.items() if area.pirates]
     for owner, kind, areas in (("warlord", "army", land), ("pirate", "navy", seas)):
         for area in areas:
+            if table.script:
+                table.script.roll_for(area)
             units = {kind: sum(table.roll(owner, each, f"the {owner} of {area}"))}
             transfers = move(units, BANK, at(area, owner))
             table.emit(ev.NeutralPlaced(owner, area, units, transfers=transfers), "neutrals.setup")
@@ -51,17 +53,17 @@ def _place_neutrals(table: Table) -> None:
 
 def place_free_units(table: Table, items: Sequence[Item]) -> None:
     for item in items:
-        carry_out(table, item, _place)
+        carry_out(table, item, place)
     if not table.state.public.free_units_due:
         return
     for kind, unit in table.rules.units.items():
         if unit.free_at_setup and table.rules.in_play(kind):
             for power in table.state.playing():
                 if not table.tally["placed", power, kind]:
-                    _place(table, power, Place(kind, table.board.homes(power)[0]))
+                    place(table, power, Place(kind, table.board.homes(power)[0]))
 
 
-def _place(table: Table, power: str, order: Place) -> None:
+def place(table: Table, power: str, order: Place) -> None:
     rule = "setup.free-unit"
     if table.turn != 1 or table.stage or not table.rules.units[order.kind].free_at_setup:
         raise Lapse(f"a free {order.kind} is not to be had now", rule)

@@ -300,6 +300,11 @@ def _attack_then_ransom(
     settle()
 
 
+def bids_with(table: Table, item: Item) -> bool:
+    """At the action pace: whether an order opens this stage to its power. If not, it lapses."""
+    return _bids(table, item.power, [item], (), _Waiting(table))
+
+
 def _bids(
     table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item], waiting: _Waiting
 ) -> bool:

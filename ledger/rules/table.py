@@ -14,6 +14,7 @@ from ledger.game.evolve import evolve
 from ledger.game.state import REFEREE, State
 from ledger.orders import OrderError, parse_choice, vocabulary
 from ledger.orders.forms import Choice, MarketOrder
+from ledger.orders.transcripts.script import Script
 from ledger.rules.revisions import question_options
 from ledger.util.errors import LedgerError
 
@@ -183,11 +184,24 @@ class Table(Recorder):
         """Only a preview sets it: the price for so many units, allowing for rivals' orders."""
         self.goes_first: dict[int, str] = {}
         """Only a what-if sets it: by stage, who plays first whatever is rolled."""
+        self.script: Script | None = None
+        """At the action pace, what the line in play tells of dice, cards and choices."""
+        self._line = state.private[REFEREE].answer if REFEREE in state.private else None
         self._dice_are_entered = can_ask and state.terms.dice == "table"
         self.tally: defaultdict[tuple[str, ...], int] = defaultdict(int)
         """What has been built, fired or used in this stage."""
         self.begun: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
         """By power and turn, an index of the lines that have been started."""
+
+    @property
+    def hidden_from_recorder(self) -> bool:
+        """Whether a real table deals cards and rolls for officers, which nobody need enter."""
+        return self.script is not None and self._dice_are_entered
+
+    def next_line(self) -> str | None:
+        """At the action pace, the line that the round was closed for, and then None."""
+        line, self._line = self._line, None
+        return line
 
     def roll(self, owner: str, count: int, purpose: str, hidden: bool = False) -> tuple[int, ...]:
         roller = roller_for(owner)
@@ -200,7 +214,10 @@ class Table(Recorder):
         return roll.dice
 
     def _throw(self, roller: str, count: int, purpose: str, hidden: bool) -> Roll:
-        if self._dice_are_entered and (entered := self._ask_for_dice(roller, count, purpose)):
+        if self.script and self._dice_are_entered:
+            if faces := self.script.dice(roller, count, purpose):
+                return Roll(faces, "table")
+        elif self._dice_are_entered and (entered := self._ask_for_dice(roller, count, purpose)):
             return Roll(tuple(map(int, entered.split())), "table")
         if self._recorded and isinstance(past := self._recorded[0], ev.DiceRolled):
             return Roll(past.dice, past.source, past.number)
@@ -221,8 +238,9 @@ class Table(Recorder):
     ) -> str | None:
         """A card, or None from an empty deck. A question lists `names` if the deck is secret."""
         pick = self._pick(drawer, deck, cards, names, hoped) if cards else None
-        if pick is None:
-            return None
+        return self.note_draw(drawer, deck, pick, hidden) if pick else None
+
+    def note_draw(self, drawer: str, deck: str, pick: Pick, hidden: bool) -> str:
         audience = only(drawer) if hidden else None
         drawn = ev.CardDrawn(drawer, deck, pick.card, pick.source, pick.number, audience=audience)
         self.emit(drawn, "chance.cards")
@@ -236,7 +254,10 @@ class Table(Recorder):
         names: Iterable[str],
         hoped: Collection[str],
     ) -> Pick | None:
-        if self._dice_are_entered and (pick := self._ask_for_card(drawer, deck, cards, names)):
+        if self.script and self._dice_are_entered:
+            if card := self.script.card(drawer, deck, cards, names):
+                return Pick(card, "table")
+        elif self._dice_are_entered and (pick := self._ask_for_card(drawer, deck, cards, names)):
             return pick
         if self._recorded and isinstance(past := self._recorded[0], ev.CardDrawn):
             return Pick(past.card, past.source, past.number)
@@ -249,8 +270,10 @@ class Table(Recorder):
         standing = self.state.private[power].standing
         value = standing.get(f"{kind} in {area}") or standing.get(kind)
         by: Literal["answer", "standing order", "default"] = "standing order"
-        if value == "ask":
-            present = self.can_ask and not self.state.is_absent(power)
+        if self.script and (given := self.script.answer(power, kind, area, situation, value)):
+            value, by = given, "answer"
+        elif value == "ask":
+            present = self.can_ask and not self.script and not self.state.is_absent(power)
             value = (
                 self._ask(power, kind, area, situation, question_options(self.state, kind))
                 if present
@@ -267,6 +290,10 @@ class Table(Recorder):
         return choice
 
     def note_lapse(self, power: str, what: str, lapse: Lapse) -> None:
+        if self.script and self.script.answered == power:
+            self.script.note(
+                f"For {self.rules.name(power)}, {what} is not possible: {lapse.reason}."
+            )
         self.emit(ev.ChoiceLapsed(power, what, lapse.reason, audience=(power,)), lapse.rule)
 
     def expect_nothing_left(self) -> None:

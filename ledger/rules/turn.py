@@ -55,6 +55,13 @@ def play_stages(
 def _open_round(table: Table, items: Sequence[Item]) -> None:
     """Carry out the orders that take effect before any stage, and refuse those that are late."""
     table.cause = 0
+    take_effect(table, items)
+    setup.place_free_units(table, [item for item in items if isinstance(item.order, forms.Place)])
+    if table.turn == 1 and not table.stage:
+        officers.repost(table, items, last_chance=False)
+
+
+def take_effect(table: Table, items: Sequence[Item]) -> None:
     set_standing_order = partial(_set_standing_order, vocabulary(table.state))
     for item in items:
         if isinstance(item.order, forms.Standing):
@@ -67,9 +74,6 @@ def _open_round(table: Table, items: Sequence[Item]) -> None:
             # It has not failed: if it repeats a line that was played, that line's result stands.
             late = replace(item, is_tested=False)
             refuse(table, late, Lapse(f"Stage {stage} has been played", "turn.stages"))
-    setup.place_free_units(table, [item for item in items if isinstance(item.order, forms.Place)])
-    if table.turn == 1 and not table.stage:
-        officers.repost(table, items, last_chance=False)
 
 
 def _set_standing_order(words: Vocabulary, table: Table, power: str, order: forms.Standing) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from ledger import bots
 from ledger.crypto.keys import Secrets
@@ -11,7 +11,7 @@ from ledger.engine.new_game import Dice, GameSetup, Players, validate_setup
 from ledger.engine.receipts import Receipt
 from ledger.engine.status import Status
 from ledger.game.rulebook import Overrides
-from ledger.game.state import DEFAULT_ALLOWANCE
+from ledger.game.state import DEFAULT_ALLOWANCE, Pace
 from ledger.service import creation, hosting, keys
 from ledger.service.access import identity
 from ledger.service.access.identity import Identity
@@ -23,9 +23,10 @@ from ledger.service.filing.disputes import Dispute
 from ledger.service.filing.submissions import Submission, Submitted
 from ledger.service.idempotency import Request
 from ledger.service.reading.moments import find_player
+from ledger.service.recording import commands as recording
 from ledger.service.rulings import proposals
 from ledger.service.transactions import Transaction
-from ledger.util.errors import NotReady, StoreError
+from ledger.util.errors import LedgerError, NotReady, StoreError
 
 
 class Ledger(BotFiler):
@@ -39,7 +40,7 @@ class Ledger(BotFiler):
         expansions: str | Iterable[str] | None = None,
         rules: Overrides = None,
         position: Mapping[str, Any] | str | Path | None = None,
-        pace: Literal["turn", "stage"] = "turn",
+        pace: Pace = "turn",
         deadline: str = "",
         turns: int = 12,
         dice: Dice = "sealed",
@@ -97,6 +98,8 @@ class Ledger(BotFiler):
         game = self.store.find_game(game)
         view = self.state(game, viewer=power)
         power = find_player(view, power)
+        if view.terms.pace == "action":
+            raise LedgerError(f"{game} is played at a table, and a bot suggests only packets.")
         return bots.suggest(view.view(power), power, self.store.history(game))
 
     def vote(self, player: Identity, proposal: int, agrees: bool) -> str:
@@ -129,6 +132,10 @@ class Ledger(BotFiler):
             request_id=request_id,
         )
         return self.submit(game, packet).receipt
+
+    def record(self, game: str, transcript: str, *, request_id: str = "") -> recording.Recording:
+        """Play a transcript in a game at the action pace. It is stored whole or not at all."""
+        return recording.record(self, game, transcript, request_id)
 
     def advance(self, game: str, *, force: bool = False, request_id: str = "") -> Status:
         """Resolve the open round, if all have filed or its deadline has passed, or by force.

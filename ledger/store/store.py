@@ -25,15 +25,18 @@ from ledger.store.recorder import PAGE
 from ledger.store.voids import is_void, live_ranges
 from ledger.util.errors import LedgerError, NotFound, StoreError, suggest
 
+_LINES_A_SNAPSHOT = 40
 _BY_FOLDED_NAME = select(tables.games.c.name).where(tables.games.c.folded == bindparam("folded"))
 _IMPORTED_VIEW = select(tables.games.c.imported_view).filter_by(name=bindparam("game"))
 _SECRETS = select(*tables.games.c["secret", "private_key"]).filter_by(name=bindparam("game"))
 
 
 def wants_snapshot(event: Event) -> bool:
-    """A snapshot is kept at the start of each turn and at the game's end."""
+    """A snapshot is kept at the start of each turn and at the game's end, and in a long stage."""
+    if isinstance(event, RoundOpened) and event.lines:
+        return not event.lines % _LINES_A_SNAPSHOT
     if isinstance(event, RoundOpened):
-        return event.first_stage == 1 and not event.asked
+        return event.first_stage == 1 and not event.stage and not event.asked
     return isinstance(event, SecretRevealed)
 
 

@@ -41,4 +41,4 @@ def _row(view: State, surname: str, officer: Officer) -> RosterRow:
             f"prisoner of {view.rules.name(officer.captor)}" if officer.captor else officer.status
         )
     title = f"{officer.rank.capitalize()} {officer.name}"
-    return RosterRow(surname, title, str(offense), str(defense), post)
+    return RosterRow(surname, title, str(offense), str(defense), post or "?")

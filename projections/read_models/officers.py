@@ -37,6 +37,10 @@ OFFICERS = Projection("officers", (officer_history,), _rows)
 
 def _change(state: State, event: ev.Event) -> str:
     match event:
+        case ev.OfficerRated(rule="table.secrets"):
+            return "first seen"
+        case ev.OfficerPosted(post=""):
+            return "posted in secret"
         case ev.OfficerRated():
             return "rated by a ruling" if event.turn else "commissioned"
         case ev.OfficerPosted():

@@ -133,6 +133,11 @@ def status_blocks(status: Status, rules: Ruleset, *, with_commands: bool = True)
         return [over, Grid("Proposals", ["", ""], votes)] if votes else [over]
     stage = f"Stage {status.stage}, {STAGE_NAMES[status.stage]}"
     place = f"turn {status.turn} of {status.turn_limit}" if status.turn else "the set-up"
+    if status.pace == "action":
+        place += f", {'in' if status.stage_is_open else 'before'} {stage}" * bool(status.turn)
+        rows = [["Waiting for", "the table's next line"]]
+        rows += [["Next", f"supremacy record {status.game}"]] * with_commands
+        return [Grid(f"{status.game}: {place}", ["", ""], rows)]
     until = (
         status.held_until
         and f", until a ruling or {spell_deadline(status.held_until, status.zone)}"
@@ -221,6 +226,8 @@ def games_blocks(games: Sequence[Status], store: str) -> list[Block]:
             )
             amended = f" (amended; as played: {first})" if status.ending.amendment else ""
             return f"over ({status.ending.how}): {now}{amended}"
+        if status.pace == "action":
+            return "recorded at a table"
         if status.rerun:
             return "rewound, to be run again"
         if status.beacon:
@@ -261,6 +268,8 @@ def keys_blocks(status: Status, keys: dict[str, str], rules: Ruleset) -> list[Bl
             "Start your packets with it, and close them with `end`. The others get theirs by mail."
         )
     created = f"Created {status.game}, with {', '.join(rules.expansions) or 'no expansions'}."
+    if status.pace == "action":
+        return [created, *status_blocks(status, rules)]
     return [
         created,
         Grid("", ["Power", "Packet header"], rows, note=note),

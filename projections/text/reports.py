@@ -113,7 +113,7 @@ def _period(entries: list[Entry], view: State) -> str:
     if public.ending:
         return f"turn {public.turn}, the last"
     if public.stage:
-        progress = "stopped in" if public.round.asked else "to the end of"
+        progress = "stopped in" if public.stage_seq else "to the end of"
         return f"turn {public.turn}, {progress} Stage {public.stage}"
     return f"turn {public.turn - 1}"
 
@@ -270,6 +270,8 @@ def _world(view: State) -> list[Block]:
 def _template(game: str, view: State, power: str) -> list[Block]:
     """Its examples are comments, so that one left in by mistake orders nothing."""
     public, question = view.public, view.view(power).open_question()
+    if view.terms.pace == "action":
+        return []
     if public.ending or not public.seats[power].playing or public.round.asked not in ("", power):
         return []
     if question:

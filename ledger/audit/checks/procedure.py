@@ -40,6 +40,8 @@ _WHILE_WAITING: Kinds = (
     ev.WhatIfAttached,
     ev.PacketsLocked,
     ev.BeaconPublished,
+    ev.LineEntered,
+    ev.ChanceShown,
     *HOSTING,
     *ABSENCES,
     ev.RoundClosed,
@@ -58,6 +60,7 @@ _EFFECTS: dict[str, Kinds] = {
         ev.ControlChanged,
         ev.LoadChanged,
         ev.FalloutOccupied,
+        ev.MarketReset,
     ),
     "ruling.officers": (ev.OfficerRated, ev.OfficerKilled, ev.OfficerReturned),
     "ruling.fortuna": (ev.FortunaEntered,),
@@ -81,7 +84,7 @@ _NEVER_IN_PLAY = frozenset(
 )
 _ALLOWED: dict[Phase, Kinds] = {
     "created": (ev.RoundOpened, ev.PositionSet),
-    "position": (ev.SecretsSet, ev.HoldingsChanged, ev.RoundOpened),
+    "position": (ev.SecretsSet, ev.HoldingsChanged, ev.TallyNoted, ev.RoundOpened),
     "waiting": (*_WHILE_WAITING, *get_args(ev.Negotiation)),
     "played": (ev.RoundOpened,),
     "reopening": (ev.AbsencesKept, ev.RoundOpened),
@@ -143,6 +146,7 @@ class Procedure:
             event.bot and may_decline(state, event.power)
         ):
             raise Fault("procedure", "It is no new rematch that is declined.", event, "a ruling")
+        _check_pace(state, event)
         if isinstance(event, ev.RoundOpened):
             found = event.turn, event.stage, event.first_stage, bool(event.asked)
             names = "turn", "stage", "first_stage", "asked"
@@ -158,7 +162,7 @@ class Procedure:
             first_stage = public.round.first_stage if self.phase == "reopening" else 0
             return public.turn, public.stage, first_stage, bool(public.round.asked)
         if public.stage_seq:
-            return public.turn, public.stage, public.stage, True
+            return public.turn, public.stage, public.stage, state.terms.pace != "action"
         if public.stage == ALL_STAGES[-1] or not public.turn:
             return public.turn + 1, 0, 1, False
         return public.turn, public.stage, public.stage + 1, False
@@ -201,6 +205,17 @@ def check_announcement(state: State, event: ev.RulesChanged) -> None:
             raise Fault("rules", "It changes a rule without saying so.", event.changes, due)
 
 
+def _check_pace(state: State, event: ev.Event) -> None:
+    """Lines and packets never meet in one game."""
+    is_of_table = isinstance(event, ev.LineEntered | ev.ChanceShown)
+    if isinstance(event, ev.Rewound):
+        is_of_table = event.mode == "undo"
+    elif not is_of_table and not isinstance(event, ev.PacketCommitted):
+        return
+    if is_of_table != (state.terms.pace == "action"):
+        raise Fault("procedure", "It does not fit the game's pace.", event, state.terms.pace)
+
+
 def _check_audience(event: ev.Event) -> None:
     """Outside play, an event's audience follows from its kind."""
     due: tuple[str, ...] | None = None
@@ -208,6 +223,8 @@ def _check_audience(event: ev.Event) -> None:
         due = only(event.power, *event.readers)
     elif isinstance(event, ev.Negotiation):
         due = only(event.power, event.partner)
+    elif isinstance(event, ev.LineEntered | ev.TallyNoted):
+        due = ()
     elif isinstance(event, ev.HoldingsAdjusted):
         due = event.audience and only(event.owner)
     elif isinstance(event, ev.PacketFiled | ev.AnswerFiled | ev.SecretsSet | ev.OfficerRated):

@@ -22,7 +22,7 @@ HOSTING = (
     ev.ProposalLapsed,
     ev.GameUnsealed,
 )
-_REPEATABLE = ("give", "take", "control", "officer", "fortuna", "set", "result")
+_REPEATABLE = ("give", "take", "count", "price", "control", "officer", "fortuna", "set", "result")
 """The rulings whose effects follow from their words and the position alone."""
 
 

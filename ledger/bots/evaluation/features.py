@@ -212,7 +212,8 @@ def _land_and_forces(power: Holdings) -> Features:
 
 def _weapons_and_cards(power: Holdings) -> Features:
     state = power.state
-    hand = [(state.rules.cards[card], n) for card, n in state.private[power.name].hand.items()]
+    cards, held = state.rules.cards, state.private[power.name].hand
+    hand = [(cards[card], n) for card, n in held.items() if card in cards]
     return {
         "salvo": _log(power.salvo),
         "interceptions": _log(power.interceptions),
@@ -223,7 +224,7 @@ def _weapons_and_cards(power: Holdings) -> Features:
         "best satellite researched": _most(weapon.hits for weapon in power.researched) / 6,
         "satellites researched": sum([w.role == "satellite" for w in power.researched]),
         "tech": _log(state.tech(power.name)),
-        "cards": _log(sum([n for _, n in hand])),
+        "cards": _log(sum(held.values())),
         "saboteurs": _log(sum([n * card.points for card, n in hand if card.suit == "saboteur"])),
     }
 

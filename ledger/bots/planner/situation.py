@@ -164,7 +164,8 @@ class Situation:
     def cards(self, *suits: str) -> list[str]:
         """The bot's own cards of some suits, the strongest first."""
         cards = self.rules.cards
-        held = [name for name in self.view.private[self.power].hand if cards[name].suit in suits]
+        hand = self.view.private[self.power].hand
+        held = [name for name in hand if name in cards and cards[name].suit in suits]
         return sorted(held, key=lambda name: (-cards[name].points, name))
 
     def kinds(self, *branches: str) -> list[str]:

@@ -133,7 +133,9 @@ class OrderBuilder(FormBuilder):
 
     def held_cards(self, *suits: str) -> list[str]:
         hand = self.state.private[self.power].hand
-        return sorted(card for card in hand if self.rules.cards[card].suit in suits)
+        return sorted(
+            name for name, card in self.rules.cards.items() if name in hand and card.suit in suits
+        )
 
 
 NAMES: dict[str, Callable[[OrderBuilder], Iterable[str]]] = {

@@ -133,7 +133,7 @@ class Planner:
     def takes_orders(self) -> bool:
         public, wait = self.view.public, self.view.public.round
         stopped = public.ending or wait.asked or wait.frozen or wait.closed or wait.beacon_round
-        return not stopped and public.seats[self.power].playing
+        return not stopped and self.view.terms.pace != "action" and public.seats[self.power].playing
 
     @property
     def last_line(self) -> int:

@@ -1,7 +1,7 @@
 """A round as it was played: its dice, cards and answers, each filed under what it was for."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.game import events as ev
@@ -40,7 +40,10 @@ class Occasions:
 
 
 class RecordedRound:
-    """A round that took orders, with the rounds of all the questions that stopped it."""
+    """A round that took orders, with the rounds of all the questions that stopped it.
+
+    At the action pace it is one line, with the rest of the turn's lines after it.
+    """
 
     def __init__(self, start: State, events: Iterable[ev.Event]) -> None:
         """`events` is the live history after `start`, from the round's closing on."""
@@ -55,15 +58,27 @@ class RecordedRound:
         """The one that has not been answered, if the round has yet to be played to its end."""
         self.last = closed.seq
         """The last event of play."""
+        self.lines: list[Entry] = []
+        """Those after the first, each with the rulings that came before it."""
         self._occasions = Occasions()
         self._waited: list[ev.Event] = []
         for event in stream:
             if self.open_question:
                 self._wait(self.open_question, event)
-            elif isinstance(event, ev.SeedRevealed):
-                break
-            else:
+            elif not isinstance(event, ev.SeedRevealed):
                 self._take(event)
+            elif start.terms.pace != "action" or not self._take_line(stream):
+                break
+
+    def _take_line(self, stream: Iterator[ev.Event]) -> bool:
+        """Read on to the next round's closing, if there is one."""
+        waited: list[ev.Event] = []
+        for event in stream:
+            waited.append(event)
+            if isinstance(event, ev.RoundClosed):
+                self.lines.append(Entry(waited[-2], tuple(waited)))
+                return True
+        return False
 
     def _take(self, event: ev.Event) -> None:
         self.last = event.seq

@@ -76,6 +76,9 @@ class Replay:
 
     def again(self, number: int) -> Run:
         """With other fresh dice. The stages before the first of them need no playing."""
+        if self.recorded.start.terms.pace == "action":
+            table = _ReplayTable(self, _changed_start(self.recorded, self.changes), number)
+            return table.play(self.recorded.start.public.round.first_stage)
         assert self._shared
         stage, state = self._shared
         return _ReplayTable(self, state.copy(), number).play(stage, resuming=True)
@@ -107,6 +110,7 @@ class _ReplayTable(Table):
         """The last stage to open before any fresh die, and the state just before it."""
         self._keeps_stages = keeps_stages
         self._occasions = Occasions()
+        self._lines = iter(self._round.lines)
         self._used: Counter[Occasion] = Counter()
         self._defaulted: list[ev.QuestionAsked] = []
 
@@ -128,6 +132,15 @@ class _ReplayTable(Table):
         elif isinstance(event, ev.StageClosed) and self._question_open_by_now:
             raise Stopped("")
         return event
+
+    def next_line(self) -> str | None:
+        if first := super().next_line():
+            return first
+        if not (entry := next(self._lines, None)):
+            return None
+        self._catch_up(entry)
+        assert isinstance(entry.event, ev.LineEntered)
+        return entry.event.text
 
     def _throw(self, roller: str, count: int, purpose: str, hidden: bool) -> Roll:
         entry = self._next(self._occasions.of(self.stage, self.cause, roller, purpose))

@@ -9,6 +9,7 @@ from ledger.game.events.economy import *
 from ledger.game.events.fortuna import *
 from ledger.game.events.play import *
 from ledger.game.events.strategic import *
+from ledger.game.events.table import *
 from ledger.game.events.traits import Trait as Trait
 from ledger.game.events.unconventional import *
 from ledger.game.events.war import *

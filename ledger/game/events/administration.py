@@ -64,6 +64,8 @@ class RoundOpened(Event, frozen=True):
     seed_hash: str
     deadline: str = ""
     asked: str = ""
+    lines: int = 0
+    """At the action pace, how many the stage has had."""
 
     traits = Trait.BOOKKEEPING | Trait.BROAD_CAUSE
 
@@ -309,7 +311,8 @@ class Rewound(Event, frozen=True):
     """Every event after `to` and before this one is void."""
 
     to: int
-    mode: Literal["rerun", "reopen"]
+    mode: Literal["rerun", "reopen", "undo"]
+    """After `undo`, a game at the action pace simply takes its next line."""
     reason: str
     answers: tuple[int, ...] = ()
 

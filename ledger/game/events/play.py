@@ -25,6 +25,8 @@ class TurnEnded(Event, frozen=True):
 
 class BidsShown(Event, frozen=True):
     powers: tuple[str, ...]
+    so_far: bool = False
+    """At the action pace a power's first order is its bid, so others may follow."""
 
     traits = Trait.CHORE | Trait.BROAD_CAUSE
     heads_step = True

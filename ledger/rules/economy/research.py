@@ -15,13 +15,16 @@ from ledger.orders.forms import (
     ResearchSpecialWeapon,
     ResearchTech,
 )
+from ledger.orders.transcripts.forms import NOTHING_FOUND
+from ledger.orders.transcripts.script import Need
 from ledger.rules.decks import deal, resource_deck
 from ledger.rules.economy import building
 from ledger.rules.forces.territory import strongest_homes
 from ledger.rules.order_queue import Item, conditions_hold
 from ledger.rules.requirements import need_cash, need_expansion, need_turn
 from ledger.rules.revisions import Correction
-from ledger.rules.table import Lapse, Table
+from ledger.rules.table import Lapse, Pick, Table
+from ledger.util.phrases import counted
 
 
 def reveal_agendas(table: Table, powers: Sequence[str], items: Sequence[Item]) -> None:
@@ -113,15 +116,9 @@ def _search(
     budget = budget if limit is None else min(budget, limit)
     table.emit(ev.SearchBegun(power, target), rule)
     deck = resource_deck(table.state)
-    names = [*table.board.companies, *table.rules.search.cards]
-    turned, found = 0, ""
-    while not found and (turned + 1) * price <= budget:
-        card = table.draw(power, "resource", deck, hidden=prospecting, names=names, hoped=wanted)
-        if card is None:
-            break
-        deck.remove(card)
-        turned += 1
-        found = card if card in wanted else ""
+    most = budget // price if price else len(deck)
+    told = _told_search(table, power, target, deck, wanted, most)
+    turned, found = told or _turn_cards(table, power, deck, wanted, most, prospecting)
     cost = turned * price
     kept = move({found: 1}, BANK, portfolio(power)) if found and prospecting else ()
     audience = (power,) if prospecting else None
@@ -131,6 +128,56 @@ def _search(
         rule,
     )
     return bool(found)
+
+
+def _turn_cards(
+    table: Table, power: str, deck: list[str], wanted: Collection[str], most: int, hidden: bool
+) -> tuple[int, str]:
+    names = [*table.board.companies, *table.rules.search.cards]
+    turned, found = 0, ""
+    while not found and turned < most:
+        card = table.draw(power, "resource", deck, hidden=hidden, names=names, hoped=wanted)
+        if card is None:
+            break
+        deck.remove(card)
+        turned += 1
+        found = card if card in wanted else ""
+    return turned, found
+
+
+def _told_search(
+    table: Table, power: str, target: str, deck: list[str], wanted: Collection[str], most: int
+) -> tuple[int, str] | None:
+    """A table tells only how many cards were turned, and what was found."""
+    script, rule = table.script, "table.lines"
+    if not (script and table.hidden_from_recorder) or (script.roll and not script.has_cards):
+        return None
+    prospecting, left = target not in table.rules.weapons, [c for c in deck if c in wanted]
+    if not (turned := script.take_count()):
+        script.note(_search_need(power, prospecting, left))
+        return 0, ""
+    found = script.take(table.board.companies) if prospecting else next(iter(wanted))
+    found = "" if script.take([NOTHING_FOUND]) and not prospecting else found
+    if found and found not in deck:
+        raise Lapse(f"{found} is not in the Resource deck", rule)
+    if found and found not in wanted:
+        raise Lapse(
+            f"{found} is no {target} company in reach, so it would not end the search", rule
+        )
+    if turned > most:
+        raise Lapse(f"the cash and the limit allow {counted(most, 'card')}, not {turned}", rule)
+    if turned - bool(found) > len(deck) - len(left):
+        raise Lapse(f"the deck holds only {len(deck) - len(left)} cards that miss", rule)
+    if found:
+        table.note_draw(power, "resource", Pick(found, "table"), hidden=prospecting)
+    return turned, found
+
+
+def _search_need(power: str, prospecting: bool, left: list[str]) -> Need:
+    prompt = f"How many cards were turned{', and which company was found' * prospecting}?"
+    found = tuple(left) if prospecting else ()
+    forms = (f"3, {found[0]}" if found else "3", f"3, {NOTHING_FOUND}")
+    return Need("search", power, prompt, "cards", (*found, NOTHING_FOUND), forms)
 
 
 def research_special_weapon(table: Table, power: str, order: ResearchSpecialWeapon) -> None:

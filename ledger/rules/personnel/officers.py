@@ -39,6 +39,8 @@ def commission(table: Table, power: str) -> None:
     homes = cycle(table.board.homes(power))
     for surname, name, rank in roster_of(table.rules, power):
         table.emit(ev.OfficerCommissioned(power, surname, name, rank), rule)
+        if table.hidden_from_recorder:
+            continue
         dice = table.roll(power, 2, f"{surname}'s offense and defense", hidden=True)
         offense, defense = (min(die, terms.best) for die in dice)
         table.emit(
@@ -162,7 +164,9 @@ def rescue_stranded(table: Table) -> None:
         stranded = [
             surname
             for surname, rating in ratings.items()
-            if roster[surname].status == "active" and not _can_serve_in(state, power, rating.post)
+            if roster[surname].status == "active"
+            and rating.post
+            and not _can_serve_in(state, power, rating.post)
         ]
         for surname in sorted(stranded):
             if destination := _nearest_post(state, power, ratings[surname].post):

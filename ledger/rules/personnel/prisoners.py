@@ -20,12 +20,12 @@ def intel(state: State, power: str, secret: str) -> Intel:
         facts = [f"level {state.tech(power)}"]
     elif secret == "officers":
         facts = [
-            f"{surname} {rating.offense}/{rating.defense} in {rating.post}"
+            f"{surname} {rating.offense}/{rating.defense} in {rating.post or 'hiding'}"
             for surname, rating in sorted(private.officers.items())
             if state.public.officers[surname].status == "active"
         ]
     else:
-        held = sorted(card for card in private.hand if state.rules.cards[card].deck == secret)
+        held = sorted(card for card in private.hand if state.rules.deck_of(card) == secret)
         facts = [card for card in held for _ in range(private.hand[card])]
     return Intel(power, secret, state.public.turn, tuple(facts))
 

@@ -1,7 +1,7 @@
 """Special Services: assassins, spies and saboteurs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal
 
@@ -15,7 +15,7 @@ from ledger.rules.forces import cargo
 from ledger.rules.forces.pacts import note_hostility
 from ledger.rules.forces.territory import need_victim, occupy
 from ledger.rules.order_queue import Action, Item, conditions_hold, in_sequence, order_of_play
-from ledger.rules.personnel import officers
+from ledger.rules.personnel import officers, sightings
 from ledger.rules.personnel.prisoners import intel
 from ledger.rules.requirements import need_card, need_rival
 from ledger.rules.table import Lapse, Table
@@ -42,6 +42,11 @@ def borders(state: State, power: str, area: str) -> bool:
     return any(state.units(place, power, "army", "navy") for place in near)
 
 
+def agents_of(state: State, held: Iterable[str], suit: str) -> list[str]:
+    cards = state.rules.cards
+    return [name for name in held if name in cards and cards[name].suit == suit]
+
+
 def _agent(state: State, power: str, order: Mission, suit: str, remote: bool = False) -> str:
     cards = state.rules.cards
     if suit in state.public.seats[power].missions:
@@ -49,7 +54,7 @@ def _agent(state: State, power: str, order: Mission, suit: str, remote: bool = F
     if order.card:
         need_card(state, power, order.card)
     held = [order.card] if order.card else sorted(state.private[power].hand)
-    if not (agents := [name for name in held if cards[name].suit == suit]):
+    if not (agents := agents_of(state, held, suit)):
         raise Lapse(f"you have no {suit} for it", "services.missions")
     return max(agents, key=lambda name: (remote and cards[name].remote, cards[name].points))
 
@@ -88,6 +93,7 @@ def _assassinate(table: Table, power: str, order: Assassinate) -> None:
         raise Lapse("no assassin reaches a dark blue sea", rule)
     remote = not borders(state, power, area)
     card = _agent(state, power, order, "assassin", remote)
+    sightings.find_target(table, surname, area)
     table.emit(ev.MissionDeclared(power, "assassin", victim, surname, area), rule)
     if surname not in officers.serving(state, victim, area):
         table.emit(ev.AssassinationAttempted(power, victim, surname, area, "not there"), rule)

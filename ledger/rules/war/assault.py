@@ -248,6 +248,9 @@ def leaders_for(state: State, assault: Assault) -> list[str]:
     return leaders
 
 
+def defending_rank(state: State, assault: Assault) -> str:
+    return "general" if state.rules.board.is_land(assault.target) else "admiral"
+
+
 def defending_officers(state: State, assault: Assault) -> list[str]:
-    rank = "general" if state.rules.board.is_land(assault.target) else "admiral"
-    return officers.serving(state, assault.defender, assault.target, rank)
+    return officers.serving(state, assault.defender, assault.target, defending_rank(state, assault))

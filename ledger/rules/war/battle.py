@@ -7,7 +7,7 @@ from ledger.game.accounts import BANK, common, minus, move
 from ledger.orders.forms import Attack, Bomb
 from ledger.rules.forces import cargo
 from ledger.rules.forces.pacts import note_hostility
-from ledger.rules.personnel import officers
+from ledger.rules.personnel import officers, sightings
 from ledger.rules.table import Lapse, Table
 from ledger.rules.war import aftermath, strategic
 from ledger.rules.war.assault import Assault, card_fee, defenders, plan, regroup, supplies
@@ -144,7 +144,8 @@ def counterattack(table: Table, power: str, area: str, rival: str, rival_area: s
                 table, power, Bomb(target, origin, tactics.bombing, tactics.units), is_reply=True
             )
         else:
-            assault = plan(state, power, tactics.attack(target, origin, rival), tactics.dogfight)
+            sightings.disclose(table, power, order := tactics.attack(target, origin, rival))
+            assault = plan(state, power, order, tactics.dogfight)
             need_battle_strength(state, power, assault, choice.tests)
             assault.counterattack = True
             fight(table, assault)

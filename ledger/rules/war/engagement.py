@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Counts, arsenal, at, common, hand, minus, move, pay
 from ledger.game.state import State
+from ledger.rules.decks import reveal
 from ledger.rules.economy.arms import best_gas
 from ledger.rules.forces import cargo
-from ledger.rules.personnel import officers
+from ledger.rules.personnel import officers, sightings
 from ledger.rules.requirements import has_stock, sets
 from ledger.rules.revisions import Correction
-from ledger.rules.table import Table
+from ledger.rules.table import Lapse, Table
 from ledger.rules.war import combat
 from ledger.rules.war.assault import (
     Assault,
     card_fee,
     defending_officers,
+    defending_rank,
     has_land_forces,
     leaders_for,
 )
@@ -152,12 +154,23 @@ def _defending_card(table: Table, owner: str, area: str, situation: str) -> str:
     if owner in NEUTRALS:
         return best_gas(rules, state.balance(arsenal(area)))
     held = state.private[owner].hand
-    if not best_gas(rules, held):
+    if not (best_gas(rules, held) or "unseen weapons" in held or _is_told(table, owner, "weapon")):
         return ""
     choice = table.decide(owner, "weapon", area, f"{situation} Use biowar or chemwar?")
+    if _was_answered(table, owner):
+        reveal(table, owner, choice.names)
     budget = state.cash(owner) if choice.amount is None else min(choice.amount, state.cash(owner))
     wanted = held if choice.word == "best" else [name for name in choice.names if name in held]
     return best_gas(rules, {name: 1 for name in wanted if card_fee(rules, name) <= budget})
+
+
+def _is_told(table: Table, owner: str, kind: str) -> bool:
+    """Whether a table's line gives this choice, which may show what the books do not know."""
+    return table.script is not None and table.script.has_answer(owner, kind)
+
+
+def _was_answered(table: Table, owner: str) -> bool:
+    return table.script is not None and table.script.answered == owner
 
 
 def _show_card(table: Table, force: Force, area: str, card: str) -> None:
@@ -175,8 +188,14 @@ def show_antidote(table: Table, owner: str, area: str, disease: str) -> bool:
     held = table.state.balance(arsenal(area) if owner in NEUTRALS else hand(owner))
     antidote = next((n for n in sorted(held) if n in cards and cards[n].cures == disease), "")
     situation = f"{disease.capitalize()} strikes your units at {area}. Show its antidote?"
+    if not antidote and "unseen weapons" in held:
+        antidote = next((name for name in cards if cards[name].cures == disease), "")
     if not antidote or table.decide(owner, "antidote", area, situation).word == "hide":
         return False
+    if antidote not in held:
+        if not _was_answered(table, owner):
+            return False
+        reveal(table, owner, [antidote])
     table.emit(ev.AntidoteShown(owner, area, antidote), "weapons.antidotes")
     return True
 
@@ -189,9 +208,18 @@ def _choose_commanders(
     assault.leaders = leaders_for(state, assault)
     attacker.officer = officers.take_command(table, attacker.owner, assault.leaders, "offense")
     present = defending_officers(state, assault)
-    if not present:
+    owner, area = defender.owner, assault.target
+    rank = defending_rank(state, assault)
+    may_appear = table.script and sightings.unplaced(state, owner, rank)
+    if not (present or may_appear or _is_told(table, owner, "commander")):
         return []
-    choice = table.decide(defender.owner, "commander", assault.target, f"{situation} Who commands?")
+    choice = table.decide(owner, "commander", area, f"{situation} Who commands?")
+    if choice.names and _was_answered(table, owner):
+        sightings.sight_own(table, owner, choice.names[0], area)
+        if choice.names[0] not in (present := defending_officers(state, assault)):
+            raise Lapse(
+                f"{choice.names[0]} is not one of the defender's {rank}s", "officers.command"
+            )
     if choice.word == "nobody":
         return []
     commanders = officers.best(state, present, "defense", next(iter(choice.names), ""))

@@ -164,6 +164,11 @@ def resume(transaction: Transaction, reason: str) -> None:
 def running_state(transaction: Transaction) -> State:
     if transaction.state.public.ending:
         raise LedgerError(f"{transaction.game} is over.")
+    if transaction.state.terms.pace == "action":
+        raise LedgerError(
+            f"{transaction.game} is recorded at a table, so it has no rounds to wait for.",
+            at_terminal=f"Use `supremacy record {transaction.game}`.",
+        )
     return transaction.state
 
 

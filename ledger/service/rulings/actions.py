@@ -5,10 +5,14 @@ from collections.abc import Callable, Sequence
 
 from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
+from ledger.game.ruleset import money
 from ledger.orders import slots, vocabulary
 from ledger.orders.cursor import Cursor
+from ledger.orders.transcripts.forms import Ruling, TranscriptLine
+from ledger.orders.transcripts.spelling import spell_line
 from ledger.orders.words import check_length, split_words
 from ledger.rules import fortuna
+from ledger.rules.economy.market import space_of
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
 from ledger.service.clock import absences
@@ -26,6 +30,7 @@ from ledger.util.errors import LedgerError, suggest
 
 _LONGEST = 20_000
 _AFTER_THE_END = ("dismiss", "result")
+NOT_ON_THE_POSITION = ("replace", "relink", *_AFTER_THE_END)
 
 
 def read_words(written: str | Sequence[str], *, read_files: bool = True) -> list[str]:
@@ -48,6 +53,7 @@ def make_ruling(
     transaction: Transaction, words: Sequence[str], reason: str, answers: Answers
 ) -> Outcome:
     with record_ruling(transaction, reason, answers) as recorder:
+        _enter_as_line(recorder, words)
         apply_ruling(recorder, words)
         if recorder.new_player:
             absences.dismiss_friend(transaction, recorder.new_player[0])
@@ -68,6 +74,19 @@ def _seat_new_player(
         player = seats.Player(chosen.address, person=chosen.person.id)
         outcome.player = chosen.sentence(transaction.state.rules.name(power))
     outcome.key = seats.hand_over(store, transaction.game, power, player)
+
+
+def _enter_as_line(recorder: RulingRecorder, words: Sequence[str]) -> None:
+    """At the action pace, a ruling on the position is a line of the transcript like any other."""
+    state = recorder.state
+    if state.terms.pace == "action" and words[0] not in NOT_ON_THE_POSITION:
+        if not state.public.turn and words[0] not in ("set", "end"):
+            raise LedgerError("The set-up comes first.")
+        quoted = (f'"{word}"' if " " in word else word for word in words)
+        line = TranscriptLine(Ruling(" ".join(quoted), recorder.reason))
+        recorder.emit(
+            ev.LineEntered(spell_line(line, vocabulary(state)), audience=()), "table.lines"
+        )
 
 
 def apply_ruling(recorder: RulingRecorder, words: Sequence[str]) -> None:
@@ -132,6 +151,22 @@ def _read_card(line: Cursor, cards: list[str]) -> str:
     raise LedgerError(f"Name a Fortuna card: {', '.join(cards)}.")
 
 
+def _set_price(recorder: RulingRecorder, line: Cursor) -> None:
+    rules = recorder.state.rules
+    resource = line.name(slots.RESOURCE, leading=True)
+    line.accept("at", "to", "is", "=")
+    price = line.money()
+    line.finish()
+    recorder.require_no_question()
+    if price not in rules.market.track:
+        near = min(rules.market.track, key=lambda shown: abs(shown - price))
+        raise LedgerError(
+            f"The track has no space for {money(price)}. The nearest is {money(near)}."
+        )
+    recorder.announce(f"set the price of {resource} to {money(price)}", "ruling.holdings")
+    recorder.emit(ev.MarketReset({resource: space_of(rules, price)}, price), "ruling.holdings")
+
+
 def _end(recorder: RulingRecorder, line: Cursor) -> None:
     line.finish()
     if not recorder.state.public.turn:
@@ -152,6 +187,8 @@ def _dismiss(recorder: RulingRecorder, line: Cursor) -> None:
 _READERS: dict[str, Callable[[RulingRecorder, Cursor], None]] = {
     "give": holdings.give,
     "take": holdings.take,
+    "count": holdings.recount,
+    "price": _set_price,
     "control": holdings.control,
     "officer": officers.correct_officer,
     "fortuna": _enter_fortuna,

@@ -7,7 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.crypto.keys import Secrets
-from ledger.engine.new_game import BOT, DEFAULT_LEVEL, GameSetup, bot_level, check_name
+from ledger.engine.new_game import (
+    BOT,
+    DEFAULT_LEVEL,
+    GameSetup,
+    bot_level,
+    check_action_pace,
+    check_name,
+)
 from ledger.game.state import REFEREE, State
 from ledger.service.bot_filing import BotFiler
 from ledger.service.creation import start_game
@@ -62,7 +69,7 @@ def fork_from(
     dice: Literal["sealed", "table"] | None = None,
 ) -> Fork:
     public = position.public
-    turn, stage = public.turn + public.stage // 7, public.stage % 7 + 1
+    turn, stage = next_to_play(position)
     limit = position.terms.turn_limit if turns is None else turns
     if not turn <= limit <= 10_000:
         raise LedgerError(f"The fork starts at turn {turn}: give --turns from {turn} to 10,000.")
@@ -72,6 +79,8 @@ def fork_from(
     terms = replace(position.terms, turn_limit=limit, dice=dice, beacon=None, host="")
     terms = replace(terms, deadline="", seeded=False, parent=f"{game}@e{position.seq}")
     seated, addresses = _bots(position, bots), dict.fromkeys(terms.players)
+    if terms.pace == "action":
+        check_action_pace(terms, seated)
     setup = GameSetup(check_name(name), terms, position.rules, addresses, seated, position)
     keys = start_game(ledger, setup, Secrets.fresh()).keys
     return Fork(
@@ -82,6 +91,14 @@ def fork_from(
         bots=setup.bots,
         keys=keys,
     )
+
+
+def next_to_play(position: State) -> tuple[int, int]:
+    """The turn and the stage. At the action pace, a stage may be open."""
+    public = position.public
+    if public.stage_seq:
+        return public.turn, public.stage
+    return public.turn + public.stage // 7, public.stage % 7 + 1
 
 
 def _position(store: Store, game: str, at: str | int | None) -> tuple[State, list[str]]:
@@ -98,7 +115,7 @@ def _position(store: Store, game: str, at: str | int | None) -> tuple[State, lis
         raise LedgerError("A fork starts after the set-up, from turn 1 on.")
     if public.ending and (public.stage != 7 or public.ending.how != "detente"):
         raise LedgerError(f"{game} is over. Name one of its rounds with --at.")
-    if not public.stage_seq:
+    if not public.stage_seq or state.terms.pace == "action":
         return state, []
     warning = f"A question stopped Stage {public.stage}, so the fork starts where that stage began."
     return _before_stage(store, game, public.stage_seq), [warning]

@@ -7,7 +7,7 @@ from ledger.game import accounts
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Counts, Transfers, is_open, minus, move, plus
 from ledger.game.rule_limits import MOST_STORAGE
-from ledger.game.ruleset import money
+from ledger.game.ruleset import UNSEEN, money
 from ledger.game.state import State
 from ledger.orders import slots
 from ledger.orders.cursor import Cursor
@@ -42,6 +42,31 @@ def take(recorder: RulingRecorder, line: Cursor) -> None:
     _adjust(recorder, line, giving=False)
 
 
+def recount(recorder: RulingRecorder, line: Cursor) -> None:
+    """Set holdings to what is counted on a table, by giving and taking the differences."""
+    owner, area, counted = _read_books(recorder, line, giving=True, least=0)
+    state = recorder.state
+    held = {
+        account: {item: state.balance(account).get(item, 0) for item in items}
+        for account, items in counted.items()
+    }
+    more = {account: minus(items, held[account]) for account, items in counted.items()}
+    fewer = {account: minus(held[account], items) for account, items in counted.items()}
+    for account, items in more.items():
+        _require_available(state, owner, account, items)
+    if recorder.limited:
+        _require_few_enough(state, owner, more)
+    shown, name = _open_holdings(state, counted, area), _owner_name(state, owner)
+    clauses = [f"count {shown} for {name}"] * bool(shown)
+    clauses += [f"count the secret holdings of {name}"] * (not all(map(is_open, counted)))
+    recorder.announce(", and ".join(clauses), _RULE)
+    with recorder.checking_position():
+        _record_transfers(recorder, owner, fewer, giving=False)
+        _record_transfers(recorder, owner, more, giving=True)
+        if area:
+            _settle_area(recorder, owner, area, any(more.values()))
+
+
 def control(recorder: RulingRecorder, line: Cursor) -> None:
     power = "" if line.accept("nobody") else line.name(slots.POWER, leading=True)
     area = line.area("in")
@@ -62,19 +87,8 @@ def control(recorder: RulingRecorder, line: Cursor) -> None:
 
 def _adjust(recorder: RulingRecorder, line: Cursor, giving: bool) -> None:
     line.accept("to" if giving else "from")
-    owner = line.accept(*NEUTRALS) or line.name(slots.POWER, leading=True)
-    things = [_read_holding(line)]
-    while line.more():
-        things.append(_read_holding(line))
-    area = line.area_if("in")
-    line.finish()
-    recorder.require_no_question()
+    owner, area, books = _read_books(recorder, line, giving)
     state = recorder.state
-    _check_place(recorder, owner, area, things, giving)
-    books: dict[str, Counts] = {}
-    for thing in things:
-        account = _account(owner, area, thing)
-        books[account] = plus(books.get(account, {}), {thing.item: thing.number})
     for account, items in books.items():
         (_require_available if giving else _require_held)(state, owner, account, items)
     if giving and recorder.limited:
@@ -83,25 +97,53 @@ def _adjust(recorder: RulingRecorder, line: Cursor, giving: bool) -> None:
     with recorder.checking_position():
         _record_transfers(recorder, owner, books, giving)
         if area:
-            _settle_area(recorder, owner, area, giving and any(t.sort == "unit" for t in things))
+            _settle_area(recorder, owner, area, giving and any(map(_holds_pieces, books)))
 
 
-def _read_holding(line: Cursor) -> _Holding:
+def _holds_pieces(account: str) -> bool:
+    return accounts.locate(account).book in accounts.PIECE_BOOKS
+
+
+def _read_books(
+    recorder: RulingRecorder, line: Cursor, giving: bool, least: int = 1
+) -> tuple[str, str, dict[str, Counts]]:
+    """The owner, the area, and the things named, by account."""
+    owner = line.accept(*NEUTRALS) or line.name(slots.POWER, leading=True)
+    things = line.several(lambda line: _read_holding(line, least))
+    area = line.area_if("in")
+    line.finish()
+    recorder.require_no_question()
+    _check_place(recorder, owner, area, list(things), giving and any(t.number for t in things))
+    books: dict[str, Counts] = {}
+    for thing in things:
+        account = _account(owner, area, thing)
+        books[account] = plus(books.get(account, {}), {thing.item: thing.number})
+    return owner, area, books
+
+
+def _read_holding(line: Cursor, least: int) -> _Holding:
     if line.peek() == "$" or (line.at_number() and line.at_money(("cash", "debt"))):
         amount = line.money()
-        if not amount:
+        if amount < least:
             raise LedgerError("An amount of 0 would change nothing.")
         return _Holding("vault", line.accept("cash", "debt") or "cash", amount)
-    count = line.number() if line.at_number() else None
+    count = line.number(least=least) if line.at_number() else None
+    number = 1 if count is None else count
+    if line.accept("unseen"):
+        kind = line.expect(*(name.removeprefix("unseen ") for name in UNSEEN))
+        line.accept("card", "cards")
+        if line.vocabulary.rules.uses("unconventional"):
+            return _Holding("card", f"unseen {kind}", number)
+        raise LedgerError("This game has no cards to hold.")
     if line.accept("tech"):
         line.accept("level", "levels")
-        return _Holding("vault", "tech", count or 1)
+        return _Holding("vault", "tech", number)
     book = line.accept(*_CONDITIONS)
     name = line.entry(slots.UNIT if book else _THING)
     sort = "card" if name.sort in slots.CARD_SORTS else name.sort
     if count is None and sort not in ("card", "company"):
         raise LedgerError(f"Say how many, as in '1 {name.value}'.")
-    return _Holding(sort, name.value, count or 1, book or "forces")
+    return _Holding(sort, name.value, number, book or "forces")
 
 
 def _check_place(
@@ -159,6 +201,8 @@ def _require_available(state: State, owner: str, account: str, items: Counts) ->
     rules = state.rules
     limits = {"debt": rules.money.debt_limit, "tech": rules.tech.limit * rules.uses("high-tech")}
     for item, count in items.items():
+        if item in UNSEEN and (state.terms.pace != "action" or owner in NEUTRALS):
+            raise LedgerError("Only a power in a game at the action pace holds unseen cards.")
         if item in rules.cards and card_deck(state, rules.cards[item].deck).count(item) < count:
             raise LedgerError(f"The deck has too few {item} cards. Take one from its holder first.")
         if item in limits and state.balance(account).get(item, 0) + count > limits[item]:
@@ -200,16 +244,23 @@ def _spell(state: State, account: str, item: str, count: int) -> str:
     return f"{number} {book} {kind}" if book in _CONDITIONS else f"{number} {kind}"
 
 
-def _public_description(
-    state: State, owner: str, area: str, books: dict[str, Counts], giving: bool
-) -> str:
-    name = f"the {owner}" if owner in NEUTRALS else state.rules.name(owner)
-    shown = ", ".join(
+def _owner_name(state: State, owner: str) -> str:
+    return f"the {owner}" if owner in NEUTRALS else state.rules.name(owner)
+
+
+def _open_holdings(state: State, books: dict[str, Counts], area: str) -> str:
+    return ", ".join(
         _spell(state, account, item, count)
         for account, items in books.items()
         if is_open(account)
         for item, count in items.items()
     ) + (f" in {area}" if area else "")
+
+
+def _public_description(
+    state: State, owner: str, area: str, books: dict[str, Counts], giving: bool
+) -> str:
+    shown, name = _open_holdings(state, books, area), _owner_name(state, owner)
     clauses = [f"give {name} {shown}" if giving else f"take {shown} from {name}"] if shown else []
     if not all(map(is_open, books)):
         clauses.append(f"adjust the secret holdings of {name}")

@@ -26,7 +26,9 @@ def correct_officer(recorder: RulingRecorder, line: Cursor) -> None:
     if "post" in changes and not state.units(changes["post"], power, "army", "navy"):
         raise LedgerError(f"{state.rules.name(power)} has no army or navy in {changes['post']}.")
     # A proposal is drafted from the host's view, which lacks the other powers' ratings.
-    before = state.private[power].officers[surname] if power in state.private else None
+    before = state.private[power].officers.get(surname) if power in state.private else None
+    if changes and power in state.private and not before:
+        raise LedgerError(f"{surname} has not been seen yet. Record '{surname} 4/2 in AREA'.")
     rating = before and replace(before, **changes)
     if before and rating == before and not status:
         raise LedgerError(f"That would change nothing about {surname}.")

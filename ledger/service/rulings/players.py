@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ledger.engine import absences
-from ledger.engine.new_game import bot_level
+from ledger.engine.new_game import bot_level, check_action_pace
 from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
 from ledger.service.reading.moments import find_player
@@ -25,6 +25,8 @@ def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.require_playing(power)
     name, seat, level = state.rules.name(power), state.public.seats[power], bot_level(words[-1])
     who = None if level or words[-1].lower() == PERSON else words[-1]
+    if level and state.terms.pace == "action":
+        check_action_pace(state.terms, [power])
     if level and level == state.bot_levels().get(power):
         raise LedgerError(f"A bot already plays {name}, at the level {level}.")
     if not level:
@@ -32,7 +34,7 @@ def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.new_player = power, who
     recorder.announce(f"hand {name} to {f'a bot ({level})' if level else 'a new player'}", RULE)
     # An answer that is in stands, as do the packets of a round that is to be run again.
-    awaited = not (level or wait.asked or wait.frozen)
+    awaited = not (level or wait.asked or wait.frozen or state.terms.pace == "action")
     recorder.emit(ev.PlayerReplaced(power, bool(level), level, awaited), RULE)
     if seat.away:
         now = recorder.now.replace(microsecond=0)

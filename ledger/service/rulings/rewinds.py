@@ -1,6 +1,7 @@
 """Taking a game back to just before one of its rounds was played."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ledger.engine import absences, rounds
 from ledger.game import events as ev
@@ -18,6 +19,7 @@ from ledger.service.transactions import Transaction
 from ledger.util.errors import LedgerError
 
 _RULE = "ruling.rewind"
+Mode = Literal["rerun", "reopen", "undo"]
 
 
 def rewind_target(transaction: Transaction, to: str | int, reopen: bool) -> State:
@@ -36,15 +38,27 @@ def rewind_target(transaction: Transaction, to: str | int, reopen: bool) -> Stat
 def make_rewind(
     transaction: Transaction, to: str | int, reason: str, answers: Answers, reopen: bool
 ) -> Outcome:
+    state = rewind_target(transaction, to, reopen)
+    mode: Mode = "undo" if state.terms.pace == "action" else "reopen" if reopen else "rerun"
+    return _go_back(transaction, state, mode, reason, answers)
+
+
+def take_back(transaction: Transaction, line: int, reason: str, answers: Answers) -> Outcome:
+    """At the action pace, void what a line did, and all since."""
+    state = transaction.store.state(transaction.game, line)
+    return _go_back(transaction, state, "undo", reason, answers)
+
+
+def _go_back(
+    transaction: Transaction, state: State, mode: Mode, reason: str, answers: Answers
+) -> Outcome:
+    reopen = mode == "reopen"
     with record_ruling(transaction, reason, answers) as recorder:
-        state = rewind_target(transaction, to, reopen)
         last, wait = state.seq, state.public.round
         voided = list(transaction.store.history(recorder.game, after=last))
         state.seq, away = recorder.state.seq, absences.standing(recorder.state)
         recorder.state, recorder.turn, recorder.stage = state, state.public.turn, state.public.stage
-        rewound = ev.Rewound(
-            last, "reopen" if reopen else "rerun", recorder.reason, recorder.answers
-        )
+        rewound = ev.Rewound(last, mode, recorder.reason, recorder.answers)
         seq = recorder.emit(rewound, _RULE).seq
         if away != absences.standing(state):
             recorder.emit(away, absences.RULE)
@@ -80,6 +94,8 @@ def describe_rewind(state: State, reopen: bool) -> str:
         where = f"a question of {where}"
     elif public.round.first_stage > 1:
         where = f"Stage {public.round.first_stage} of {where}"
+    if state.terms.pace == "action":
+        return f"go back to {where}, to record it again"
     if reopen:
         return f"reopen {where} with a new seed"
     return f"go back to {where}, to run it again with the same packets and dice"

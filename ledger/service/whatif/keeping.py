@@ -7,7 +7,7 @@ from ledger.game.state import PUBLIC, State
 from ledger.service.bot_filing import BotFiler
 from ledger.service.reading.moments import seq_at
 from ledger.service.reading.queries import LedgerReader
-from ledger.service.rulings.forks import Fork, fork_from
+from ledger.service.rulings.forks import Fork, fork_from, next_to_play
 from ledger.service.transactions import LedgerWriter
 from ledger.service.whatif.replays import WhatIf
 from ledger.store.selection import select_events
@@ -29,7 +29,7 @@ def save(ledger: BotFiler, found: WhatIf, name: str) -> Fork:
         raise LedgerError("A fork starts after the set-up, from turn 1 on.")
     if public.ending and public.ending.how != "detente":
         raise LedgerError(f"It would have ended by {public.ending.how}, with nothing left to play.")
-    turns = max(position.terms.turn_limit, public.turn + public.stage // 7)
+    turns = max(position.terms.turn_limit, next_to_play(position)[0])
     return fork_from(ledger, found.game, name, position, turns=turns)
 
 

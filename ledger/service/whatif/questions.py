@@ -41,6 +41,11 @@ class Asked(Struct, frozen=True, forbid_unknown_fields=True):
 
 def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
     start = recorded.start
+    if start.terms.pace == "action" and (asked.orders or asked.first):
+        raise LedgerError(
+            "A game at a table has no packets or rolls for the order of play: only its dice and"
+            " rules can be changed. To try other lines, fork it and record them."
+        )
     rules = _amended(start, asked.settings) if asked.settings else None
     state = State(start.seq, start.terms, rules or start.rules, start.public, start.private)
     packets: dict[str, tuple[Line, ...]] = {}

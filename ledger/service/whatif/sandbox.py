@@ -71,6 +71,8 @@ def _check_round(game: str, view: State, power: str) -> None:
     public = view.public
     if public.ending:
         raise LedgerError(f"{game} is over, so any of its rounds can now be played again.")
+    if view.terms.pace == "action":
+        raise LedgerError(f"{game} is played at a table, so it has no packet to try.")
     if not view.is_playing(power):
         raise LedgerError(f"{view.rules.name(power)} is out of the game.")
     if public.round.asked or not public.turn:

@@ -46,7 +46,8 @@ def _resource_deck(view: State, power: str) -> list[str]:
 def draw(view: State, event: ev.CardGained) -> Iterator[Outcome]:
     """All cards count alike at Détente, so the money is what a warlord or pirate would pay."""
     cards = view.rules.cards
-    drawn = cards[event.card]
+    if not (drawn := cards.get(event.card)):  # A table's recorder has not seen it.
+        return
     deck = [cards[name] for name in card_deck(view, drawn.deck)]
     if not event.turn:  # The set-up deals one of each suit.
         deck = [card for card in deck if card.suit == drawn.suit]

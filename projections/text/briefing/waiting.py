@@ -74,6 +74,8 @@ def next_step(view: State, power: str) -> str:
     public, wait, limit = view.public, view.public.round, view.terms.turn_limit
     if public.ending:
         return result(public.ending, view.rules).sentence
+    if view.terms.pace == "action":
+        return "The game is played at a table, and recorded there."
     if wait.beacon_round and not wait.frozen:
         what = "The packets are locked, and the round" if public.turn else "The set-up"
         return f"{what} waits for round {wait.beacon_round} of the beacon."

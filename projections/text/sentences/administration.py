@@ -57,6 +57,7 @@ def _game_created(e: ev.GameCreated, w: Words) -> list[str]:
         f"Expansions: {proper(listed(e.rules.expansions, 'none'))}. {length}".rstrip(),
         f"The powers were drawn for, in this order: {draw}." if e.draw else "",
         f"It is a fork of {terms.parent}." if terms.parent else "",
+        "It is recorded line by line, as it is played." if terms.pace == "action" else "",
         "Dice and cards come from a real table." if terms.dice == "table" else "",
         "Its secrets come from a seed, so it takes no mail." if terms.seeded else "",
     ]
@@ -247,6 +248,9 @@ def _seat_declined(e: ev.SeatDeclined, w: Words) -> str:
 
 @sentence.register
 def _rewound(e: ev.Rewound, w: Words) -> list[str]:
+    if e.mode == "undo":
+        said = stopped(f"All after e{e.to} is void: {e.reason}")
+        return [said, _answering(e.answers)]
     sequel = "run again with the same orders" if e.mode == "rerun" else "reopened for new orders"
     return [
         f"The game master rewinds the game to e{e.to}, to be {sequel}. What came between is void.",

@@ -3,7 +3,7 @@
 from ledger.game import events as ev
 from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Ending
-from ledger.util.phrases import listed
+from ledger.util.phrases import counted, listed
 from projections.spelling import proper
 from projections.text.sentences.administration import movements
 from projections.text.sentences.subjects import ESCAPE
@@ -54,6 +54,8 @@ def _turn_ended(e: ev.TurnEnded, w: Words) -> str:
 
 @sentence.register
 def _bids_shown(e: ev.BidsShown, w: Words) -> str:
+    if e.so_far:
+        return f"{w.names(e.powers)} plays this stage."
     return f"{w.names(e.powers)} {'bid' if len(e.powers) > 1 else 'alone bids'} for this stage."
 
 
@@ -137,6 +139,8 @@ def _power_set_up(e: ev.PowerSetUp, w: Words) -> str:
 
 @sentence.register
 def _market_reset(e: ev.MarketReset, w: Words) -> str:
+    if len(e.spaces) == 1:
+        return f"The price of {listed(e.spaces)} is set to {money(e.price)}."
     return f"The prices of {listed(e.spaces)} are set to {money(e.price)}."
 
 
@@ -186,3 +190,30 @@ def _result_amended(e: ev.ResultAmended, w: Words) -> list[str]:
         f"The result is amended: {_wins(e.ending, w)}. {_final_worth(e.ending, w)}",
         f"As it was played: {_wins(first, w)}. {_final_worth(first, w)}",
     ]
+
+
+@sentence.register
+def _line_entered(e: ev.LineEntered, w: Words) -> str:
+    return f"The table records: {e.text}"
+
+
+@sentence.register
+def _order_entered(e: ev.OrderEntered, w: Words) -> str:
+    return f"{w.name(e.power)} gives an order at the table."
+
+
+@sentence.register
+def _tally_noted(e: ev.TallyNoted, w: Words) -> str:
+    return "The referee notes what has been used in this stage."
+
+
+@sentence.register
+def _chance_shown(e: ev.ChanceShown, w: Words) -> str:
+    shown = [f"{rolled(dice)} for {w.name(roller)}" for roller, dice in e.rolls]
+    shown += [counted(e.cards, "card")] * bool(e.cards)
+    return f"The recorder sees the program's luck before a line is stored: {listed(shown)}."
+
+
+@sentence.register
+def _card_revealed(e: ev.CardRevealed, w: Words) -> str:
+    return f"{w.name(e.power)} turns out to hold {w.thing(e.card, 1)}."

@@ -47,9 +47,11 @@ def is_routine(event: ev.Event) -> bool:
         case ev.PacketCommitted():
             return not event.by_game_master
         case ev.BidsShown():
-            return len(event.powers) > 1  # The order of play names them.
+            return event.so_far or len(event.powers) > 1  # The order of play names them.
         case ev.DealEnded():
             return event.how == "exchanged"
+        case ev.OfficerPosted():
+            return not event.post
         case ev.HoldingsChanged():
             return all(transfer.item == "cards" for transfer in event.transfers)
     return event.has(ev.Trait.BOOKKEEPING)

@@ -45,11 +45,16 @@ def _officer_commissioned(e: ev.OfficerCommissioned, w: Words) -> str:
 @sentence.register
 def _officer_rated(e: ev.OfficerRated, w: Words) -> str:
     ratings = f"offense {e.offense} and defense {e.defense}"
-    return f"{_officer(e.power, e.officer, w)} has {ratings}, and serves in {e.post}."
+    post = f", and serves in {e.post}" * bool(e.post)
+    return f"{_officer(e.power, e.officer, w)} has {ratings}{post}."
 
 
 @sentence.register
 def _officer_posted(e: ev.OfficerPosted, w: Words) -> str:
+    if not e.post:
+        return f"{_officer(e.power, e.officer, w)} may be anywhere from now on."
+    if e.rule == "table.secrets":
+        return f"{_officer(e.power, e.officer, w)} turns out to be in {e.post}."
     if e.forced:
         return f"{_officer(e.power, e.officer, w)}, left with no army or navy, goes to {e.post}."
     return f"{w.name(e.power)} posts {e.officer} to {e.post}."

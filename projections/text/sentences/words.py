@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from ledger.game.accounts import NEUTRALS
 from ledger.game.events import Event
-from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
+from ledger.game.ruleset import STAGE_NAMES, UNSEEN, Ruleset, money
 from ledger.game.state import REFEREE, Intel
 from ledger.util.phrases import counted, listed
 from projections.spelling import proper, secret
@@ -38,6 +38,8 @@ class Words:
         """So many of anything that can change hands."""
         if item in ("cash", "debt"):
             return money(count) + " of debt" * (item == "debt")
+        if item in UNSEEN:
+            return f"an {item} card" if count == 1 else f"{count} {item} cards"
         if item in self.rules.cards:
             return f"the {item} card" if count == 1 else f"{count} {item} cards"
         if item in self.rules.board.companies:

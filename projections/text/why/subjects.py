@@ -117,7 +117,7 @@ def _officer(view: State, surname: str, line: Cursor) -> Figure:
         found: Reading = {}
         if power in state.private and (rating := state.private[power].officers.get(surname)):
             found = {"offense": rating.offense, "defense": rating.defense}
-            found["post"] = f"in {rating.post}"
+            found["post"] = f"in {rating.post or 'hiding'}"
         if officer and (officer.status != "active" or power not in state.private):
             captor = officer.captor and f"a prisoner of {state.rules.name(officer.captor)}"
             found["status"] = captor or officer.status

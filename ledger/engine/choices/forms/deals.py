@@ -58,7 +58,7 @@ def _goods_of(form: OrderBuilder, owner: str, taker: str) -> Counts:
         cards = view.private[owner].hand
     else:
         cards = dict.fromkeys(rules.cards, int(rules.uses("unconventional")))
-    goods |= {card: count for card, count in cards.items() if rules.cards[card].deck == "weapons"}
+    goods |= {card: count for card, count in cards.items() if rules.deck_of(card) == "weapons"}
     goods |= dict.fromkeys(_property_of(form, owner), 1)
     # The other side's serving officers too, for a ransom that is agreed before the capture.
     return goods | {

@@ -277,6 +277,8 @@ def rule(
     RULING is one of:
       give OWNER THINGS [in AREA]       from the bank; OWNER is a power, warlord or pirate
       take OWNER THINGS [in AREA]       back to the bank
+      count OWNER THINGS [in AREA]      set them to these numbers, whatever the books said
+      price RESOURCE PRICE              move the market's marker
       control POWER|nobody in AREA      who controls an empty territory
       officer NAME [offense N] [defense N] [post AREA] [dead|restored]
       fortuna CARD [in AREA]            it opens the next Stage 1

@@ -99,9 +99,10 @@ def _split_players(_: click.Context, __: click.Parameter, given: tuple[str, ...]
 @click.option("--position", metavar="FILE", help="Start from this position, with no set-up.")
 @click.option(
     "--pace",
-    type=click.Choice(["turn", "stage"]),
+    type=click.Choice(["turn", "stage", "action"]),
     default="turn",
-    help="One packet a turn (the default), or a stop before each of Stages 3 to 7.",
+    help="One packet a turn (the default); a stop before each of Stages 3 to 7; or each action"
+    " as it is played at a table, for `record`.",
 )
 @click.option(
     "--deadline", default="", metavar="SPEC", help="72h, or 'Mon,Thu 20:00 Europe/Berlin'."

@@ -39,7 +39,8 @@ class _Notifier:
     def __init__(self, context: MailContext, transaction: Transaction, mailed: int) -> None:
         self.context, self.transaction = context, transaction
         self.store, self.game, self.now = context.store, transaction.game, transaction.now
-        self.recipients = context.recipients(self.game)
+        is_at_table = transaction.state.terms.pace == "action"  # Its players sit together.
+        self.recipients = {} if is_at_table else context.recipients(self.game)
         self.messages = PlayerMessages(context, transaction)
         self._mailed = mailed
         self._closed: ev.RoundClosed | None = None

@@ -14,6 +14,7 @@ import { useSession } from "./session.js";
 export function waitSummary(session) {
   const { status, me } = session.seat;
   if (status.ending) return "Game over";
+  if (status.pace === "action") return "Played at a table";
   if (status.paused) return "Paused";
   if (status.beacon) return status.beacon.problem ? "The dice are late" : "Waiting for the dice";
   if (status.rerun) return "Waiting for the game master";

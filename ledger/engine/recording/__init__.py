@@ -1,0 +1,1 @@
+"""A game at the action pace, in memory: entering a line, and writing one out."""

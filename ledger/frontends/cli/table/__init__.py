@@ -1,0 +1,1 @@
+"""The commands for a game at a table, and their prompt."""

@@ -1,0 +1,1 @@
+"""Transcripts: what happened at a table, a line for each action."""

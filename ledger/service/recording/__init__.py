@@ -1,0 +1,1 @@
+"""Recording a game as it is played at a table."""

@@ -1,0 +1,261 @@
+"""Recording a transcript or one line, asking what a line lacks, and taking the last one back."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger.engine.receipts import Remark
+from ledger.engine.recording.entering import Trial, enter, try_line
+from ledger.engine.recording.needs import as_error
+from ledger.game import events as ev
+from ledger.game.state import State
+from ledger.orders import OrderError, Vocabulary, vocabulary
+from ledger.orders.transcripts.forms import Ruling, TranscriptLine, Undo
+from ledger.orders.transcripts.reading import numbered_lines, read_line
+from ledger.orders.transcripts.script import Need
+from ledger.orders.transcripts.spelling import spell_line
+from ledger.rules.action_pace.orders import RULE
+from ledger.rules.personnel.officers import roster_of
+from ledger.service import rulings
+from ledger.service.access import seats
+from ledger.service.idempotency import Request
+from ledger.service.recording.history import last_lines, require_action_pace
+from ledger.service.rulings.actions import NOT_ON_THE_POSITION, read_words
+from ledger.service.rulings.recorder import require_running
+from ledger.service.rulings.rewinds import take_back
+from ledger.service.transactions import LedgerWriter, Transaction
+from ledger.util.errors import LedgerError, StoreError
+
+_MOST_ERRORS = 20
+
+
+class Recorded(Struct, frozen=True, kw_only=True):
+    """What became of one line."""
+
+    text: str = ""
+    """In standard spelling. For `undo`, the line that it took back."""
+    first: int = 0
+    """Its first event, by which `undo` names it. 0 if nothing was stored."""
+    last: int = 0
+    undone: bool = False
+    warnings: list[str] = []
+    need: Need | None = None
+    error: str = ""
+    number: int = 0
+    """Its place in a transcript."""
+
+
+class Attempt(Struct, frozen=True):
+    line: Recorded
+    events: list[ev.Event]
+    """The referee's. Those stored or, for a line that lacks something, those played so far."""
+
+
+class Recording(Struct, kw_only=True):
+    accepted: bool
+    lines: list[Recorded] = []
+    errors: list[Remark] = []
+
+
+class _Refused(Exception):
+    """Undoes what a transcript has stored so far."""
+
+
+def record(ledger: LedgerWriter, game: str, text: str, request_id: str = "") -> Recording:
+    """All of a transcript, or none. A choice that it leaves out takes its default."""
+    with ledger.transaction(game) as transaction:
+        require_action_pace(transaction.game, transaction.state.terms)
+        request = Request(ledger.store, transaction.game, request_id, "record", text)
+        if earlier := request.earlier_result(Recording):
+            return earlier
+        if not (lines := list(numbered_lines(text))):
+            raise LedgerError("The transcript has no lines.")
+        recording, rolled = Recording(accepted=True), list[ev.Chance]()
+        try:
+            with transaction.savepoint():
+                _record_all(ledger, transaction, lines, recording, rolled)
+        except _Refused:
+            _note_chance(transaction, rolled)
+            return Recording(accepted=False, errors=recording.errors)
+        request.remember(recording)
+        return recording
+
+
+def _record_all(
+    ledger: LedgerWriter,
+    transaction: Transaction,
+    lines: Sequence[tuple[int, str]],
+    recording: Recording,
+    rolled: list[ev.Chance],
+) -> None:
+    for place, (number, text) in enumerate(lines):
+        line = _attempt(ledger, transaction, text, rolled, asks=False).line
+        if error := as_error(line.need) if line.need else line.error:
+            recording.errors = _unreadable(transaction.state, lines[place:])
+            if rolled and recording.errors:
+                rolled.clear()  # These errors tell nothing of the dice, so only they are given.
+            elif not recording.errors or recording.errors[0].line != number:
+                recording.errors.insert(0, Remark(number, error))
+            raise _Refused
+        recording.lines.append(replace(line, number=number))
+
+
+def _unreadable(state: State, lines: Sequence[tuple[int, str]]) -> list[Remark]:
+    errors, words = [], _words(state)
+    for number, text in lines:
+        try:
+            read_line(text, words)
+        except OrderError as error:
+            errors.append(Remark(number, error.message))
+        if len(errors) == _MOST_ERRORS:
+            break
+    return errors
+
+
+def record_line(
+    ledger: LedgerWriter, game: str, text: str, *, asks: bool = True, request_id: str = ""
+) -> Attempt:
+    """Store one line if it is complete and legal, or else say what it lacks or has wrong.
+
+    With `asks`, it lacks each choice that comes up after its last die. Sent again with its
+    `request_id`, a stored line changes nothing, and gets its first answer.
+    """
+    with ledger.transaction(game) as transaction:
+        game = transaction.game
+        require_action_pace(game, transaction.state.terms)
+        request = Request(ledger.store, game, request_id, "record a line", text)
+        if earlier := request.earlier_result(Recorded):
+            return Attempt(earlier, events_of(ledger, game, earlier))
+        rolled: list[ev.Chance] = []
+        attempt = _attempt(ledger, transaction, text, rolled, asks=asks)
+        if attempt.line.first:
+            request.remember(attempt.line)
+        else:
+            _note_chance(transaction, rolled)
+        return attempt
+
+
+def check_line(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True) -> Attempt:
+    """What a line lacks or has wrong, with nothing stored and no lock taken.
+
+    It looks no further than the program's first roll, and only reads a ruling or an `undo`.
+    """
+    with ledger.store.reading():
+        game = ledger.store.find_game(game)
+        state, secret = ledger.store.state(game), seats.secrets_of(ledger.store, game).dice
+    require_action_pace(game, state.terms)
+    try:
+        line = read_line(text, _words(state))
+        if isinstance(line.action, Ruling | Undo):
+            return Attempt(Recorded(text=spell_line(line, _words(state))), [])
+        trial = try_line(state, secret, ledger.clock(), line, asks=asks)
+    except LedgerError as error:
+        return Attempt(Recorded(error=error.message), [])
+    by_program = (e.seq for e in trial.events if isinstance(e, ev.Chance) and e.source != "table")
+    if first_roll := next(by_program, 0):
+        return Attempt(Recorded(), [event for event in trial.events if event.seq < first_roll])
+    return _unstored(trial)
+
+
+def ends_game(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True) -> bool:
+    """Whether a line would, as far as `check_line` sees. No `undo` can take that back."""
+    checked = check_line(ledger, game, text, asks=asks)
+    is_ruled = checked.line.text.lower().startswith("rule end;")
+    return is_ruled or any(isinstance(event, ev.GameEnded) for event in checked.events)
+
+
+def undo(ledger: LedgerWriter, game: str, line: int = 0, request_id: str = "") -> Recorded:
+    """Take back the last line. With `line`, only if that is still the last."""
+    with ledger.transaction(game) as transaction:
+        require_action_pace(transaction.game, transaction.state.terms)
+        request = Request(ledger.store, transaction.game, request_id, "undo", str(line))
+        if not (undone := request.earlier_result(Recorded)):
+            request.remember(undone := _undo(transaction, line))
+        return undone
+
+
+def events_of(ledger: LedgerWriter, game: str, line: Recorded) -> list[ev.Event]:
+    """Even if it has been undone since."""
+    if not line.first:
+        return []
+    return list(ledger.store.history(game, line.last, after=line.first - 1, voided=True))
+
+
+def _attempt(
+    ledger: LedgerWriter, transaction: Transaction, text: str, rolled: list[ev.Chance], asks: bool
+) -> Attempt:
+    """What the program rolls on the way is added to `rolled`."""
+    start = len(transaction.events)
+    try:
+        line = read_line(text, _words(transaction.state))
+        if isinstance(line.action, Undo):
+            return Attempt(_undo(transaction, 0), transaction.events[start:])
+        if isinstance(line.action, Ruling):
+            words = read_words(line.action.words, read_files=False)
+            if words[0] in NOT_ON_THE_POSITION:
+                raise LedgerError(f"'{words[0]}' is for the game master, not for a transcript.")
+            ruled = rulings.rule(ledger, transaction.game, words, line.action.reason)
+            return _stored(transaction.events[start:], ruled.warnings)
+        return _play(transaction, line, rolled, asks)
+    except StoreError:
+        raise
+    except LedgerError as error:
+        return Attempt(Recorded(error=error.message), [])
+
+
+def _play(
+    transaction: Transaction, line: TranscriptLine, rolled: list[ev.Chance], asks: bool
+) -> Attempt:
+    state, secret, now = transaction.state, transaction.secrets.dice, transaction.now
+    trial = try_line(state, secret, now, line, asks=asks)
+    rolled += trial.rolled
+    if trial.problem or not trial.parts:
+        return _unstored(trial)
+    events = enter(state, secret, now, trial.parts)
+    transaction.append(events, state)
+    return _stored(events, [])
+
+
+def _stored(events: list[ev.Event], warnings: list[str]) -> Attempt:
+    text = "\n".join(event.text for event in events if isinstance(event, ev.LineEntered))
+    line = Recorded(text=text, first=events[0].seq, last=events[-1].seq, warnings=warnings)
+    return Attempt(line, events)
+
+
+def _unstored(trial: Trial) -> Attempt:
+    if isinstance(trial.problem, Need):
+        return Attempt(Recorded(need=trial.problem), trial.events)
+    events = [] if trial.problem else trial.events
+    return Attempt(Recorded(text="\n".join(trial.parts), error=trial.problem), events)
+
+
+def _undo(transaction: Transaction, named: int) -> Recorded:
+    require_running(transaction.game, transaction.state)
+    found = last_lines(transaction.store, transaction.game, 1)
+    if not found:
+        raise LedgerError("There is no line to take back.")
+    if named and named != found[0].seq:
+        raise LedgerError("That is no longer the last line. Look at the last one, and try again.")
+    seq = take_back(transaction, found[0].seq, "the last line is taken back", ()).event
+    text = "\n".join(part.text for part in found[0].parts)
+    return Recorded(text=text, first=seq, last=transaction.state.seq, undone=True)
+
+
+def _note_chance(transaction: Transaction, rolled: Sequence[ev.Chance]) -> None:
+    """Nobody may try the program's dice unseen. The line gets the same ones when it comes again."""
+    rolls = tuple(
+        (e.roller, e.dice) for e in rolled if isinstance(e, ev.DiceRolled) and not e.audience
+    )
+    cards = sum(isinstance(event, ev.CardDrawn) for event in rolled)
+    noted = [(event.rolls, event.cards) for event in transaction.of_round(ev.ChanceShown)]
+    if (rolls or cards) and (rolls, cards) not in noted:
+        transaction.record(ev.ChanceShown(rolls, cards), RULE)
+
+
+def _words(state: State) -> Vocabulary:
+    """Before the set-up, its officers can already be named."""
+    if state.public.turn or not state.rules.uses("unconventional"):
+        return vocabulary(state)
+    roster = (each for power in state.terms.players for each in roster_of(state.rules, power))
+    return Vocabulary(state.rules, state.terms.players, tuple(each[:2] for each in roster))
