@@ -57,6 +57,12 @@ class Cursor:
         self.at = 0
         self.vocabulary = vocabulary
 
+    def part(self, start: int, stop: int) -> "Cursor":
+        """Over some of the words, with a colon after them."""
+        part = Cursor("", self.vocabulary)
+        part.words = [*self.words[start:stop], ":", END, END]
+        return part
+
     def peek(self, ahead: int = 0) -> str:
         return self.words[self.at + ahead]
 

@@ -26,6 +26,7 @@ class Lexicon:
         spellings += [(spelling, name) for name in names for spelling in name.spellings]
         spellings.sort(key=lambda entry: bool(entry[1].refusal))
         self._spellings = [(split_words(spelling), name) for spelling, name in spellings]
+        self.words = {word for words, _ in self._spellings for word in words}
         self._by_first: dict[str, list[tuple[list[str], int, Name]]] = {}
         self._by_letters: dict[str, Name] = {}
         self._abbreviated = lru_cache(maxsize=100)(self._find_abbreviated)

@@ -4,7 +4,8 @@ from collections import Counter
 
 from ledger.game.ruleset import Ruleset
 from ledger.orders.conditions import simple_tests
-from ledger.orders.forms import Lot, Order, OrderTest
+from ledger.orders.forms import Lot, Order
+from ledger.orders.numbering import orders_tested
 from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import LEGS, RAIDS, SEARCHES, TRADES, UNLIMITED_UNITS
 from ledger.orders.words import OrderError
@@ -53,9 +54,9 @@ class PacketSize:
         if order is None:
             return
         if order.conditions:
-            tests = [test for test, _ in simple_tests(order.conditions)]
-            self.add(CONDITIONS, len(tests))
-            self.add(ORDER_TESTS, sum(isinstance(test, OrderTest) for test in tests))
+            self.add(CONDITIONS, len([*simple_tests(order.conditions)]))
+            if tested := orders_tested(order):
+                self.add(ORDER_TESTS, len(tested))
         if (form := FORM_OF[type(order)]).counts_as:
             self.add(form.counts_as, form.count(order, self._rules))
         for lot in open_lots(order):

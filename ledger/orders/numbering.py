@@ -11,8 +11,10 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from ledger.orders.conditions import rewritten, simple_tests
-from ledger.orders.forms import Condition, Order, OrderTest, SimpleTest
+from ledger.orders.forms import Comparison, Condition, Holding, Order, OrderTest, SimpleTest
 from ledger.orders.words import OrderError
+
+_PLAIN = frozenset({Comparison, Holding})
 
 
 class NumberingError(OrderError):
@@ -20,6 +22,8 @@ class NumberingError(OrderError):
 
 
 def orders_tested(order: Order) -> list[OrderTest]:
+    if not order.conditions or _PLAIN.issuperset(map(type, order.conditions)):
+        return []
     return [test for test, _ in simple_tests(order.conditions) if isinstance(test, OrderTest)]
 
 

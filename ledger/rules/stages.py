@@ -8,10 +8,8 @@ from ledger.game import events as ev
 from ledger.game.deals import DUE_STAGE
 from ledger.game.state import State
 from ledger.orders import forms
-from ledger.orders.numbering import orders_tested
 from ledger.orders.verbs import FORM_OF
 from ledger.rules import fortuna
-from ledger.rules.conditions.truth import tested_line
 from ledger.rules.deals import debts, making
 from ledger.rules.economy import arms, building, market, repairs, research, trades, upkeep
 from ledger.rules.forces import movement
@@ -19,12 +17,10 @@ from ledger.rules.order_queue import (
     Action,
     Item,
     Unreadable,
-    carry_out,
     conditions_hold,
     has_begun,
     in_rotation,
     in_sequence,
-    must_wait,
     order_of_play,
     refuse,
 )
@@ -32,6 +28,7 @@ from ledger.rules.personnel import officers
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
 from ledger.rules.unconventional import envirowar, services
+from ledger.rules.waiting import WaitingOrders
 from ledger.rules.war import air, battle, fallout, interception, strategic
 
 _ACTIONS: dict[type[forms.Order], Action] = {
@@ -201,42 +198,8 @@ def _is_due(table: Table, item: Item) -> bool:
     return True
 
 
-class _Waiting:
-    """The orders of a stage that wait for something to react to, in the sequence written."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self.items: list[Item] = []
-
-    def put_off(self, item: Item) -> bool:
-        """Research and the pooled market are each played once, so neither can wait."""
-        order, table = item.order, self._table
-        if not order.conditions or isinstance(order, forms.Research):
-            return False
-        is_pooled = isinstance(order, forms.MarketOrder) and table.rules.options.pooled_market
-        if waits := not is_pooled and must_wait(table.state, item):
-            self.items.append(item)
-        return waits
-
-    def take_when_one_can_go(self) -> list[Item]:
-        """If none can, those that others wait on lapse first, since that may set the others off."""
-        table = self._table
-        while self.items and all(must_wait(table.state, item) for item in self.items):
-            awaited = {
-                (item.power, tested_line(table.state, item.power, test))
-                for item in self.items
-                for test in orders_tested(item.order)
-            }
-            first = [item for item in self.items if (item.power, item.line) in awaited][:1]
-            for item in first or self.items:
-                carry_out(table, item, dispatch)
-            self.items = [item for item in self.items if first and item is not first[0]]
-        taken, self.items = self.items, []
-        return taken
-
-
 def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> None:
-    waiting = _Waiting(table)
+    waiting = WaitingOrders(table)
     powers = _take_bids(table, due, queues.reserves, waiting)
     if powers and table.stage in (3, 7) and table.rules.options.pooled_market:
         lots = [i for i in due if i.power in powers and isinstance(i.order, forms.MarketOrder)]
@@ -257,7 +220,7 @@ def _bid_and_play(table: Table, due: Sequence[Item], queues: OrderQueues) -> Non
 
 
 def _take_bids(
-    table: Table, due: Sequence[Item], reserves: Sequence[Item], waiting: _Waiting
+    table: Table, due: Sequence[Item], reserves: Sequence[Item], waiting: WaitingOrders
 ) -> list[str]:
     """The bidders, in their order of play."""
     candidates = {item.power for item in due}
@@ -306,7 +269,7 @@ def bids_with(table: Table, item: Item) -> bool:
 
 
 def _bids(
-    table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item], waiting: _Waiting
+    table: Table, power: str, due: Sequence[Item], reserves: Sequence[Item], waiting: WaitingOrders
 ) -> bool:
     """Whether a power plays this stage. If it does not, its orders for the stage wait or lapse."""
     state, turn = table.state, table.rules.turn

@@ -1,6 +1,7 @@
 """Press to several powers is one conversation, which only its members can read."""
 
 import json
+from textwrap import fill
 
 import pytest
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from tests.frontends.web.clients import Web
 from tests.service.games import events, file
 from tests.terminal import supremacy
 
-POWERS = ("usa", "ussr", "china", "europe")
+SEATS = {power: f"{power}@example.org" for power in ("usa", "ussr", "china", "europe")}
 PLOT, ANSWER, ASIDE = "Shall we carve up Europe?", "Gladly.", "China is next."
 
 
@@ -22,7 +23,7 @@ def club(tmp_path):
     """USA has written to USSR and China, and USSR has answered both, and then USA alone."""
     club = Club(tmp_path / "store.db", tmp_path)
     with club.ledger:
-        club.start(players={p: f"{p}@example.org" for p in POWERS}, position={"turn": 2}, turns=2)
+        club.start(players=SEATS, position={"turn": 2}, turns=2)
         file(club.ledger, "usa", f"borrow 1000\npress to Soviets and China: {PLOT}")
         club.first_letters = club.run()
         file(club.ledger, "ussr", f"press to china, usa, ussr: {ANSWER}\npress to usa: {ASIDE}")
@@ -87,3 +88,14 @@ def test_a_corrected_packet_does_not_repeat_it_and_all_stands_alone(club):
     refused = ledger.file_orders("winter", f"press to all, ussr: {PLOT}", power="usa")
     assert "not both" in refused.errors[0].message
     assert [press.text for press in events(ledger, ev.PressSent)] == [PLOT, ANSWER, ASIDE]
+
+
+def test_wrapped_mail_keeps_a_group_and_a_condition_whole(club):
+    reaction = (
+        "if (ussr attacked me this turn or last or ussr defaulted on me this turn) and order 1 "
+        "succeeded and ussr armies in Western Canada < 3: buy 1 oil"
+    )
+    words = "Let us three agree that nobody sells any oil at all before the fifth turn is over."
+    lines = ("# the plan", "sell 1 oil", reaction, f"press to Soviet Union and China: {words}")
+    receipt = club.send("usa", *(fill(line, 72) for line in lines))
+    assert receipt.orders == ["sell 1 oil", reaction, f"press to ussr, china: {words}"]

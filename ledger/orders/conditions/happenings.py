@@ -53,7 +53,7 @@ ME = ("i", "we", "me")
 
 _HELPERS = (
     r"(?P<helpers>(?:(?:(?:has|have|do|does|did|is|am|are|was|were|don)(?:n? t)?"
-    r"|been|not|never|already|still|no longer) )*)"
+    r"|been|not|never|already|still|no longer) ){0,4})"
 )
 _NEGATION = re.compile(r"\b(?:t|not|never|no)\b")
 _PAST = re.compile(r"\b(?:has|have|did|was|were)")

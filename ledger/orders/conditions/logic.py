@@ -1,10 +1,12 @@
 """Building and walking conditions. Each meaning is built in one shape, and so has one spelling."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from ledger.orders.forms import AllOf, AnyOf, Condition, Holding, Not, SimpleTest
+
+GROUPS = (AllOf, AnyOf)
 
 
 def negated(condition: Condition) -> Condition:
@@ -13,9 +15,10 @@ def negated(condition: Condition) -> Condition:
     return condition.part if isinstance(condition, Not) else Not(condition)
 
 
-def joined(kind: type[AllOf | AnyOf], conditions: Iterable[Condition]) -> Condition:
-    parts = [part for each in conditions for part in parts_of(kind, each)]
-    return parts[0] if len(parts) == 1 else kind(tuple(parts))
+def joined(kind: type[AllOf | AnyOf], conditions: Sequence[Condition]) -> Condition:
+    if len(conditions) == 1:
+        return conditions[0]
+    return kind(tuple([part for each in conditions for part in parts_of(kind, each)]))
 
 
 def parts_of(kind: type[AllOf | AnyOf], condition: Condition) -> tuple[Condition, ...]:
@@ -29,7 +32,7 @@ def simple_tests(
     for each in conditions:
         if isinstance(each, Not):
             yield from simple_tests([each.part], not wanted)
-        elif isinstance(each, AllOf | AnyOf):
+        elif isinstance(each, GROUPS):
             yield from simple_tests(each.parts, wanted)
         else:
             yield each, wanted
@@ -51,7 +54,7 @@ def _rewritten(
     if isinstance(condition, Not):
         part = _rewritten(condition.part, change)
         return not part if isinstance(part, bool) else negated(part)
-    if not isinstance(condition, AllOf | AnyOf):
+    if not isinstance(condition, GROUPS):
         return change(condition)
     parts = [_rewritten(part, change) for part in condition.parts]
     deciding = isinstance(condition, AnyOf)

@@ -22,13 +22,25 @@ _SECRET_WORDS = {"cash", "money", "debt", "companies", "officers", "tech", "serv
 
 _WORDED = IN_WORDS | {"no more than": "<=", "not more than": "<=", "exactly": "="}
 _OPERATOR = re.compile(rf"\b(?:(?:is|are) )?({'|'.join(_WORDED)})\b")
-_OR_MORE = re.compile(rf"(?:(?:is|are) )?(\S+) ({'|'.join(OR_MORE)})\b")
+_OR_MORE = re.compile(rf"(?:(?:is|are) )?(?<!\S)(\S+) ({'|'.join(OR_MORE)})\b")
 _IS = re.compile(r"\b(?:is|are) (?:(?=[<>=!])|(?P<equals>(?=[$\d]\S*$)))")
 _EMPTY = re.compile(r"(?P<area>.+?) (?:is|(?P<negated>is not|isn t)) empty")
 _HAVING = re.compile(
     r"(?:there(?: is| are)?"
     r"|(?P<owner>.+?) (?P<negated>(?:do|does) not |(?:don|doesn) t )?(?:has|have)) (?P<rest>.+)"
 )
+_NOT_PLAIN = frozenset({"with", "in", "is", "are", "has", "have"})
+_MARKS = frozenset({"hold", "holds", *OPERATORS})
+
+
+def read_plain_test(line: Cursor) -> Comparison | Holding | None:
+    """Most tests are such, and bots write many, so no other wording is tried for them."""
+    if _MARKS.isdisjoint(line.words) or not _NOT_PLAIN.isdisjoint(line.words):
+        return None
+    line.accept("the")
+    test = _holding_or_comparison(line)
+    line.expect(":")
+    return test
 
 
 def read_position_test(words: list[str], names: Vocabulary) -> Condition:
@@ -142,7 +154,7 @@ def _holding_or_comparison(line: Cursor) -> Comparison | Holding:
             f"{quote(line.words[:-3])} is no condition. Each is whole, as in 'oil >= 3', "
             "'ussr holds Kola' or 'ussr attacked me'. 'help if' lists them."
         )
-    if line.words[end] in OPERATORS or _SECRET_WORDS.intersection(line.words):
+    if line.words[end] in OPERATORS or not _SECRET_WORDS.isdisjoint(line.words):
         _refuse_rival(line, line.words[line.at : end])
     if line.words[end] == "price":
         if line.accept("price"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.orders.conditions.happenings import WORDINGS
+from ledger.orders.conditions.logic import GROUPS
 from ledger.orders.forms import (
     AllOf,
     AnyOf,
@@ -22,7 +23,7 @@ def spell_conditions(conditions: Sequence[Condition], names: Vocabulary, joint: 
     if len(conditions) == 1:
         return spell_condition(conditions[0], names)
     return f" {joint} ".join(
-        ("({})" if isinstance(each, AllOf | AnyOf) else "{}").format(spell_condition(each, names))
+        ("({})" if isinstance(each, GROUPS) else "{}").format(spell_condition(each, names))
         for each in conditions
     )
 

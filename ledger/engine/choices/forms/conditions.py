@@ -53,7 +53,7 @@ def ask_conditions(form: OrderBuilder) -> tuple[Condition, ...]:
             for a, (label, needs) in _DEEDS.items()
             if form.rules.uses(needs)
         ),
-        Option("pact", "Your pact with a power"),
+        Option("peace", "Your pact with a power"),
         *[Option("order", "An earlier order of yours")] * bool(_orders_above(form)),
         Option("holder", "An area's holder"),
         Option("forces", "The forces in an area"),
@@ -160,7 +160,7 @@ def _holding(form: OrderBuilder, name: str, subject: str) -> Holding:
 
 _ASKERS: dict[str, Callable[[OrderBuilder, str, str], Condition]] = {
     "deed": _deed,
-    "pact": _pact,
+    "peace": _pact,
     "order": _order,
     "holder": _holding,
     "forces": _forces,
