@@ -265,7 +265,7 @@ def _attack_then_ransom(
 
 def bids_with(table: Table, item: Item) -> bool:
     """At the action pace: whether an order opens this stage to its power. If not, it lapses."""
-    return _bids(table, item.power, [item], (), _Waiting(table))
+    return _bids(table, item.power, [item], (), WaitingOrders(table))
 
 
 def _bids(

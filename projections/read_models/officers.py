@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from ledger.game import events as ev
-from ledger.game.state import State
+from ledger.game.state import REFEREE, State
 from ledger.service.reading.moments import When
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
@@ -29,7 +29,9 @@ def _rows(state: State, event: ev.Event) -> Iterator[Row]:
         for surname in event.private.officers:
             yield _row(state, event, surname, "in the starting position")
     elif (surname := getattr(event, "officer", "")) and (change := _change(state, event)):
-        yield _row(state, event, surname, change)
+        # A row holds ratings, and a table's recorder may never have seen this officer's.
+        is_unseen = REFEREE in state.private and not known_rating(state, surname)
+        yield from () if is_unseen else [_row(state, event, surname, change)]
 
 
 OFFICERS = Projection("officers", (officer_history,), _rows)

@@ -42,6 +42,13 @@ def test_an_officer_is_known_where_he_appears_until_the_stage_ends(club):
     assert_sound(club, SECRETS)
 
 
+def test_an_officer_may_die_unseen(club, run):
+    run("record", "club", "-", input="officer Orlov dead")
+    run("db", "rebuild")
+    assert "Orlov is dead" in refusal(club, "Orlov 1/1 in Western Canada")
+    assert_sound(club, SECRETS)
+
+
 def test_sealed_dice_cannot_be_tried_unseen(ledger):
     start(ledger, position=SECRETS | {"powers": {}}, dice="sealed", seed=3)
     record(ledger, "stage 4")

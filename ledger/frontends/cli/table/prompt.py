@@ -32,6 +32,7 @@ stage 4, or turn 3          go on to there
 usa holds spy 2             a card that has been shown
 Kellaway 4/2 in Alaska      an officer who has been shown
 count usa 4300 cash, 3 oil  correct the books; also give, take, price, control and officer
+roll                        in place of dice or cards: let the program roll the rest of the line
 undo                        take back the last line
 status                      the stage, the prices and whose go it is
 quit                        every line is stored already
@@ -122,6 +123,8 @@ class _Prompt:
         except LedgerError as error:
             self.has_refused = True
             click.echo(f"Not recorded. {error}")
+        except KeyboardInterrupt:
+            click.echo("Not recorded.")
         view = self._look()
         if before != (view.turn, view.stage, view.stage_is_open):
             _say(standing_lines(view))
@@ -168,8 +171,8 @@ class _Prompt:
         if answer.lower() in ("quit", "exit") or self._is_line(answer):
             self._next = answer
             return self._give_up(need)
-        if answer.lower() == "roll":
-            return "; roll"
+        if answer.lower() == "roll" or answer.startswith(";"):
+            return f"; {answer.lstrip('; ')}"
         if need.kind == "choice" and need.decision != "shield" and _is_dice(answer):
             return f"; dice {answer}"
         return (
