@@ -88,5 +88,5 @@ def _source(event: ev.Event, is_gain: bool) -> str:
         return "companies" if event.target in RESOURCES else "building"
     if isinstance(event, ev.CardGained):
         return "building" if event.cost else "agents"
-    by_rule = {"fortuna": "fortuna", "ruling": "rulings", "market": "market"}
+    by_rule = {"fortuna": "fortuna", "ruling": "rulings", "market": "market", "deals": "trades"}
     return by_rule.get(event.rule.partition(".")[0]) or ("conquest" if is_gain else "losses")

@@ -170,7 +170,9 @@ def _record_deals(
     state, power = recorder.state, receipt.power
     if packet:
         offers.pass_on_offers(recorder, packet)
-    warnings = offers.record_replies(recorder, power, reading, entry.by_game_master)
+    receipt.replies, warnings = offers.record_replies(
+        recorder, power, reading, entry.by_game_master
+    )
     lines = [*reading.lines]
     accepts = any(isinstance(line.order, Accept) for line in lines)
     if accepts and (turn := state.public.turn) not in reading.turns:

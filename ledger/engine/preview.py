@@ -71,6 +71,8 @@ class Preview(Struct, frozen=True):
     doubts: list[Doubt]
     estimates: list[Estimate]
     assumes: str
+    defaults: list[ev.DealDefaulted]
+    """Those that the player has not ordered."""
 
 
 class _Run(NamedTuple):
@@ -99,7 +101,9 @@ def preview(view: State, power: str, market: MarketForecast | None = None) -> Pr
     assumes = _assumptions(estimates, table.events)
     doomed = [_hedged(lapse, orders) for lapse in doomed]
     doubts = [replace(doubt, lapse=_hedged(doubt.lapse, orders)) for doubt in doubts]
-    return Preview(best.stages, doomed, standing, unpaid, doubts, estimates, assumes)
+    failures = (event for event in table.events if isinstance(event, ev.DealDefaulted))
+    defaults = [event for event in failures if event.power == power and not event.refused]
+    return Preview(best.stages, doomed, standing, unpaid, doubts, estimates, assumes, defaults)
 
 
 def _hedged(lapse: ev.OrderLapsed, orders: dict[int, Order]) -> ev.OrderLapsed:
@@ -135,6 +139,7 @@ def _assumptions(estimates: Sequence[Estimate], events: Sequence[ev.Event]) -> s
     hopes = [
         *["your price limits are met"] * any(e.kind != "search" and not e.low for e in estimates),
         *["the dice go your way"] * any(isinstance(event, ev.DiceRolled) for event in events),
+        *["your partners pay"] * any(isinstance(event, ev.Exchange) for event in events),
         "no rival or disaster strikes you",
     ]
     return " ".join([*sentences, f"The preview assumes that {listed(hopes)}."])

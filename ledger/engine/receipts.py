@@ -9,7 +9,11 @@ from ledger.engine.forecast.estimates import Estimate
 from ledger.engine.forecast.market import MarketForecast
 from ledger.engine.preview import Preview, StagePreview, preview
 from ledger.game import events as ev
+from ledger.game.deals import Thing
+from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
+from ledger.rules.deals.debts import falling_due
+from ledger.util.phrases import listed
 
 
 class Remark(Struct, frozen=True):
@@ -44,6 +48,10 @@ class Receipt(Struct, kw_only=True):
     """What the preview takes for granted."""
     standing: dict[str, str] = {}
     offers: list[Offer] = []
+    replies: list[str] = []
+    """What each answer to an offer has done."""
+    due: list[str] = []
+    """What the power must hand over or will get under its deals, in this turn and the next."""
     commitment: str = ""
     salt: str = ""
     checkpoint: str = ""
@@ -58,18 +66,41 @@ def add_outlook(
     """Add the preview, warnings and offers, from the state with the packet in it."""
     power = receipt.power
     receipt.standing = dict(state.private[power].standing)
-    if filed is None:
-        return
-    receipt.offers = offers_in(state, filed)
-    if state.public.turn not in filed.turns:
+    receipt.due = [*_due(state, power)]
+    if filed:
+        receipt.offers = offers_in(state, filed, is_sent=receipt.filed)
+    # An answer to an offer changes how the orders on file will play.
+    wait = state.public.round
+    if not (filed and state.public.turn in filed.turns) and (not receipt.replies or wait.asked):
         return
     outlook = preview(state.view(power), power, market)
     receipt.estimates, receipt.assumes = outlook.estimates, outlook.assumes
     receipt.preview, receipt.standing = outlook.stages, outlook.standing
-    receipt.warnings += sorted(_lapse_warnings(outlook), key=lambda remark: remark.line)
+    lapses = sorted(_lapse_warnings(outlook), key=lambda remark: remark.line)
+    is_on_file = not filed or state.public.turn not in filed.turns
+    receipt.warnings += [Remark(0, each.message) for each in lapses] if is_on_file else lapses
+    for short in outlook.defaults:
+        text = f"You look unable to pay what is due under e{short.deal}, and so would default."
+        receipt.warnings.append(Remark(0, text))
     for loss in outlook.lost_units:
         units = state.rules.counts(loss.units)
         receipt.warnings.append(Remark(0, f"{units} in {loss.area} would go unpaid, and be lost."))
+
+
+def _due(state: State, power: str) -> Iterator[str]:
+    rules = state.rules
+    for deal, giver, turn, things in falling_due(state, power):
+        what = listed(_spelt(rules, thing) for thing in things)
+        other = rules.name(deal.other(power))
+        debt = f"you owe {other}" if giver == power else f"{other} owes you"
+        yield f"On turn {turn} {debt} {what}, under e{deal.seq}."
+
+
+def _spelt(rules: Ruleset, thing: Thing) -> str:
+    if thing.sort == "cash":
+        return money(thing.count)
+    is_counted = thing.sort in ("resource", "weapon", "unit")
+    return rules.count(thing.name, thing.count) if is_counted else thing.name
 
 
 def _lapse_warnings(outlook: Preview) -> Iterator[Remark]:

@@ -25,6 +25,7 @@ const PATHS = {
   holdings: "M3 9l9-5 9 5zM6 12v5M12 12v5M18 12v5M3 20h18",
   market: "M4 4v16h16M7.5 15l4-5 3 2.5L20 6",
   press: "M4 5h16v11H10l-4 4v-4H4z",
+  deals: "M6 3h9l4 4v14H6zM9.5 10h6M9.5 13h6M9.5 17.5c1.5-2 2 1 3.2 0s1.8 0 2.8 0",
   powers: "M6 21V4M6 4h13l-3 4.5 3 4.5H6",
   referee: "M12 4v16M7 20h10M5 7h14M5 7l-3 7h6zM19 7l-3 7h6z",
   result: "M7 4h10v5a5 5 0 0 1-10 0zM7 6H3.5c0 3 1.5 5 4 5M17 6h3.5c0 3-1.5 5-4 5M12 14v6M8 20h8",

@@ -20,6 +20,7 @@ from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.util.saving import save, suffix_of
 from projections.atlas import atlas
 from projections.bundle import page_script, page_style
+from projections.deals.history import deals_of
 from projections.maps import Painter
 from projections.maps.colours import owner_styles
 from projections.maps.scene_builder import scene_of
@@ -81,7 +82,8 @@ def render_replay(
     builder = StoryBuilder(events, viewer)
     story, facts = builder.story(game), load_facts(ledger, game, viewer)
     charts = page_charts(now, styles, facts, story, builder, recorder.prices)
-    headline, *tables = statistics_blocks(summarise(game, viewer, now, facts))
+    word = deals_of(events, now).record
+    headline, *tables = statistics_blocks(summarise(game, viewer, now, facts, word))
     replay = Replay(
         last=now.seq,
         viewer=viewer,
@@ -105,6 +107,7 @@ def render_replay(
         warning=story_text.secrecy_warning(story),
         story_tables=[story_text.worth_grid(story), story_text.luck_grid(story)],
         tables=[
+            story_text.betrayals_grid(story),
             story_text.dealings_grid(story),
             story_text.luck_detail_grid(story),
             *tables,

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from projections.deals.model import Word
 from projections.statistics.fairness import Fairness
 from projections.statistics.tables import Price, Result, Standing
 
@@ -118,6 +119,8 @@ class GameStatistics(Struct, frozen=True):
     eliminations: list[Elimination]
     amendment: str = ""
     """If a ruling has changed `results`: what they were at first, and why."""
+    word: list[Word] = []
+    """Who kept their word."""
 
     def name(self, owner: str) -> str:
         return self.sides[owner].name

@@ -1,12 +1,14 @@
 """From a game's rows to its figures."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE, State
 from ledger.service.reading.queries import LedgerReader
+from projections.deals.history import game_deals
+from projections.deals.model import Word
 from projections.panels.result import amendment_of
 from projections.statistics import figures as f
 from projections.statistics import tables as t
@@ -27,10 +29,12 @@ def game_statistics(ledger: LedgerReader, game: str, viewer: str = REFEREE) -> f
     game = ledger.store.find_game(game)
     sight = ledger.sight(game, viewer).of_play
     facts, state = load_facts(ledger, game, sight), ledger.store.state(game)
-    return summarise(game, sight, state, facts)
+    return summarise(game, sight, state, facts, game_deals(ledger, game, viewer=viewer).record)
 
 
-def summarise(game: str, viewer: str, now: State, facts: Facts) -> f.GameStatistics:
+def summarise(
+    game: str, viewer: str, now: State, facts: Facts, word: Sequence[Word]
+) -> f.GameStatistics:
     rules, powers = now.rules, now.terms.players
     profits = trading_profits(now, facts[t.Trade])
     sides = {p: f.Side(rules.name(p), rules.powers[p].colour) for p in powers} | _NEUTRALS
@@ -58,6 +62,7 @@ def summarise(game: str, viewer: str, now: State, facts: Facts) -> f.GameStatist
             if row.kind == "elimination"
         ],
         amendment=amendment_of(now.public.ending, rules),
+        word=[*word],
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.game.state import REFEREE
 from ledger.util.phrases import counted
+from projections.deals.text import word_grid
 from projections.statistics.all_games import AllGamesStatistics, Record
 from projections.statistics.fairness import FEWEST_DICE, Fairness
 from projections.statistics.figures import Career, GameStatistics
@@ -79,6 +80,7 @@ def _one_game(stats: GameStatistics) -> list[Block]:
             ),
             note=f"Profit is {MEANING}.",
         ),
+        word_grid(stats.word, name),
         *_war(stats),
         *_dice(stats.dice),
         _grid(

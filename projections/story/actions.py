@@ -9,6 +9,7 @@ from ledger.game.accounts import NEUTRALS, Counts
 from ledger.game.ruleset import Ruleset, money
 from ledger.util.phrases import counted, listed
 from projections.text.position_grids import how_eliminated
+from projections.text.sentences.deals import terms_of
 from projections.text.sentences.words import Words, one, printable
 
 E = TypeVar("E", bound=ev.Event)
@@ -38,6 +39,8 @@ def opens_action(event: ev.Event, current: Sequence[ev.Event]) -> bool:
     if not current:
         return True
     match event:
+        case ev.TradeSettled():
+            return not isinstance(current[-1], ev.DealMade)
         case ev.AttackDeclared():
             return not event.counterattack
         case ev.MissilesLaunched():
@@ -62,7 +65,10 @@ def action_key(event: ev.Event) -> tuple[object, ...]:
     Such are the rolls of one attack, and building arms and selling them. So is all of a stage's
     trading at the market, where one power's sale mostly cancels another's.
     """
-    if isinstance(event, ev.RulingMade | ev.MissionDeclared | ev.TradeSettled | ev.MutantsEmerged):
+    if isinstance(
+        event,
+        ev.RulingMade | ev.MissionDeclared | ev.DealMade | ev.TradeSettled | ev.MutantsEmerged,
+    ):
         return (event.seq,)
     if isinstance(event, ev.MarketTrade):
         return event.turn, event.stage, event.type
@@ -77,6 +83,8 @@ def key_event(events: Sequence[ev.Event]) -> ev.Event:
 def clause(events: Sequence[ev.Event], words: Words) -> str:
     """In the past tense, with no full stop."""
     told = [] if isinstance(events[0], ev.PowerEliminated) else [_deed(events, words)]
+    if betrayed := [words.name(breach.partner) for breach in _all(events, ev.PactBroken)]:
+        told[0] += f", breaking its pact with {listed(dict.fromkeys(betrayed))}"
     for fall in _all(events, ev.PowerEliminated):
         how = how_eliminated(words.rules, fall.how, fall.conqueror)
         if told and fall.conqueror == getattr(events[0], "power", None):
@@ -139,6 +147,8 @@ def _dealing(events: Sequence[ev.Event], words: Words) -> str:
             is_moved = last.new_price != first.price and len({t.resource for t in trades}) == 1
             moved = f", driving the price {way} to {money(last.new_price)}" if is_moved else ""
             return f"{verb} {goods} for {amount}{moved}"
+        case ev.DealMade():
+            return f"made a deal with {words.name(first.partner)} ({terms_of(first.agreed, words)})"
         case ev.TradeSettled():
             gave, got = words.things(first.gave), words.things(first.got)
             return f"gave {words.name(first.partner)} {gave} in return for {got}"

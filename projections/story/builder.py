@@ -16,6 +16,7 @@ from projections.statistics.trading import Booking, mean_prices, trading_gains, 
 from projections.statistics.turning_points import lead_changes, standings_by_turn
 from projections.story.actions import fate
 from projections.story.appeals import with_amendment
+from projections.story.betrayals import BetrayalTracker
 from projections.story.chances import forecast
 from projections.story.dealings import DealingTracker
 from projections.story.luck import LuckTracker, luck_table
@@ -46,7 +47,7 @@ class StoryBuilder:
         self._record = PublicRecord()
         self._worth, self._moments = WorthTracker(view), MomentTracker(view, self._win_chances)
         self.luck = LuckTracker(view)
-        self._dealings = DealingTracker(view)
+        self._dealings, self._betrayals = DealingTracker(view), BetrayalTracker(view)
         self._trades: list[Trade] = []
         self._opening: Chances | None = None
         self._chances: dict[int, Chances] = {}
@@ -70,7 +71,7 @@ class StoryBuilder:
         evolve(view, event)
         self._record.add(event)
         self._worth.record(event)
-        self._dealings.record(event)
+        self._betrayals.record(event, self._dealings.record(event))
         if isinstance(event, ev.MarketTrade):
             self._trades += market_trades(view, event)
         is_start = isinstance(event, ev.RoundOpened) and event.turn and not self._standings
@@ -124,6 +125,7 @@ class StoryBuilder:
             dealings=self._dealings.dealings(prices),
         )
         story = replace(story, turning_points=self._moments.moments(story.chart))
+        story = replace(story, betrayals=self._betrayals.betrayals(prices, story.chart))
         story = replace(story, recap=recap(story, view, self._events))
         return with_amendment(story, view, self._amended) if self._amended else story
 

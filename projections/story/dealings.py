@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Counts, locate, plus
+from ledger.game.accounts import BANK, Counts, locate, minus, plus
 from ledger.game.state import State
+from ledger.rules.economy.trades import PROPERTY_RULE
 from ledger.rules.valuation import price_of
 from ledger.util.phrases import listed
 from projections.statistics.projection import credited_sides, owner_of
 from projections.story.model import Dealing, How
 from projections.text.sentences.words import Words
 
-_Passage = tuple[str, How, str, Counts]
+Passage = tuple[str, How, str, Counts]
 """The giver, how, the taker, and what."""
 _HAND_SIZE = "cards"
 
@@ -26,14 +27,18 @@ class DealingTracker:
         self._firer = ""
         """Of the latest nuke, which the events of its damage do not name."""
 
-    def record(self, event: ev.Event) -> None:
+    def record(self, event: ev.Event) -> list[Passage]:
+        """Returns what the event passed from one power to another."""
         if isinstance(event, ev.NukeDetonated):
             self._firer = event.power
+        passages = []
         for giver, how, taker, items in self._passages(event):
             if items and giver != taker and {giver, taker} <= self._powers:
                 key = giver, how, taker
                 self._items[key] = plus(self._items.get(key, {}), items)
                 self._events.setdefault(key, {})[event.seq] = None
+                passages.append((*key, items))
+        return passages
 
     def dealings(self, prices: Counts) -> list[Dealing]:
         """The most valuable first."""
@@ -42,7 +47,7 @@ class DealingTracker:
             Dealing(
                 *key,
                 items,
-                _spell(self._view, items),
+                spell_items(self._view, items),
                 price_of(rules, items, prices),
                 list(self._events[key]),
             )
@@ -50,8 +55,17 @@ class DealingTracker:
         ]
         return sorted(found, key=lambda dealing: -dealing.value)
 
-    def _passages(self, event: ev.Event) -> Iterator[_Passage]:
+    def _passages(self, event: ev.Event) -> Iterator[Passage]:
         match event:
+            case ev.ForfeitPaid():
+                yield event.power, "paid", event.partner, minus({"cash": event.amount}, {})
+            case ev.CompaniesCaptured() if event.rule == PROPERTY_RULE:
+                yield event.loser, "gave", event.power, dict.fromkeys(event.companies, 1)
+            case ev.ControlChanged() if event.rule == PROPERTY_RULE:
+                pass  # The trade names the territory.
+            case ev.DealPaid():
+                yield event.power, "paid", event.partner, event.gave
+                yield event.partner, "paid", event.power, event.got
             case ev.TradeSettled():
                 yield event.power, _how(event.gave, event.got), event.partner, event.gave
                 yield event.partner, _how(event.got, event.gave), event.power, event.got
@@ -69,7 +83,7 @@ class DealingTracker:
             case _ if event.transfers:
                 yield from self._losses(event)
 
-    def _losses(self, event: ev.Event) -> Iterator[_Passage]:
+    def _losses(self, event: ev.Event) -> Iterator[Passage]:
         """What a rival took, and what it destroyed."""
         rules = self._view.rules
         for transfer in event.transfers:
@@ -89,7 +103,7 @@ def _how(given: Counts, got: Counts) -> How:
     return "paid" if given.keys() == {"cash"} else "sold" if got.keys() == {"cash"} else "traded"
 
 
-def _spell(view: State, items: Counts) -> str:
+def spell_items(view: State, items: Counts) -> str:
     words, officers, board = Words(view.rules), view.public.officers, view.rules.board
 
     def spell(item: str, count: int) -> str:

@@ -49,6 +49,18 @@ class Dealing(Struct, frozen=True):
     events: list[int]
 
 
+class Betrayal(Struct, frozen=True):
+    seq: int
+    turn: int
+    kind: Literal["breach", "default"]
+    power: str
+    victim: str
+    """Empty for a default whose creditor this view does not know."""
+    value: int
+    """What the victim lost by it."""
+    text: str
+
+
 class Worth(Struct, frozen=True):
     total: int
     sources: dict[str, int]
@@ -107,6 +119,8 @@ class Story(Struct, frozen=True):
     luck: list[Luck]
     luck_totals: dict[str, int]
     dealings: list[Dealing]
+    betrayals: list[Betrayal] = []
+    """The costliest first."""
 
     @property
     def chart(self) -> list[Chances]:

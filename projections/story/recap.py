@@ -40,6 +40,7 @@ def recap(story: Story, view: State, events: Sequence[ev.Event]) -> list[str]:
         *_lead(story),
         *_comeback(story, view),
         *_moments(story),
+        *(betrayal.text for betrayal in story.betrayals[:1]),
         *_war(story, view, events),
         *_income(story, view),
         *_gap(story, view),

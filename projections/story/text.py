@@ -27,6 +27,7 @@ def summary_blocks(story: Story) -> list[Block]:
         "\n".join(story.recap),
         secrecy_warning(story),
         moments_grid(story),
+        betrayals_grid(story),
         chances_grid(story),
         worth_grid(story),
         luck_grid(story),
@@ -47,6 +48,11 @@ def moments_grid(story: Story) -> Grid:
         ["Event", "The greatest moves of the chances, and what did most to cause each"],
         rows,
     )
+
+
+def betrayals_grid(story: Story) -> Grid:
+    rows = [[f"e{betrayal.seq}", betrayal.text] for betrayal in story.betrayals]
+    return Grid("Betrayals", ["Event", "The broken promises that cost their victims most"], rows)
 
 
 def chances_grid(story: Story) -> Grid:

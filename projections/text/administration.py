@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from ledger.engine.deals.offers import Offer
 from ledger.engine.preview import StagePreview
 from ledger.engine.receipts import Receipt, Remark
 from ledger.engine.status import BeaconWait, Status
@@ -52,7 +51,8 @@ def receipt_blocks(receipt: Receipt, rules: Ruleset) -> list[Block]:
         Grid("Dropped from your earlier packet", [""], [[text] for text in receipt.dropped]),
         Grid("Your orders, as they were read", ["Line", "Order"], orders, "r"),
         f"Warnings\n{_remarks(receipt.warnings)}" if receipt.warnings else "",
-        "\n".join(_offer(offer, rules) for offer in receipt.offers),
+        Grid("Your offers", ["Line", ""], [[str(o.line), o.note] for o in receipt.offers], "r"),
+        "\n".join([*receipt.replies * receipt.filed, *receipt.due]),
         Grid(
             "What they should bring or cost",
             ["Line", "Estimate"],
@@ -80,13 +80,6 @@ def _cash_range(row: StagePreview) -> str:
 
 def _remarks(remarks: Iterable[Remark]) -> str:
     return "\n".join(f"Line {r.line}: {r.message}" if r.line else r.message for r in remarks)
-
-
-def _offer(offer: Offer, rules: Ruleset) -> str:
-    partner = rules.name(offer.partner)
-    if offer.matched:
-        return f"Line {offer.line}: {partner} has filed the matching order."
-    return f"Line {offer.line}: not matched yet. {partner} must file: {offer.reply}"
 
 
 def _names(powers: Iterable[str], rules: Ruleset) -> str:

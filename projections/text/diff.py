@@ -22,7 +22,17 @@ Path = tuple[str, ...]
 
 _OMITTED_KEYS = ("event", "turn", "stage", "market_spaces", "taken", "fallout", "deeds")
 """The title gives the moments, and the other keys follow from those that are compared."""
-_OMITTED_POWER_KEYS = ("intel", "dossiers", "bids", "missions", "unpaid", "hand_size", "deeds")
+_OMITTED_POWER_KEYS = (
+    "wronged",
+    "bought",
+    "intel",
+    "dossiers",
+    "bids",
+    "missions",
+    "unpaid",
+    "hand_size",
+    "deeds",
+)
 _MONEY = ("cash", "debt", "detente")
 _TITLES = {"neutrals": "Arsenals", "resumes": "Companies that resume", "loads": "Loaded flyers"}
 
@@ -82,6 +92,9 @@ def _facts(view: State, with_rules: bool) -> dict[str, Any]:
         for key in _OMITTED_POWER_KEYS:
             if key != "hand_size" or power in view.private:
                 sheet.pop(key, None)
+        sheet |= {key: len(sheet[key]) for key in ("breaches", "defaults") if key in sheet}
+    for name, deal in position.get("deals", {}).items():
+        position["deals"][name] = {key: deal[key] for key in ("terms", "status")}
     position.get("ending", {}).pop("amendment", None)
     rules = values_of(view.rules) if with_rules else {}
     rules.pop("expansions", None)

@@ -16,6 +16,8 @@ from ledger.service.reading.queries import LedgerReader
 from ledger.store.store import Store
 from ledger.util.errors import NotFound
 from ledger.util.phrases import counted, listed
+from projections.deals.live import dues, live_deals
+from projections.deals.text import deals_grid, due_grid
 from projections.panels.holdings import standing_orders
 from projections.spelling import proper
 from projections.text import position_grids as position
@@ -34,6 +36,7 @@ KEY_PLACEHOLDER = "YOUR-KEY"
 """It stands for the key in the template. No key looks like it, so the template files nothing."""
 
 _MOST_OPTIONS = 12
+_MOST_DEALS = 20
 _MOST_PRESS = 10  # From one power.
 
 
@@ -141,7 +144,7 @@ def _notices(entries: list[Entry], view: State, reader: str) -> Iterator[Block]:
     press: Counter[str] = Counter()
     for entry in entries:
         event = entry.event
-        if isinstance(event, ev.PressSent):
+        if isinstance(event, ev.PressSent | ev.Negotiation):
             press[event.power] += 1
             if press[event.power] > _MOST_PRESS:
                 continue
@@ -252,6 +255,8 @@ def _own_position(view: State, power: str) -> list[Block]:
     return [
         position.holdings_grid(view, power),
         position.officers_grid(view, power),
+        deals_grid("Your offers and deals", live_deals(view, power), view.rules, _MOST_DEALS),
+        due_grid(dues(view, power)[:_MOST_DEALS], view.rules),
         Grid("Your standing orders", ["", ""], orders),
         Grid("Already filed", ["", ""], ahead),
     ]

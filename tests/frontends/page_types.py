@@ -9,7 +9,16 @@ from ledger.engine import choices
 from ledger.frontends.web import map_data
 from ledger.frontends.web.routes import absences, newcomers, orders, teaching
 from ledger.frontends.web.routes.club import me, organiser
-from ledger.frontends.web.views import explanation, lobby, master, press, records, seat, whatif
+from ledger.frontends.web.views import (
+    deals,
+    explanation,
+    lobby,
+    master,
+    press,
+    records,
+    seat,
+    whatif,
+)
 from ledger.service.club import lists, roster
 from projections.disputes.effects import Effect
 from projections.disputes.record import DisputeRecord
@@ -23,6 +32,7 @@ SENT = (
     Standing,
     absences.AbsenceForm,
     choices.Menu,
+    deals.DealsData,
     explanation.Explanation,
     lists.AllGames,
     lists.OwnGames,

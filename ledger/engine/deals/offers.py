@@ -1,15 +1,14 @@
 """Offers as a packet is filed: refusing impossible ones, passing them on, and answering them."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterator
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from ledger.game.events import PacketFiled, PressSent
+from ledger.game.deals import Deal
+from ledger.game.events import PacketFiled
 from ledger.game.state import State
-from ledger.orders import OrderError, Reading, parse_order, spell, vocabulary
-from ledger.orders.forms import Accept, Reply, Trade
+from ledger.orders import Reading, parse_order, spell, vocabulary
+from ledger.orders.forms import Accept, Reply
 from ledger.rules.deals import offers
 from ledger.rules.deals.terms import MOST_DEALS, Proposal, impossibility, order_of
 from ledger.rules.order_queue import Item
@@ -17,9 +16,6 @@ from ledger.rules.table import Lapse, Recorder
 
 Remarks = Iterator[tuple[int, str]]
 """Each with its line, or 0."""
-
-_TRADE_LINE = re.compile(r'\btrade with [^"]+', re.IGNORECASE)
-_MOST_OFFERS = 10
 
 
 class Offer(Struct, frozen=True):
@@ -30,16 +26,8 @@ class Offer(Struct, frozen=True):
     reply: str
     """The line with which the partner would accept."""
     deal: int = 0
-    """Its number, once it is filed."""
-    status: str = "offered"
-    """Or `accepted`, `open`, `declined` or `withdrawn`."""
-
-
-class TradeOffer(Struct, frozen=True):
-    sender: str = field(name="from")
-    text: str
-    reply: str
-    """The order that accepts it."""
+    note: str = ""
+    """How it stands, in a sentence or two."""
 
 
 def deal_errors(state: State, power: str, reading: Reading) -> Remarks:
@@ -112,19 +100,26 @@ def _filed_items(state: State, filed: PacketFiled) -> dict[int, list[Item]]:
 
 def record_replies(
     recorder: Recorder, power: str, reading: Reading, by_game_master: bool
-) -> list[tuple[int, str]]:
-    """Carry out the answers that wait for no condition. Returns a warning for each that fails."""
-    warnings = []
+) -> tuple[list[str], list[tuple[int, str]]]:
+    """Carry out the answers that wait for no condition.
+
+    Returns a sentence for each, or for one that fails a warning with its line.
+    """
+    state, done, warnings = recorder.state, [], []
     for line in reading.lines:
         if isinstance(line.order, Reply) and not line.order.is_queued:
-            if refusal := _refusal(recorder.state, power, line.order):
+            if refusal := _refusal(state, power, line.order):
                 warnings.append((line.number, refusal))
-            else:
-                offers.answer_offer(recorder, power, line.order, by_game_master)
-    return warnings
+                continue
+            partner = state.rules.name(offers.offer_for(state, power, line.order).other(power))
+            offers.answer_offer(recorder, power, line.order, by_game_master)
+            done.append(f"You have {line.order.answer} e{line.order.deal}, and {partner} is told.")
+    if done and not reading.turns and power in state.waiting_for():
+        done.append(f"The game still waits for your orders for turn {state.public.turn}.")
+    return done, warnings
 
 
-def offers_in(state: State, filed: PacketFiled) -> list[Offer]:
+def offers_in(state: State, filed: PacketFiled, *, is_sent: bool) -> list[Offer]:
     """How each `trade` and `pact` line of a packet stands, in the state with that packet in it."""
     words, found = vocabulary(state), []
     for turn, items in _filed_items(state, filed).items():
@@ -132,27 +127,29 @@ def offers_in(state: State, filed: PacketFiled) -> list[Offer]:
             if deal:
                 reply = spell(order_of(deal, order.partner), words)
                 is_agreed = deal.status == "open" or (deal.status == "offered" and deal.is_agreed)
-                status = "accepted" if deal.status == "offered" and deal.is_binding else deal.status
-                found.append(
-                    Offer(item.line, turn, order.partner, is_agreed, reply, deal.seq, status)
-                )
+                number = deal.seq if is_sent or deal.event < filed.seq else 0
+                note = _standing(state, deal, order.partner, number, reply)
+                found.append(Offer(item.line, turn, order.partner, is_agreed, reply, number, note))
     return sorted(found, key=lambda offer: offer.line)
 
 
-def offers_to(view: State, power: str, newest_press: Iterable[PressSent]) -> list[TradeOffer]:
-    """This turn's. A rival makes one by quoting the line that would accept it."""
-    words = vocabulary(view)
-    offers: dict[str, TradeOffer] = {}
-    for press in takewhile(lambda each: each.turn == view.public.turn, newest_press):
-        if press.readers != (power,) or not (quoted := _TRADE_LINE.search(press.text)):
-            continue
-        try:
-            order = parse_order(quoted[0], words)
-        except OrderError:
-            continue
-        # A line in quotation marks is an answer to this player's own offer.
-        is_quotation = press.text[: quoted.start()].endswith('"')
-        if isinstance(order, Trade) and order.partner == press.power and not is_quotation:
-            reply = spell(order, words)
-            offers.setdefault(reply, TradeOffer(press.power, press.text, reply))
-    return list(offers.values())[:_MOST_OFFERS]
+def _standing(state: State, deal: Deal, partner: str, number: int, reply: str) -> str:
+    name, now = state.rules.name(partner), state.public.round
+    if deal.status == "open":
+        return f"This pact with {name} stands already, as e{number}."
+    if deal.status != "offered":
+        return f"The offer e{number} was {deal.status}, so this line will lapse."
+    if deal.is_binding:
+        return f"You and {name} are bound to this deal, e{number}."
+    if deal.is_agreed:
+        return f"{name} has agreed to e{number}. It is made if neither of you takes it back."
+    sent = f"is with {name}, as e{number}" if number else f"would go to {name}"
+    how = f"`accept e{number}`, or " * bool(number and state.rules.options.offers)
+    note = f"The offer {sent}. To agree, {name} files {how}this line: {reply}"
+    is_last = not state.waiting_for() and not now.holding and deal.turn == state.public.turn
+    if is_last and not state.public.seats[partner].bot:
+        note += (
+            "\nEveryone has filed, so the round may be played before an answer comes."
+            " Add `wait`, or file the offer for the next turn."
+        )
+    return note

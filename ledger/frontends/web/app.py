@@ -17,6 +17,7 @@ from ledger.frontends.web.errors import error_response
 from ledger.frontends.web.protection import MAX_BODY, Protection
 from ledger.frontends.web.routes import (
     absences,
+    deals,
     history,
     lobbies,
     master,
@@ -45,6 +46,7 @@ def create_app(site: Site) -> ASGIApp:
             *absences.ROUTES,
             *orders.ROUTES,
             *talk.ROUTES,
+            *deals.ROUTES,
             *history.ROUTES,
             *master.ROUTES,
             *newcomers.ROUTES,

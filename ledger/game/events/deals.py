@@ -65,7 +65,7 @@ class DealMade(Event, frozen=True):
     partner: str
     agreed: Deal
 
-    traits = Trait.ENDS_ACTION
+    traits = Trait.OPENS_ACTION
 
 
 class DealPaid(Event, frozen=True):
@@ -77,7 +77,7 @@ class DealPaid(Event, frozen=True):
     got: Counts
     deal: int
 
-    traits = Trait.OPENS_ACTION
+    traits = Trait.ENDS_ACTION
     booked_to = "trades"
 
 
@@ -94,6 +94,8 @@ class DealDefaulted(Event, frozen=True):
     """All that it has not, whenever that was due."""
     refused: bool
     """It chose to default."""
+
+    traits = Trait.ENDS_ACTION
 
 
 class DefaultAnnounced(Event, frozen=True):
@@ -135,4 +137,12 @@ class DealEnded(Event, frozen=True):
     how: Literal["exchanged", "kept", "unanswered", "undeliverable", "elimination"]
     """A trade that is `exchanged` had nothing for a later turn."""
 
-    traits = Trait.ENDS_ACTION
+
+OfDeal = Negotiation | DealMade | Exchange | DealDefaulted | PactBroken | ForfeitPaid | DealEnded
+"""The events that belong to one deal."""
+
+
+def deal_number(event: OfDeal) -> int:
+    if isinstance(event, OfferMade):
+        return event.offer.seq
+    return event.agreed.seq if isinstance(event, DealMade) else event.deal

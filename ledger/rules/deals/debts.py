@@ -1,6 +1,6 @@
 """What falls due under a trade: paying it, or defaulting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -42,6 +42,16 @@ def debt_of(state: State, power: str, number: int) -> Deal:
     if not deal.owed_by(power):
         raise Lapse(f"you owe nothing more under e{number}", _RULE)
     return deal
+
+
+def falling_due(state: State, party: str = "") -> Iterator[tuple[Deal, str, int, list[Thing]]]:
+    """Who is to hand what over, in this turn and the next, under trades that are agreed or open."""
+    agreed = [deal for deal in state.deals(party) if deal.status == "open" or deal.is_agreed]
+    for turn in () if state.public.ending else (state.public.turn, state.public.turn + 1):
+        for deal in agreed:
+            for giver in deal.parties:
+                if things := [thing for thing in deal.owed_by(giver) if thing.turn == turn]:
+                    yield deal, giver, turn, things
 
 
 def pay_debts(table: Table, *, last_chance: bool) -> None:

@@ -31,6 +31,7 @@ def deal_of(number: int, power: str, order: Proposal, turn: int) -> Deal:
     return replace(deal, exceptions=tuple(sorted({*order.exceptions})), forfeit=order.forfeit)
 
 
+@lru_cache(maxsize=_KEYS_KEPT)
 def _dated(things: Things, turn: int) -> Things:
     """What is due in the turn of the deal itself changes hands as it is made."""
     return tuple(replace(thing, turn=0) if 0 < thing.turn <= turn else thing for thing in things)
@@ -50,11 +51,12 @@ def order_of(deal: Deal, party: str) -> Proposal:
 
 def key_of(deal: Deal, party: str) -> Hashable:
     """Equal for deals with the same terms. Each side may choose its own areas for vehicles."""
-    partner = deal.other(party)
+    partner, give, get = deal.partner, deal.give, deal.get
+    if party != deal.power:
+        partner, give, get = deal.power, get, give
     if deal.kind == "pact":
         return partner, deal.until, deal.exceptions, deal.forfeit, deal.secret
-    give, get = _totals(deal.given_by(party)), _totals(deal.given_by(partner))
-    return partner, give, get, deal.stage, deal.on_capture
+    return partner, _totals(give), _totals(get), deal.stage, deal.on_capture
 
 
 @lru_cache(maxsize=_KEYS_KEPT)

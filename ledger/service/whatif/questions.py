@@ -13,6 +13,7 @@ from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import Line, Question, State
 from ledger.orders import OrderError, Reading, read_packet, split_header, vocabulary
+from ledger.orders.forms import Reply
 from ledger.orders.verbs.general import EMPTY_PACKET
 from ledger.rules.turn import ALL_STAGES
 from ledger.service.reading.moments import find_player
@@ -83,7 +84,9 @@ def read_packets(state: State, texts: dict[str, str]) -> dict[str, Reading]:
 
 
 def lines_of(reading: Reading, turn: int) -> tuple[Line, ...]:
-    return tuple(line for line in reading.queued if line.turn == turn)
+    """An answer to an offer is kept too, since nothing files this packet."""
+    kept = (x for x in reading.lines if x.order.is_queued or isinstance(x.order, Reply))
+    return tuple(Line(x.number, x.turn, x.text) for x in kept if x.turn == turn)
 
 
 def _playing(state: State, name: str) -> str:

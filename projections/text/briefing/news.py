@@ -8,6 +8,7 @@ from functools import partial
 from ledger.game import events as ev
 from ledger.game.ruleset import money
 from ledger.game.state import State
+from ledger.rules.economy.trades import PROPERTY_RULE
 from ledger.rules.valuation import price_of, worth
 from ledger.util.phrases import listed
 from projections.spelling import proper, secret
@@ -59,6 +60,7 @@ class News:
     def _territories(self) -> Iterator[tuple[float, str]]:
         power, name = self._power, self._words.name
         changes = [event for event in self._events if isinstance(event, ev.ControlChanged)]
+        changes = [change for change in changes if change.rule != PROPERTY_RULE]
         if lost := [change for change in changes if change.previous == power]:
             by_taker: dict[str, list[str]] = {}
             for change in lost:

@@ -10,6 +10,7 @@ from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.util.phrases import counted
 from projections.panels.powers import standing
+from projections.text.briefing.deals import deal_items
 from projections.text.briefing.item import URGENT, Item
 from projections.text.briefing.news import News
 from projections.text.briefing.threats import threats
@@ -39,6 +40,7 @@ def briefing(events: Sequence[ev.Event], before: State, view: State, power: str)
     items = [
         *waiting(events, before, view, power),
         *([] if is_new else News(events, before, view, power).items()),
+        *deal_items(events, view, power),
         *threats(view, power),
     ]
     closing = _standing(before if is_played else view, view, power), next_step(view, power)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ledger.game import events as ev
 from ledger.game.ruleset import STAGE_NAMES
 from ledger.game.state import State
+from ledger.service.reading.deals import deal_events
 from ledger.service.reading.disputes import hearings
 from ledger.service.reading.sight import Sight
 from ledger.store.store import Store
@@ -49,6 +50,7 @@ def chain_of(
     history = _nearby_events(store, game, chain, sight, voided_by - 1 if voided_by else length)
     effects = (each for each in _effects(chain, history) if not _is_default_decision(each))
     related = {each.seq: each for each in (*chain, *effects)}
+    related |= {each.seq: each for each in _of_its_deal(store, game, chain, sight, length)}
     state = store.state(game, seq)
     links = [_link(related[number], state, seq) for number in sorted(related)]
     notes = [f"The rewind e{voided_by} has voided this event."] if voided_by else []
@@ -58,6 +60,17 @@ def chain_of(
     stage = f", Stage {event.stage}, {STAGE_NAMES[event.stage]}" if event.stage else ""
     when = f"turn {event.turn}{stage}" if event.turn else "the set-up"
     return Chain(game, seq, f"e{seq} of {game}, in {when}", links, voided_by, notes)
+
+
+def _of_its_deal(
+    store: Store, game: str, chain: list[ev.Event], sight: Sight, last: int
+) -> list[ev.Event]:
+    """A payment comes with its deal's offer and its other payments, and an offer with its fate."""
+    event = chain[1] if isinstance(chain[0], ev.HoldingsChanged) and chain[1:] else chain[0]
+    if not isinstance(event, ev.OfDeal) or not (number := ev.deal_number(event)):
+        return []
+    events = deal_events(store, game, sight, last)
+    return [e for e in events if isinstance(e, ev.OfDeal) and ev.deal_number(e) == number]
 
 
 def _voiding_rewind(store: Store, game: str, seq: int) -> int:

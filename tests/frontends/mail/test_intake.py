@@ -196,11 +196,12 @@ def test_a_trade_is_offered_with_a_line_that_matches_it(club):
     offer = "trade with ussr give 1 oil get 2 grain"
     assert not with_outlook(club.ledger, club.send("usa", offer)).offers[0].matched
     club.send("usa", offer, "borrow 1000")
-    (letter,) = club.mail()[BOB]
+    (letter,), (offered,) = club.mail()[BOB], club.events("OfferMade")
+    assert f"`accept e{offered.seq}`" in " ".join(text_of(letter).split())
     (line,) = [line for line in text_of(letter).splitlines() if line.startswith("trade ")]
     assert line == "trade with usa give 2 grain get 1 oil"
     assert with_outlook(club.ledger, club.send("ussr", line)).offers[0].matched
-    assert subjects(club.mail())[ANN] == ["[winter] USSR accepts your trade"]
+    assert subjects(club.mail())[ANN] == [f"[winter] USSR accepts the offer e{offered.seq}"]
 
 
 @pytest.mark.parametrize("line", ["dispute e99999: no", "dispute e3", "dispute: it is wrong"])

@@ -134,18 +134,20 @@ def test_a_viewer_with_no_seat_gets_help_and_odds(web, role):
         assert told in str(viewer.get("help", topic=topic)["blocks"])
 
 
-def test_press_that_quotes_a_trade_line_is_an_offer_for_this_turn(web):
+def test_an_offer_is_answered_at_once_and_leaves_the_orders_on_file(web):
     usa, ussr = web.seat("usa"), web.seat("ussr")
-    ussr.post("press", to="usa", text="Please file: TRADE WITH ussr give 1 oil get $600M.")
-    ussr.post("press", to="usa", text='I decline "trade with ussr give 1 oil get 900". Too dear.')
-    ussr.post("press", to="usa", text="I never trade with cheats")
-    offers = usa.get("seat")["offers"]
-    assert [(o["from"], o["reply"]) for o in offers] == [
-        ("ussr", "trade with ussr give 1 oil get 600")
-    ]
-    assert ussr.get("seat")["offers"] == []
-    play(web.ledger)
-    assert usa.get("seat")["offers"] == []
+    web.ledger.file_orders("winter", "borrow 1000", power="usa")
+    web.ledger.file_orders("winter", "trade with usa give 600 get 1 oil\nwait", power="ussr")
+    [offer] = usa.get("seat")["offers"]
+    accept, decline = offer["deal"]["orders"]
+    assert (offer["form"], offer["values"]["get_cash"]) == ("trade", 600)
+    assert ussr.get("seat")["offers"] == web.seat("public").get("deals")["deals"] == []
+    for order in ("borrow 2000", f"if oil > 1: {accept}", f"{accept}\npass"):
+        usa.post("deals", status=400, order=order)
+    usa.post("deals", order=accept)
+    assert "agreed already" in str(usa.post("deals", status=400, order=decline))
+    assert [deal["status"] for deal in ussr.get("deals")["deals"]] == ["open"]
+    assert usa.get("seat")["draft"]["text"].strip() == "borrow 1000"
 
 
 def test_the_game_master_sees_a_dispute_and_answers_it(web):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from ledger.engine.choices.builder import MOST_COUNT, OrderBuilder, Unavailable
 from ledger.engine.choices.forms.declared import OrderForm
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
+from ledger.game.deals import Deal
 from ledger.orders import spell, vocabulary
 from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import (
@@ -191,6 +193,23 @@ def _trade(form: OrderBuilder) -> Order:
     return replace(
         order, stage=int(when) if when.isdigit() else None, on_capture=when == _ON_CAPTURE
     )
+
+
+def counter_form(offer: Deal, power: str) -> tuple[str, dict[str, Any]]:
+    """The form that counters an offer, with as much of its terms as the form can hold."""
+    values: dict[str, Any] = {"partner": offer.other(power), "counters": str(offer.seq)}
+    if offer.kind == "pact":
+        values |= {"until": str(offer.until), "exceptions": [*offer.exceptions]}
+        return "pact", values | {"forfeit": offer.forfeit, "secret": offer.secret}
+    for side, giver in (("give", power), ("get", offer.other(power))):
+        things = offer.given_by(giver)
+        turns = sorted({thing.turn for thing in things}) or [0]
+        goods = trades.terms([thing for thing in things if thing.turn == turns[0]])
+        values[f"{side}_cash"] = goods.pop("cash", 0)
+        values[side] = {name: goods.pop(name) for name in RESOURCES if name in goods}
+        values[f"{side}_other"] = goods
+        values |= {f"{side}_turn": str(turns[0]), f"{side}_until": str(turns[-1])}
+    return "trade", values
 
 
 def _arms_deal(kind: type[SellArms | BuyArms], form: OrderBuilder) -> Order:

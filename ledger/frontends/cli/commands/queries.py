@@ -119,6 +119,26 @@ def officers(game: str, at: str | None, viewer: str, posts: bool) -> None:
 @at_option
 @as_option
 @json_option
+def deals(game: str, at: str | None, viewer: str) -> None:
+    """Show the trades and pacts that are offered, open, kept and broken, and what falls due.
+
+    \b
+    Example:
+      supremacy deals winter --as usa
+    """
+    from projections.deals.history import game_deals
+    from projections.deals.text import deals_blocks
+
+    ledger = open_reader()
+    found = game_deals(ledger, game, at, viewer)
+    answer(found, lambda: deals_blocks(found, ledger.state(game, at, viewer).rules))
+
+
+@main.command()
+@click.argument("game")
+@at_option
+@as_option
+@json_option
 def detente(game: str, at: str | None, viewer: str) -> None:
     """Show what each power would be worth at Détente, item by item and turn by turn.
 

@@ -16,6 +16,8 @@ from ledger.service.reading.disputes import hearings
 from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError, StoreError
+from projections.deals.history import game_deals
+from projections.deals.text import deals_blocks
 from projections.disputes.listing import current, disputes_grid
 from projections.panels.absences import friends_access
 from projections.text.administration import status_blocks
@@ -30,6 +32,7 @@ from projections.text.why import why_blocks
 
 _PUBLIC_REQUESTS = ("help", "costs", "rules", "odds", "status")
 _MOST_ODDS = 3
+_MOST_DEALS = 30
 _NEEDS_KEY = (
     "That needs your key, and this mail had no right one. Send it in reply to your welcome or a "
     f"report, with that letter quoted below it; or put it between {HEADER_FORM} and `end`."
@@ -82,6 +85,10 @@ class Answers:
     def _report(self, request: Request) -> list[Part]:
         turn = int(request.text) if request.text else None
         return story_of(turn_report(self._ledger, self._to.game, self._to.power, turn))
+
+    def _deals(self, _: Request) -> list[Part]:
+        found = game_deals(self._ledger, self._to.game, f"e{self._view.seq}", self._to.power)
+        return [*deals_blocks(found, self._view.rules, _MOST_DEALS)]
 
     def _odds(self, request: Request) -> list[Part]:
         self._odds_asked += 1

@@ -17,6 +17,7 @@ _REQUESTS = [
     ["odds ATTACK", "The odds of an attack or a launch, written as its order is"],
     ["check", "Read and preview the rest of the packet, and file nothing"],
     ["status", "Whom the game waits for, and your orders in force"],
+    ["deals", "What is offered, open, kept and broken, and what falls due"],
     ["report, report 3", "Your whole position and latest report, or that of one turn"],
     ["why e812", "The reasons behind an event, or a figure: why POWER cash"],
     ["away until the 14th", "The game waits. Or add `, bot` or `, friend NAME ADDRESS`"],

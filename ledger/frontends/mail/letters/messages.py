@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from ledger.engine.deals.offers import Offer
 from ledger.frontends.mail.letters.disputes import page_parts
 from ledger.frontends.mail.letters.layout import Heading, Part, Verbatim
 from ledger.frontends.mail.letters.model import Messages, Recipient
@@ -11,7 +10,8 @@ from ledger.game.state import PUBLIC, State
 from ledger.service.reading.press import Conversation, in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.deadlines import zone_of
-from ledger.util.phrases import counted
+from ledger.util.phrases import counted, either
+from projections.deals.live import live_row
 from projections.disputes.record import dispute_record
 from projections.disputes.text import evidence_blocks
 from projections.text.press import how_to_answer, thread_grid
@@ -19,7 +19,6 @@ from projections.text.sentences import describe
 from projections.text.terms import hold_of
 
 _MOST_CHARACTERS = 60_000
-_MOST_OFFERS = 20
 _MOST_RECALLED = 3
 """Of a conversation's earlier messages, and of the conversations that get them."""
 
@@ -30,14 +29,9 @@ def message_parts(ledger: LedgerReader, to: Recipient, spec: Messages) -> list[P
     wanted = set(spec.events)
     before = min(wanted) - 1 if wanted else spec.seq
     events = ledger.store.history(to.game, spec.seq, after=before, voided=True)
-    parts = _event_parts(ledger, to, [event for event in events if event.seq in wanted], state)
-    for power, offer in spec.offers[:_MOST_OFFERS]:
-        parts += _offer_parts(state.rules.name(power), offer)
-    if more := len(spec.offers[_MOST_OFFERS:]):
-        parts.append(f"That leaves out {counted(more, 'more offer')}.")
-    if spec.offers:
-        parts.append("Either side can still withdraw, by filing a packet without the line.")
-    return parts
+    told = [event for event in events if event.seq in wanted]
+    # An earlier release queued an offer with no event.
+    return _event_parts(ledger, to, told, state) or ["There is a new offer of a trade for you."]
 
 
 def _event_parts(
@@ -58,8 +52,12 @@ def _event_parts(
         parts.append(how_to_answer(members, to.power))
         if place < _MOST_RECALLED:
             parts.append(_recalled(ledger, game, messages[0], state))
-    for seq, sentence in told.items():
-        parts += [sentence, *page_parts(ledger.store, to, seq)]
+    for event in (each for each in events if each.seq in told):
+        parts.append(told[event.seq])
+        if isinstance(event, ev.Negotiation):
+            parts += _offer_parts(ev.deal_number(event), to.power, state)
+        else:
+            parts += page_parts(ledger.store, to, event.seq)
     if room < 0:
         rest = counted(len(events) - len(press) - len(told), "more message")
         parts.append(f"That leaves out {rest}. The game's export has them all.")
@@ -93,12 +91,21 @@ def _how_to_rule(game: str, dispute: ev.DisputeRaised, state: State) -> str:
     )
 
 
-def _offer_parts(name: str, offer: Offer) -> list[Part]:
-    if offer.matched:
-        text = f"{name} has filed the match for this order of yours, for turn {offer.turn}:"
-    else:
-        text = (
-            f"{name} offers a trade. To accept, add this line to your orders for turn "
-            f"{offer.turn}, and send the whole packet. To decline, do nothing."
-        )
-    return [text, Verbatim(offer.reply)]
+def _offer_parts(number: int, reader: str, state: State) -> list[Part]:
+    """How the deal stands now, and how to answer it."""
+    deal = state.private[reader].deals.get(number)
+    if not deal or deal.status != "offered":
+        return []
+    row = live_row(state.view(reader), deal, reader)
+    if row.waits_for != reader:
+        return [f"{row.terms} {row.note}"]
+    matching = f"add this line to your orders for turn {deal.turn}, and send the whole packet:"
+    if not row.orders:
+        return [f"To accept, {matching}", Verbatim(row.line)]
+    answers = either(f"`{order}`" for order in row.orders)
+    return [
+        f"To answer, send a packet with {answers} before turn {deal.turn} is played. By itself, "
+        "that leaves your orders as they are. To counter, end an offer of your own with "
+        f"`instead of e{number}`. Or {matching}",
+        Verbatim(row.line),
+    ]

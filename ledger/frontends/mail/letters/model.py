@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger.engine.deals.offers import Offer
 from ledger.engine.receipts import Receipt
 from ledger.frontends.mail.letters.compose import Attachment
 from ledger.frontends.mail.parsing.requests import Request
+from ledger.game import events as ev
 
 MAP_FILE = "map.png"
 
@@ -64,11 +64,13 @@ class News(_Spec, frozen=True, kw_only=True):
     """One event that a player must hear of at once, such as a ruling."""
 
 
+Message = ev.PressSent | ev.DisputeRaised | ev.Negotiation
+
+
 class Messages(_Spec, frozen=True, kw_only=True):
     """What players have sent to one reader: press, trade offers or disputes."""
 
     events: tuple[int, ...] = ()
-    offers: tuple[tuple[str, Offer], ...] = ()
 
 
 class Reminder(_Spec, frozen=True, kw_only=True):

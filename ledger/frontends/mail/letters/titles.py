@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ledger.engine.deals.offers import Offer
 from ledger.engine.receipts import Receipt
+from ledger.frontends.mail.letters.model import Message
 from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE
@@ -68,29 +68,37 @@ def news(event: ev.Event, *, answers_reader: bool = False) -> str:
     return _PLAIN_NEWS.get(type(event), "A ruling by the game master")
 
 
-def messages(
-    events: Sequence[ev.PressSent | ev.DisputeRaised],
-    offers: Sequence[tuple[str, Offer]],
-    rules: Ruleset,
-) -> str:
-    senders = [*(event.power for event in events), *(power for power, _ in offers)]
-    names = listed([rules.name(power) for power in dict.fromkeys(senders)])
+def messages(events: Sequence[Message], rules: Ruleset) -> str:
+    names = listed([rules.name(power) for power in dict.fromkeys(e.power for e in events)])
+    offers = [event for event in events if isinstance(event, ev.Negotiation)]
+    events = [event for event in events if not isinstance(event, ev.Negotiation)]
     match events, offers:
         case [ev.DisputeRaised() as dispute], []:
             return f"{names} disputes e{dispute.event}"
         case [ev.DisputeRaised(), *_], []:
             return f"Disputes from {names}"
-        case [], [(_, offer)]:
-            return f"{names} {'accepts your' if offer.matched else 'offers a'} trade"
+        case [], [offer]:
+            return f"{names} {_on_offer(offer)}"
         case [], _:
-            return f"Trades with {names}"
+            return f"Deals with {names}"
         case _, []:
             members, *other_threads = {event.audience for event in events}
             if other_threads or (members and len(members) < 3):
                 return f"Press from {names}"
             # One subject for a whole conversation lets a mail program show it as a thread.
             return title_of(members, "", rules) if members else f"Press from {names} to all"
-    return f"Press and trades from {names}"
+    return f"Press and offers from {names}"
+
+
+def _on_offer(event: ev.Negotiation) -> str:
+    match event:
+        case ev.OfferMade():
+            return f"offers a {event.offer.kind}"
+        case ev.OfferMatched() | ev.OfferAnswered(answer="accepted"):
+            return f"accepts the offer e{event.deal}"
+        case ev.OfferAnswered(answer="declined"):
+            return f"declines the offer e{event.deal}"
+    return f"withdraws from e{event.deal}"
 
 
 def reminder(turn: int, *, of_answer: bool) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Container
 
 from ledger.engine import rounds
 from ledger.engine.absences import MISSES_BEFORE_OFFER
-from ledger.engine.deals.offers import offers_in
 from ledger.frontends.mail.context import MailContext
 from ledger.frontends.mail.letters import model, titles
 from ledger.frontends.mail.outgoing.player_messages import PlayerMessages
@@ -88,6 +87,8 @@ class _Notifier:
                 self._report(event)
             case ev.PressSent() | ev.PacketFiled() | ev.AnswerFiled():
                 self._tell_of_filing(event)
+            case _ if isinstance(event, ev.Negotiation):
+                self._pass_on_offer(event)
             case ev.DisputeRaised():
                 self.messages.add_event(self.context.game_master(self.game), event)
             case ev.DeadlineMoved(paused=True, outage=ev.Outage(cause="mail")):
@@ -123,8 +124,6 @@ class _Notifier:
             return
         if event.at_terminal:
             self._send_news(event, [event.power])
-        if isinstance(event, ev.PacketFiled):
-            self._pass_on_offers(event)
 
     def _open(self, opened: ev.RoundOpened) -> None:
         timing.note_round_announced(self.transaction, opened.seq)
@@ -177,13 +176,14 @@ class _Notifier:
                 f"`supremacy rule {self.game} replace {power} ADDRESS|bot --reason TEXT`.",
             )
 
-    def _pass_on_offers(self, filed: ev.PacketFiled) -> None:
-        """Only those that still stand."""
-        state = self.transaction.state
-        packets = state.private[filed.power].packets
-        standing = {t for t, p in packets.items() if p.seq == filed.seq and t >= state.public.turn}
-        told = self.transaction.memos(f"offers {filed.power}")
-        for offer in offers_in(state, filed) if standing else ():
-            to = self.recipients.get(offer.partner) if offer.turn in standing else None
-            if to and told.note(f"{offer.turn} {offer.partner} {offer.reply}"[:500], self.now):
-                self.messages.add_offer(to, filed.power, offer)
+    def _pass_on_offer(self, event: ev.Negotiation) -> None:
+        """Not what a report has overtaken, nor an offer that came and went before it was told."""
+        state, number = self.transaction.state, ev.deal_number(event)
+        is_live = any(deal.seq == number for deal in state.deals(event.partner))
+        if self._closed or (not is_live and event.seq < state.public.round.seq):
+            return
+        is_untold = number > self._mailed and not isinstance(event, ev.OfferAnswered)
+        readers = [event.partner] * (is_live or not is_untold)
+        readers += [event.power] * (isinstance(event, ev.OfferAnswered) and event.by_game_master)
+        for to in filter(None, map(self.recipients.get, readers)):
+            self.messages.add_event(to, event)

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from ledger.engine.deals.offers import Offer
 from ledger.frontends.mail.context import HOUR, MailContext, short_hash
 from ledger.frontends.mail.letters import titles
-from ledger.frontends.mail.letters.model import Messages, Recipient
-from ledger.game import events as ev
+from ledger.frontends.mail.letters.model import Message, Messages, Recipient
 from ledger.service.transactions import Transaction
 
 LETTERS_AN_HOUR = 10
@@ -19,24 +17,18 @@ class PlayerMessages:
 
     def __init__(self, context: MailContext, transaction: Transaction) -> None:
         self._context, self._transaction = context, transaction
-        self._events: dict[Recipient, list[ev.PressSent | ev.DisputeRaised]] = defaultdict(list)
-        self._offers: dict[Recipient, list[tuple[str, Offer]]] = defaultdict(list)
+        self._events: dict[Recipient, list[Message]] = defaultdict(list)
 
-    def add_event(self, to: Recipient, event: ev.PressSent | ev.DisputeRaised) -> None:
+    def add_event(self, to: Recipient, event: Message) -> None:
         self._events[to].append(event)
 
-    def add_offer(self, to: Recipient, power: str, offer: Offer) -> None:
-        self._offers[to].append((power, offer))
-
     def post(self) -> None:
-        for to in sorted({*self._events, *self._offers}):
+        for to, events in sorted(self._events.items()):
             state, now = self._transaction.state, self._transaction.now
-            events, offers = self._events[to], self._offers[to]
             letter = Messages(
-                title=titles.messages(events, offers, state.rules),
+                title=titles.messages(events, state.rules),
                 seq=state.seq,
                 events=tuple(event.seq for event in events),
-                offers=tuple(offers),
             )
             sent = self._transaction.memos(f"letters of press {to.power}")
             if sent.count_since(now - HOUR) < LETTERS_AN_HOUR:
@@ -55,6 +47,5 @@ class PlayerMessages:
             title="More messages from the last hour",
             seq=letter.seq,
             events=held.events + letter.events,
-            offers=held.offers + letter.offers,
         )
         self._context.post_later(to, digest, token, due + timedelta(minutes=1))

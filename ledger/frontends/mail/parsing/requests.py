@@ -14,7 +14,7 @@ MOST_REQUESTS = 10
 VOTES = ("agree", "object")
 
 _FORMS = {
-    **{word: re.compile(rf"{word}()\.?", re.I) for word in ("check", "status", "export")},
+    **{word: re.compile(rf"{word}()\.?", re.I) for word in ("check", "status", "export", "deals")},
     "costs": re.compile(r"(?:costs?|prices)()[.?]?", re.I),
     "suggest": re.compile(r"suggest(?: a turn| orders)?()[.?]?", re.I),
     "help": re.compile(r"help(?: ([\w -]{1,30}))?[.?!]?", re.I),

@@ -5,11 +5,11 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ledger.engine.deals.offers import TradeOffer, offers_to
 from ledger.engine.status import Status
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import Viewer
 from ledger.frontends.web.views.absences import AwayData, away_data
+from ledger.frontends.web.views.deals import OfferData, offers_to
 from ledger.frontends.web.views.disputes import DisputeData, disputes_of
 from ledger.frontends.web.views.news import News, news_of, recent_entries
 from ledger.frontends.web.views.players import (
@@ -79,7 +79,8 @@ class SeatData(Struct, frozen=True, kw_only=True):
     away: list[AwayData]
     is_friend: bool
     """The viewer plays the seat while its player is away."""
-    offers: list[TradeOffer]
+    offers: list[OfferData]
+    """Those that wait for the viewer."""
     may_replay: bool
     """The viewer may ask what would have happened in a past round."""
     trust: list[str]
@@ -94,7 +95,6 @@ def seat_data(viewer: Viewer) -> SeatData:
         news = news_of(viewer, view, entries)
         draft = draft_of(ledger.store, viewer.player, view) if power else None
         press = latest_press(ledger, viewer.game, viewer.sight, PAGE)
-        offers = offers_to(view, power, reversed(press)) if power else []
         status = ledger.status_from(viewer.game, view)
         plays_at = scheduler.plays_at(ledger, viewer.game, view, viewer.site.timing)
         names = player_names(viewer)
@@ -133,7 +133,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         invitations=invitations,
         away=away_data(viewer, view),
         is_friend=viewer.is_friend,
-        offers=offers,
+        offers=offers_to(view, power) if power else [],
         may_replay=REFEREE in view.private,
         trust=list(filter(None, (dice_line(view.terms), host_line(view.terms, view.rules)))),
     )

@@ -29,11 +29,15 @@ def test_a_question_in_mid_battle_is_answered_without_typing(server, visit, game
 def test_an_offered_trade_is_accepted_with_a_tap(server, visit, game):
     ann = visit(server.link(game, "usa"))
     ann.write("trade with ussr give 2 oil get 700")
-    ann.press("Send orders", "Send USSR the offer")
-    ann.sees("Your offer is with USSR.")
+    ann.press("Send orders")
+    ann.sees("The offer is with USSR")
     bea = visit(server.link(game, "ussr"), PHONE)
-    bea.tab("Orders")
-    bea.press("Accept in my orders", "Send orders")
+    bea.tab("Deals")
+    bea.sees("USA gives 2 oil; USSR gives $700M.")
+    bea.check_page()
+    bea.press("Accept")
+    bea.sees("Accepted. It takes effect")
+    file(server.ledger, "ussr", "pass", game)
     bea.sees("Turn 3 of")
     assert server.ledger.position(game, at="2")["powers"]["ussr"]["oil"] == 3 + 2
 

@@ -3,6 +3,7 @@
 import { Icon } from "../components/icons.js";
 import { html } from "../components/view.js";
 import { OrdersPanel } from "./orders/panel.js";
+import { DealsPanel } from "./panels/deals.js";
 import { HoldingsPanel } from "./panels/holdings.js";
 import { MarketPanel } from "./panels/market.js";
 import { NewsPanel } from "./panels/news.js";
@@ -32,6 +33,7 @@ function tabsFor(session, isWide) {
     me && !isMaster && { id: "holdings", label: "Holdings", Panel: HoldingsPanel },
     !me && !isMaster && { id: "powers", label: "Powers", Panel: PowersPanel },
     { id: "market", label: "Market", Panel: MarketPanel },
+    { id: "deals", label: "Deals", Panel: DealsPanel },
     { id: "press", label: "Press", Panel: PressPanel },
   ].flatMap((tab) => tab || []);
 }
@@ -48,8 +50,9 @@ function needsAttention(session, tab) {
   if (tab === "press") return hasUnreadPress(session);
   if (tab === "referee") return session.seat.open_disputes > 0;
   if (tab === "result") return proposals.some((proposal) => proposal.can_vote);
+  if (tab === "deals") return offers.length > 0;
   if (tab === "news") return session.hasUnreadNotices;
-  const isAsked = Boolean(status.question || session.draft?.conflict || offers.length);
+  const isAsked = Boolean(status.question || session.draft?.conflict);
   return tab === "orders" && (isAsked || proposals.some((proposal) => proposal.can_vote));
 }
 

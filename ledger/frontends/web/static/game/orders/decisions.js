@@ -2,10 +2,9 @@
 
 import { html } from "../../components/view.js";
 import { OwnAbsence } from "../panels/absences.js";
+import { DealCard } from "../panels/deals.js";
 import { Invitations, Proposals } from "../panels/hosting.js";
 import { useSession } from "../session.js";
-
-/** @import { SeatData } from "#server" */
 
 export function Decisions() {
   const { seat, nav, isPlaying } = useSession();
@@ -25,7 +24,7 @@ export function Decisions() {
     }
     <${Proposals} />
     <${Invitations} />
-    ${isPlaying && seat.offers.map((offer) => html`<${OfferCard} key=${offer.reply} offer=${offer} />`)}
+    ${isPlaying && seat.offers.map(({ deal }) => html`<${DealCard} key=${deal.seq} deal=${deal} />`)}
   `;
 }
 
@@ -68,27 +67,5 @@ function UnsentDraft() {
     <h3>Your last draft was never sent</h3>
     <pre>${text.trim()}</pre>
     <p><button type="button" class="button" onClick=${reuse}>Use it for this turn</button></p>
-  </div>`;
-}
-
-/** @param {{ offer: SeatData["offers"][number] }} props */
-function OfferCard({ offer }) {
-  const session = useSession();
-  const lines = session.draft?.text.split("\n") ?? [];
-  const isAccepted =
-    lines.includes(offer.reply) || session.preview?.lines.some(({ text }) => text === offer.reply);
-  const others = lines.filter(
-    (line) => !["", session.draft?.parent.empty_packet].includes(line.trim()),
-  );
-  const accept = () =>
-    session.changeDraft([offer.reply, ...others].join("\n"), `Added: ${offer.reply}`);
-  return html`<div class="card stack">
-    <h3>${session.nameOf(offer.from)} offers a trade</h3>
-    <p>${offer.text}</p>
-    ${
-      isAccepted
-        ? html`<p class="quiet">Your acceptance is among your orders.</p>`
-        : html`<p><button type="button" class="button" onClick=${accept}>Accept in my orders</button></p>`
-    }
   </div>`;
 }

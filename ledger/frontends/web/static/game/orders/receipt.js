@@ -1,9 +1,8 @@
 // The receipt for a filed packet, with the signed checkpoint that the player should keep.
 
 import { spellTime } from "../../components/times.js";
-import { html, useState } from "../../components/view.js";
-import { useCommand } from "../../lib/hooks.js";
-import { ErrorMessage } from "../../widgets/basics.js";
+import { html } from "../../components/view.js";
+import { WithCode } from "../../widgets/basics.js";
 import { waitSummary } from "../header.js";
 import { Problem } from "../parts.js";
 import { useSession } from "../session.js";
@@ -18,27 +17,6 @@ export function ReceiptLink() {
   return html`<p><button type="button" class="link" onClick=${() => nav.open({ kind: "receipt", receipt })}>
     Your receipt for turn ${receipt.turn}
   </button></p>`;
-}
-
-/**
- * A trade that still lacks its match can be put to the partner, who then accepts it with a tap.
- * @param {{ offer: ReceiptAndDraft["offers"][number], isPending: boolean }} props
- */
-function OwnOffer({ offer: { partner, matched, reply }, isPending }) {
-  const session = useSession();
-  const [isSent, setSent] = useState(false);
-  const sending = useCommand();
-  const name = session.nameOf(partner);
-  async function send() {
-    await session.api.command("press", { to: partner, text: `To accept my offer, file: ${reply}` });
-    setSent(true);
-  }
-  if (matched) return html`<p>${name} has filed the match for your trade.</p>`;
-  return html`<div class="card stack">
-    <p role="status">${isSent ? `Your offer is with ${name}.` : `${name} had not filed the match for your trade.`}</p>
-    <${ErrorMessage} message=${sending.error} />
-    ${isPending && !isSent && html`<p><button type="button" class="button" onClick=${() => sending.run(send)}>Send ${name} the offer</button></p>`}
-  </div>`;
 }
 
 /** @param {{ receipt: ReceiptAndDraft }} props */
@@ -69,7 +47,8 @@ export function ReceiptSheet({ receipt }) {
         ({ line, message }) =>
           html`<${Problem} kind="warning" message=${message}>${line > 0 && `Line ${line}: `}<//>`,
       )}
-      ${receipt.offers.map((offer) => html`<${OwnOffer} key=${offer.reply} offer=${offer} isPending=${isPending} />`)}
+      ${receipt.offers.map(({ line, note = "" }) => html`<p class="paragraph">Line ${line}: <${WithCode} text=${note} /></p>`)}
+      ${[...(receipt.replies ?? []), ...(receipt.due ?? [])].map((text) => html`<p>${text}</p>`)}
       ${receipt.dropped.length > 0 && html`<h3>No longer ordered</h3>${list(receipt.dropped)}`}
       <h3>Proof</h3>
       <p class="quiet">

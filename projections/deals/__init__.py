@@ -1,0 +1,1 @@
+"""Deals as each viewer sees them: those that are live, their history, and both as text."""

@@ -1,0 +1,130 @@
+"""A stored game with a loan, a default and a betrayal, as each viewer is told of it."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from ledger.audit import audit_game
+from ledger.audit.checks.deals import DealCheck
+from ledger.audit.findings import Fault
+from ledger.game import events as ev
+from ledger.game.accounts import Transfer
+from ledger.service.rulings import rewind
+from projections.deals.history import game_deals
+from projections.statistics.summary import game_statistics
+from projections.story import game_story
+from projections.text.grids import as_text
+from projections.text.log import Selection, log_lines
+from projections.text.reports import turn_report
+from projections.text.why import explain
+from tests.service.games import events, file
+from tests.terminal import supremacy
+
+POSITION = {
+    "players": ["usa", "ussr", "china"],
+    "expansions": [],
+    "forces": {"Alaska": {"usa": {"armies": 2}}},
+    "control": {"Western Canada": "ussr"},
+}
+
+
+def play(ledger, game="winter", loan=2000, forfeit=1000, creditor="usa"):
+    """USSR borrows, pays once and defaults. USA breaks its secret pact with USSR in turn 4."""
+    ledger.create_game(game, position=POSITION, seed=1)
+    lines = f"trade with {creditor} give 700 on turn 3, {loan} on turn 4 get {loan}"
+    file(ledger, "ussr", f"{lines}\npact with usa until turn 9 forfeit {forfeit} secret", game)
+    debt, pact = (event.seq for event in events(ledger, ev.OfferMade, game))
+    file(ledger, creditor, f"accept e{debt}", game)
+    file(ledger, "usa", f"accept e{pact}", game)
+    ledger.advance(game, force=True)
+    ledger.advance(game, force=True)
+    file(ledger, "ussr", f"default on e{debt}", game)
+    file(ledger, "usa", "move 1 army from Alaska to Western Canada", game)
+    ledger.advance(game, force=True)
+    return debt, pact
+
+
+def test_each_viewer_is_told_what_it_may_know(ledger):
+    debt, pact = play(ledger)
+
+    def told(viewer, at=None):
+        return [(d.seq, d.kind, d.status) for d in game_deals(ledger, "winter", at, viewer).deals]
+
+    assert told("ussr") == told("referee") == [(debt, "trade", "broken"), (pact, "pact", "broken")]
+    assert told("usa", "3") == [(debt, "trade", "open"), (pact, "pact", "open")]
+    assert (told("china", "3"), told("china")) == ([], [(pact, "pact", "broken")])
+    row = game_deals(ledger, "winter", viewer="usa").deals[0]
+    assert (row.paid, row.owed, row.broken_by) == ({"cash": 700}, {"cash": 2000}, ["ussr"])
+    shown = supremacy("deals", "winter", "--as", "public", "--json", db=ledger.store.name)
+    assert [deal["parties"] for deal in json.loads(shown.stdout)["deals"]] == [["usa", "ussr"]]
+
+    assert "On turn 4 you owe $2,000M" in turn_report(ledger, "winter", "ussr", 3).blocks[0]
+    assert "USSR defaulted on a deal" in turn_report(ledger, "winter", "china").blocks[0]
+    word = [(w.power, w.breaches, w.defaults) for w in game_statistics(ledger, "winter").word]
+    assert word == [("usa", 1, 0), ("ussr", 0, 1)]
+    default, breach = game_story(ledger, "winter").betrayals
+    assert (default.power, default.value, breach.victim) == ("ussr", 2000, "ussr")
+    assert "That cost USSR Western Canada. The forfeit was $1,000M." in breach.text
+    for payment, number in ((ev.DealPaid, debt), (ev.ForfeitPaid, pact)):
+        chain = explain(ledger, "winter", [f"e{events(ledger, payment)[0].seq}"], viewer="usa")
+        assert number in [link.seq for link in chain.links]
+    assert audit_game(ledger, "winter").verdict == "passed"
+
+    rewind(ledger, "winter", "4", reason="A slip.", reopen=True)
+    assert told("usa") == [(debt, "trade", "open"), (pact, "pact", "open")]
+    assert audit_game(ledger, "winter").verdict == "passed"
+
+
+def test_twin_games_with_other_private_terms_look_alike_to_an_outsider(ledger):
+    def seen(game, viewer):
+        report = turn_report(ledger, game, viewer).blocks[:-1] if viewer == "china" else []
+        story = game_story(ledger, game, viewer)
+        log = log_lines(ledger, game, Selection(viewer=viewer, since="2.1"))
+        shown = [
+            as_text(report),
+            game_deals(ledger, game, viewer=viewer),
+            ledger.position(game, viewer=viewer),
+            story.betrayals,
+            story.dealings,
+            [line for line in log if "sealed under" not in line],
+        ]
+        return repr(shown).replace(game, "")
+
+    play(ledger, "twin-a")
+    play(ledger, "twin-b", loan=3456, forfeit=77)
+    play(ledger, "twin-c", creditor="china")
+    assert seen("twin-a", "china") == seen("twin-b", "china")
+    assert seen("twin-a", "public") == seen("twin-b", "public") == seen("twin-c", "public")
+    assert seen("twin-a", "usa") != seen("twin-b", "usa")
+
+
+def test_a_party_can_audit_each_payment_with_no_secret(ledger):
+    play(ledger)
+
+    def check(kind, **forged):
+        event = events(ledger, kind)[0]
+        checker = DealCheck()
+        for earlier in events(ledger, ev.PactBroken) if kind is ev.ForfeitPaid else ():
+            checker.take(ledger.state("winter", f"e{earlier.seq - 1}", "ussr"), earlier)
+        checker.take(ledger.state("winter", f"e{event.seq - 1}", "ussr"), replace(event, **forged))
+
+    def cash(amount, source="ussr.vault", sink="usa.vault"):
+        return (Transfer("cash", amount, source, sink),)
+
+    terms = events(ledger, ev.OfferMade)[0].offer
+    forgeries = [
+        (ev.OfferMade, {"offer": replace(terms, get=())}),
+        (ev.OfferAnswered, {"deal": 1}),
+        (ev.OfferAnswered, {"power": "ussr", "partner": "usa"}),
+        (ev.DealMade, {"agreed": replace(events(ledger, ev.DealMade)[0].agreed, forfeit=1)}),
+        (ev.TradeSettled, {"got": {"cash": 1}, "transfers": cash(1, "usa.vault", "ussr.vault")}),
+        (ev.DealPaid, {"gave": {"cash": 2700}, "transfers": cash(2700)}),
+        (ev.DealPaid, {"transfers": cash(701)}),
+        (ev.DealPaid, {"transfers": cash(700) + cash(5, "bank")}),
+        (ev.ForfeitPaid, {"amount": 1, "transfers": cash(1, "usa.vault", "ussr.vault")}),
+    ]
+    for kind, forged in forgeries:
+        check(kind)
+        with pytest.raises(Fault):
+            check(kind, **forged)
