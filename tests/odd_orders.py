@@ -12,6 +12,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import GAS_SUITS, SECRETS
 from ledger.orders import forms as f
 from ledger.orders import spell, spell_choice, vocabulary
+from ledger.rules.deals.terms import Proposal, deal_of, impossibility, order_of
 
 UNSENT = {f.Answer, f.Pass}
 """The forms that cannot share a packet with other orders."""
@@ -303,6 +304,32 @@ class Oddities:
             kind, f.Choice("ask") if self.maybe(0.1) else self.choice(kind, area), area
         )
 
+    def deal_number(self):
+        return self.pick([deal.seq for deal in self.view.deals(self.power)] or [1])
+
+    def trade(self, partner, get):
+        """Some parts are for later turns, and some are companies or territories."""
+        owned = [f.Thing("company", name) for name in self.own.companies]
+        owned += [f.Thing("territory", area) for area in self.view.territories(self.power)]
+        give = (*self.things(), *[self.pick(owned)] * self.maybe(0.3)) if owned else self.things()
+        turn = self.view.public.turn
+        give, get = (
+            tuple(replace(thing, turn=self.pick([0, 0, turn + 1, turn + 2])) for thing in side)
+            for side in (give, get)
+        )
+        return f.Trade(partner, give, get, counters=self.rarely(self.deal_number, 0))
+
+    def pact(self, partner):
+        until = self.view.public.turn + self.random.randint(0, 3)
+        return f.Pact(partner, until, (self.camp(),) * self.maybe(), self.money(), self.maybe())
+
+    def is_refused(self, order):
+        """An impossible deal would refuse its whole packet."""
+        view = self.view
+        return isinstance(order, Proposal) and impossibility(
+            view, self.power, order, view.public.turn
+        )
+
     def makers(self):
         """For each form that this game can read: how to make one, and how often to."""
         o, public, camp = self, self.view.public, self.camp()
@@ -336,7 +363,12 @@ class Oddities:
                 2,
                 lambda: f.Research(o.weapon(), o.rarely(o.money, None), o.rarely(o.camp)),
             ),
-            f.Trade: (1, lambda: f.Trade(o.rival(), o.things(), o.things())),
+            f.Trade: (1, lambda: o.trade(o.rival(), o.things())),
+            f.Pact: (1, lambda: o.pact(o.rival())),
+            f.Accept: (3, lambda: f.Accept(o.deal_number())),
+            f.Decline: (0.5, lambda: f.Decline(o.deal_number())),
+            f.Withdraw: (0.5, lambda: f.Withdraw(o.deal_number())),
+            f.Default: (0.5, lambda: f.Default(o.deal_number())),
             f.Reserve: (0.5, lambda: f.Reserve(o.random.randint(3, 7))),
             f.VoteDetente: (1, f.VoteDetente),
             f.Resign: (0.05, f.Resign),
@@ -368,6 +400,8 @@ class Oddities:
     def order(self):
         weights, makers = zip(*self.makers().values(), strict=True)
         order = self.random.choices(makers, weights)[0]()
+        if self.is_refused(order):
+            return self.order()
         if self.maybe(0.1) and not isinstance(order, f.Wait):
             return replace(order, conditions=(self.condition(),))
         return order
@@ -379,12 +413,15 @@ def odd_lines(state, power, random, count):
 
 
 def _agreed_deal(state, power, seed):
-    """Both sides of an odd trade, so that some are matched."""
-    random = Random(f"{seed} deal {state.public.turn}")
+    """Both sides of an odd trade and of a pact, so that some are matched."""
+    random, turn = Random(f"{seed} deal {state.public.turn}"), state.public.turn
     first, second = random.sample(state.terms.players, 2)
-    give, get = (Oddities(state.view(p), p, random).things() for p in (first, second))
-    sides = {first: f.Trade(second, give, get), second: f.Trade(first, get, give)}
-    return [spell(sides[power], vocabulary(state))] if power in sides else []
+    if power not in (first, second):
+        return []
+    ours, theirs = (Oddities(state.view(p), p, random) for p in (first, second))
+    offers = [ours.trade(second, theirs.things()), ours.pact(second)]
+    deals = (deal_of(0, first, offer, turn) for offer in offers if not ours.is_refused(offer))
+    return [spell(order_of(deal, power), vocabulary(state)) for deal in deals]
 
 
 def odd_author(seed, count=10):

@@ -20,7 +20,6 @@ from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.util.saving import save, suffix_of
 from projections.atlas import atlas
 from projections.bundle import page_script, page_style
-from projections.deals.history import deals_of
 from projections.maps import Painter
 from projections.maps.colours import owner_styles
 from projections.maps.scene_builder import scene_of
@@ -33,6 +32,7 @@ from projections.statistics.summary import summarise
 from projections.statistics.text import statistics_blocks
 from projections.story import StoryBuilder
 from projections.story import text as story_text
+from projections.text.deals.history import deals_of
 from projections.text.grids import Grid
 from projections.text.log import Entry, Selection, select
 

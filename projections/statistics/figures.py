@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from projections.deals.model import Word
 from projections.statistics.fairness import Fairness
 from projections.statistics.tables import Price, Result, Standing
+from projections.text.deals.model import Word
 
 
 class Side(Struct, frozen=True):

@@ -7,8 +7,6 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE, State
 from ledger.service.reading.queries import LedgerReader
-from projections.deals.history import game_deals
-from projections.deals.model import Word
 from projections.panels.result import amendment_of
 from projections.statistics import figures as f
 from projections.statistics import tables as t
@@ -16,6 +14,8 @@ from projections.statistics.fairness import fairness
 from projections.statistics.sources import Facts, final_results, load_facts
 from projections.statistics.trading import trading_profits
 from projections.statistics.turning_points import turning_points
+from projections.text.deals.history import game_deals
+from projections.text.deals.model import Word
 from projections.text.position_grids import how_eliminated
 
 _NEUTRALS = {"warlord": f.Side("Warlords", "#7a5a3a"), "pirate": f.Side("Pirates", "#22262b")}

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.game.state import REFEREE
 from ledger.util.phrases import counted
-from projections.deals.text import word_grid
 from projections.statistics.all_games import AllGamesStatistics, Record
 from projections.statistics.fairness import FEWEST_DICE, Fairness
 from projections.statistics.figures import Career, GameStatistics
 from projections.statistics.finishes import Finish
 from projections.statistics.trading import MEANING
+from projections.text.deals.tables import word_grid
 from projections.text.grids import Block, Grid
 
 _MOST_TURNS = 16

@@ -16,12 +16,12 @@ from ledger.service.reading.queries import LedgerReader
 from ledger.store.store import Store
 from ledger.util.errors import NotFound
 from ledger.util.phrases import counted, listed
-from projections.deals.live import dues, live_deals
-from projections.deals.text import deals_grid, due_grid
 from projections.panels.holdings import standing_orders
 from projections.spelling import proper
 from projections.text import position_grids as position
 from projections.text.briefing import briefing
+from projections.text.deals.live import dues, live_deals
+from projections.text.deals.tables import deals_grid, due_grid
 from projections.text.folding import folded
 from projections.text.grids import Block, Grid
 from projections.text.log import Entry, abridged, entries_of

@@ -7,7 +7,7 @@ from msgspec import inspect
 
 from ledger.engine import choices
 from ledger.frontends.web import map_data
-from ledger.frontends.web.routes import absences, newcomers, orders, teaching
+from ledger.frontends.web.routes import absences, deals, newcomers, orders, teaching
 from ledger.frontends.web.routes.club import me, organiser
 from ledger.frontends.web.views import (
     deals,

@@ -151,9 +151,8 @@ def play_a_turn(games):
         game.resolve()
 
 
-def first_difference(games):
+def first_difference(games, viewers=(PUBLIC, *OTHERS)):
     """The earliest pair of events that tell the twins apart to anyone but the keeper."""
-    viewers = (PUBLIC, *OTHERS)
     shown = [[e for e in game.events if any(map(e.visible_to, viewers))] for game in games]
     for ours, theirs in zip_longest(*shown):
         if ours != theirs and not (ours and theirs and plain(ours) == plain(theirs)):
@@ -230,3 +229,30 @@ def test_no_condition_tells_of_a_secret_pact_or_of_a_creditor():
         seen.append([plain(event) for event in game.events if event.visible_to(prober)])
     assert seen[0] == seen[1]
     assert [lapse.line for lapse in games[0].of_type(ev.OrderLapsed)] == [1, 3]
+
+
+def test_a_private_trade_and_a_secret_pact_are_in_no_outsiders_view():
+    """The twins differ in every term but the dates, since the number of hidden events shows."""
+    partner, *outsiders = OTHERS
+    position = position_of(midgame("none"))
+    games = [ScriptedGame(5, NEIGHBOURS, position=position, rules=ARMS_RACE) for _ in range(2)]
+    for game, loan, area in zip(games, (110, 370), ("Iran", "India"), strict=True):
+        turn = game.state.public.turn
+        lines = [
+            f"trade with {partner} give {loan} get {loan + 10} on turn {turn + 1}",
+            f"pact with {partner} until turn {turn + 1} except {area} forfeit {loan} secret",
+        ]
+        offers = game.file(KEEPER, "\n".join(lines)).events[2:]
+        game.file(partner, "\n".join(f"accept e{offer.seq}" for offer in offers))
+    probes = "\n".join(["pass", *(f"accept e{offer.seq}" for offer in offers)])
+    for _ in range(2):
+        assert len({repr(receipt(game, outsiders[0], probes)) for game in games}) == 1
+        for game in games:
+            game.resolve()
+        assert first_difference(games, (PUBLIC, *outsiders)) == ()
+        for viewer in (PUBLIC, *outsiders):
+            assert position_of(games[0].state.view(viewer)) == position_of(
+                games[1].state.view(viewer)
+            )
+    assert [event.how for event in games[0].of_type(ev.DealEnded)] == ["kept", "kept"]
+    assert first_difference(games, (partner,)) != ()

@@ -11,9 +11,9 @@ from ledger.audit.findings import Fault
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer
 from ledger.service.rulings import rewind
-from projections.deals.history import game_deals
 from projections.statistics.summary import game_statistics
 from projections.story import game_story
+from projections.text.deals.history import game_deals
 from projections.text.grids import as_text
 from projections.text.log import Selection, log_lines
 from projections.text.reports import turn_report

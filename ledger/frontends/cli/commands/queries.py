@@ -126,8 +126,8 @@ def deals(game: str, at: str | None, viewer: str) -> None:
     Example:
       supremacy deals winter --as usa
     """
-    from projections.deals.history import game_deals
-    from projections.deals.text import deals_blocks
+    from projections.text.deals.history import game_deals
+    from projections.text.deals.tables import deals_blocks
 
     ledger = open_reader()
     found = game_deals(ledger, game, at, viewer)

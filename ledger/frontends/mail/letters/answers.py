@@ -16,11 +16,11 @@ from ledger.service.reading.disputes import hearings
 from ledger.service.reading.holds import disputes_of_round
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError, StoreError
-from projections.deals.history import game_deals
-from projections.deals.text import deals_blocks
 from projections.disputes.listing import current, disputes_grid
 from projections.panels.absences import friends_access
 from projections.text.administration import status_blocks
+from projections.text.deals.history import game_deals
+from projections.text.deals.tables import deals_blocks
 from projections.text.grids import Grid
 from projections.text.odds import odds_blocks
 from projections.text.reports import KEY_PLACEHOLDER, Report, turn_report

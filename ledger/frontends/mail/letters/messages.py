@@ -11,9 +11,9 @@ from ledger.service.reading.press import Conversation, in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.deadlines import zone_of
 from ledger.util.phrases import counted, either
-from projections.deals.live import live_row
 from projections.disputes.record import dispute_record
 from projections.disputes.text import evidence_blocks
+from projections.text.deals.live import live_row
 from projections.text.press import how_to_answer, thread_grid
 from projections.text.sentences import describe
 from projections.text.terms import hold_of

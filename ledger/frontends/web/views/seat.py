@@ -1,15 +1,16 @@
 """The game's page, for a player, a spectator or the game master."""
 
 from datetime import datetime
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from ledger.engine.choices.forms.deals import counter_form
 from ledger.engine.status import Status
 from ledger.frontends.web import map_data
 from ledger.frontends.web.access import Viewer
 from ledger.frontends.web.views.absences import AwayData, away_data
-from ledger.frontends.web.views.deals import OfferData, offers_to
 from ledger.frontends.web.views.disputes import DisputeData, disputes_of
 from ledger.frontends.web.views.news import News, news_of, recent_entries
 from ledger.frontends.web.views.players import (
@@ -33,6 +34,8 @@ from projections.panels.market import Market, market
 from projections.panels.powers import Standing, ranked, standings
 from projections.panels.result import Result, result
 from projections.panels.roster import Roster, roster
+from projections.text.deals.live import live_row
+from projections.text.deals.model import DealRow
 from projections.text.terms import dice_line, host_line
 
 
@@ -44,6 +47,13 @@ class Power(Standing, frozen=True):
 class OwnPower(Standing, frozen=True):
     holdings: list[Section]
     roster: Roster
+
+
+class OfferData(Struct, frozen=True):
+    deal: DealRow
+    form: str
+    values: dict[str, Any]
+    """The form in which to counter it, filled in with its terms."""
 
 
 class SeatData(Struct, frozen=True, kw_only=True):
@@ -133,10 +143,17 @@ def seat_data(viewer: Viewer) -> SeatData:
         invitations=invitations,
         away=away_data(viewer, view),
         is_friend=viewer.is_friend,
-        offers=offers_to(view, power) if power else [],
+        offers=_offers_to(view, power) if power else [],
         may_replay=REFEREE in view.private,
         trust=list(filter(None, (dice_line(view.terms), host_line(view.terms, view.rules)))),
     )
+
+
+def _offers_to(view: State, power: str) -> list[OfferData]:
+    waiting = [d for d in view.deals(power) if d.status == "offered" and power not in d.consents]
+    if not waiting or view.public.ending:
+        return []
+    return [OfferData(live_row(view, d, power), *counter_form(d, power)) for d in waiting]
 
 
 def _own_power(view: State, own: Standing) -> OwnPower:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ledger.game.deals import DUE_STAGE
 from ledger.game.ruleset import Ruleset
 from ledger.util.phrases import counted, either
-from projections.deals.model import DealRow, Deals, Due, Word
+from projections.text.deals.model import DealRow, Deals, Due, Word
 from projections.text.grids import Block, Grid
 
 _TITLES = {

@@ -12,8 +12,8 @@ from ledger.service.reading.deals import deal_events
 from ledger.service.reading.moments import When
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
-from projections.deals.live import deal_row, dues, live_row
-from projections.deals.model import DealRow, Deals, Status, Word
+from projections.text.deals.live import deal_row, dues, live_row
+from projections.text.deals.model import DealRow, Deals, Status, Word
 from projections.text.sentences.deals import act_of
 from projections.text.sentences.words import Words
 

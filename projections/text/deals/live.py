@@ -12,7 +12,7 @@ from ledger.rules.deals.offers import offer_for
 from ledger.rules.deals.terms import order_of
 from ledger.rules.economy.trades import terms
 from ledger.rules.table import Lapse
-from projections.deals.model import DealRow, Due
+from projections.text.deals.model import DealRow, Due
 from projections.text.sentences.deals import terms_of
 from projections.text.sentences.words import Words
 
