@@ -10,7 +10,6 @@ from ledger.frontends.web import map_data
 from ledger.frontends.web.routes import absences, deals, newcomers, orders, teaching
 from ledger.frontends.web.routes.club import me, organiser
 from ledger.frontends.web.views import (
-    deals,
     explanation,
     lobby,
     master,

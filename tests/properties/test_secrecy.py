@@ -139,12 +139,12 @@ def play_a_turn(games):
     for power in games[0].state.waiting_for():
         packet, twin = (game.bot_packet(power) for game in games)
         assert packet == twin
-        # A search that runs through the whole deck would turn up the withheld cards.
-        packet = re.sub(r"(?m)^prospect .*", "", packet).strip() or "pass"
         if power == OTHERS[turn % len(OTHERS)]:
             probes = odd_lines(games[0].state, power, Random(turn), 25)
             packet = "\n".join(probes).replace(" ask", " default")
             assert receipt(games[0], power, packet) == receipt(games[1], power, packet)
+        # A search that runs through the whole deck would turn up the withheld cards.
+        packet = re.sub(r"(?m)^prospect .*", "", packet).strip() or "pass"
         for game in games:
             game.file(power, packet)
     for game in games:
