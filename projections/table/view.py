@@ -7,8 +7,8 @@ from typing import get_args
 
 from msgspec import Struct
 
-from ledger.engine.recording import standing
-from ledger.engine.recording.standing import Dues
+from ledger.engine.recording import progress
+from ledger.engine.recording.progress import Dues
 from ledger.game import events as ev
 from ledger.game.ruleset import STAGE_NAMES
 from ledger.game.state import REFEREE, State
@@ -88,7 +88,7 @@ def table_view(
         stage_name=STAGE_NAMES[stage],
         stage_is_open=bool(public.stage_seq),
         result=result(public.ending, state.rules).sentence if public.ending else "",
-        go=standing.whose_go(state),
+        go=progress.whose_go(state),
         prices=market_as_played(state).prices,
         powers=[_power(state, power, power in seen) for power in state.terms.players],
         lines=told,
@@ -102,10 +102,10 @@ def _power(state: State, power: str, is_seen: bool) -> PowerAtTable:
         state.rules.name(power),
         seat.playing,
         seat.bids,
-        standing.may_play(state, power),
-        standing.has_passed(state, power),
+        progress.may_play(state, power),
+        progress.has_passed(state, power),
         state.cash(power) if is_seen else None,
-        standing.dues(state, power) if is_seen and seat.playing else None,
+        progress.dues(state, power) if is_seen and seat.playing else None,
     )
 
 

@@ -42,6 +42,18 @@ def test_an_officer_is_known_where_he_appears_until_the_stage_ends(club):
     assert_sound(club, SECRETS)
 
 
+def test_an_antidote_may_first_be_seen_when_fortuna_strikes(ledger):
+    powers = {"ussr": {"cards": ["unseen weapons"]}}
+    start(ledger, position=SECRETS | {"expansions": "all", "powers": powers})
+    assert "Which Fortuna card" in refusal(ledger, "stage 3")
+    assert "can be struck" in refusal(ledger, "fortuna anthrax in Kola")
+    record(ledger, "fortuna anthrax in W. Canada; dice 3")
+    assert armies(ledger) == (6, 2)
+    record(ledger, "undo", "turn 2; cards anthrax, W. Canada; ussr antidote show")
+    assert armies(ledger) == (6, 5)
+    assert ledger.position("club")["powers"]["ussr"]["cards"] == ["anthrax antidote"]
+
+
 def test_an_officer_may_die_unseen(club, run):
     run("record", "club", "-", input="officer Orlov dead")
     run("db", "rebuild")

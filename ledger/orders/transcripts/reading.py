@@ -228,6 +228,11 @@ def _read_card(line: Cursor) -> str:
         if line.words[line.at : after] == spelt and line.words[after] != "antidote":
             line.at = after
             return card
+    start = line.at
+    with suppress(OrderError):  # An area's short name would fit its companies too.
+        if (area := line.area()) and line.peek() in (END, *_FILLERS):
+            return area
+    line.at = start
     hint = line.vocabulary.suggest(line.peek(), line.vocabulary.rules.fortuna.deck)
     try:
         return line.name(_DRAWN)

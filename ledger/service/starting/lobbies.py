@@ -17,7 +17,7 @@ from ledger.engine.draw import draw_seats
 from ledger.engine.new_game import BOT, GameSetup, validate_setup
 from ledger.engine.seating import checked_name
 from ledger.game.presets import CAMPAIGN, preset_named, with_postal_written_out
-from ledger.game.state import DEFAULT_ALLOWANCE, Pace
+from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.orders.words import printable
 from ledger.service import creation
 from ledger.service.access import links, seats
@@ -36,7 +36,7 @@ class LobbyTerms(Struct, frozen=True, kw_only=True):
     expansions: str = "all"
     turns: int = 12
     deadline: str = ""
-    pace: Pace = "turn"
+    pace: Literal["turn", "stage"] = "turn"
     dice: Literal["sealed", "beacon"] = "sealed"
     bots: str = "normal"
     host_plays: bool = False

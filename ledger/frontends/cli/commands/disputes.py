@@ -345,6 +345,8 @@ def rewind(
     outcome = rulings.rewind(ledger, game, to, reason, answers, reopen=reopen)
     step = "Earlier packets stand until replaced" if reopen else "Make any correction with `rule`"
     step += f". `supremacy advance {outcome.game}` plays the round."
+    if ledger.terms(outcome.game).pace == "action":
+        step = f"`supremacy record {outcome.game}` goes on from there."
     _print_ruling(ledger, outcome, step)
 
 

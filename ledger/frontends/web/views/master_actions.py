@@ -171,7 +171,7 @@ def _unseal(form: FormBuilder, viewer: Viewer, view: State) -> Command:
 
 
 def _actions(viewer: Viewer, view: State) -> Iterator[_Action]:
-    if not view.public.ending:
+    if not view.public.ending and view.terms.pace != "action":
         yield from _clock_actions(view)
         yield from _absence_actions(view)
     for each in ruling_forms(viewer, view):
