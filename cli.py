@@ -20,7 +20,7 @@ from ledger.frontends.cli.commands import (  # noqa: F401 (each adds its command
     web,
     whatif,
 )
-from ledger.frontends.cli.commands.players import absences  # noqa: F401
+from ledger.frontends.cli.commands.players import absences, notices  # noqa: F401
 from ledger.frontends.cli.table import commands  # noqa: F401
 
 # Sweeping every imported module for garbage at exit would take a fifth of a short command.

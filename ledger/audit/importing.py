@@ -92,8 +92,9 @@ def _restore(ledger: LedgerReader, game: str, export: Export) -> None:
         for name, value in secrets.others.items() if secrets else ():
             keep_secret(store, game, name, value)
         row = update(tables.games).filter_by(name=game)
+        told = {"mailed": header.events, "noticed": header.events}
         note, view = (None, None) if secrets else (header.checkpoint, header.view)
-        connection.execute(row.values(mailed=header.events, checkpoint=note, imported_view=view))
+        connection.execute(row.values(**told, checkpoint=note, imported_view=view))
         store.rebuild_snapshots(game)
         schedule.wake(store, game)
         listings.update(store, game, store.state(game), ledger.clock())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from math import ceil
 
 from ledger.game import events as ev
 from ledger.game.state import Cover, State
@@ -12,6 +11,7 @@ from ledger.util.deadlines import (
     next_deadline,
     parse_interval,
     spell_deadline,
+    zone_named,
     zone_of,
 )
 from ledger.util.errors import LedgerError
@@ -67,8 +67,9 @@ def beginning(
     awaited = earlier.awaited and cover != "bot"
     days, deadline = 0, earlier.deadline
     if cover == "wait" and state.terms.deadline:  # With no deadline, a game waits anyway.
-        days = ceil((until - at) / _DAY)
-        _check_days(state, power, at, days, days_left(state, power) + earlier.refund)
+        zone = zone_named(zone_of(state.terms.deadline))
+        days = max(1, (until.astimezone(zone).date() - at.astimezone(zone).date()).days)
+        _check_days(state, power, at.astimezone(zone), days, days_left(state, power) + earlier.refund)
     if cover == "wait" and _has_clock(state, at) and (awaited or _owes_orders(state, power)):
         needed = _deadline_after(state, until)
         if needed > datetime.fromisoformat(deadline or state.public.round.deadline):
@@ -137,7 +138,7 @@ def _check_seat(state: State, power: str, cover: Cover, by_game_master: bool) ->
 
 def _check_days(state: State, power: str, at: datetime, days: int, left: int) -> None:
     if days > left:
-        enough = f" That lasts until {_spelt_for_players(state, at + left * _DAY)}." * bool(left)
+        enough = f" That lasts until {at + left * _DAY:%a %d %b}." * bool(left)
         raise LedgerError(
             f"The game would wait {counted(days, 'day')}, and {state.rules.name(power)} has"
             f" {left} left of the allowance of {state.terms.allowance}.{enough} Let a bot or a"

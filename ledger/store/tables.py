@@ -57,6 +57,7 @@ games = Table(
     Column("secret", LargeBinary),
     Column("private_key", LargeBinary),
     Column("mailed", Integer, nullable=False, server_default="0"),  # The last event mailed about.
+    Column("noticed", Integer, nullable=False, server_default="0"),  # The same, for notices.
     Column("checkpoint", Text),  # The last signed note of a game imported without its key.
     Column("imported_view", Text),  # Whose export such a game came from.
     UniqueConstraint("folded", name="games_by_folded_name"),

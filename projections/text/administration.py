@@ -6,11 +6,13 @@ from ledger.engine.preview import StagePreview
 from ledger.engine.receipts import Receipt, Remark
 from ledger.engine.status import BeaconWait, Status
 from ledger.game.ruleset import STAGE_NAMES, Ruleset, money
-from ledger.game.state import REFEREE, Proposal
+from ledger.game.state import PUBLIC, REFEREE, Proposal
 from ledger.service.office.deliveries import Failure
+from ledger.service.office.notice_targets import ListedTarget
 from ledger.service.office.outbox import Queued
 from ledger.util.deadlines import spell_deadline, spell_instant
 from projections.panels.absences import choices_line, terms_of
+from projections.panels.notices import health
 from projections.panels.result import result
 from projections.text.grids import Block, Grid
 from projections.text.paragraphs import paragraph
@@ -199,6 +201,14 @@ def outbox_grid(unsent: Sequence[Queued]) -> Grid:
 def unreachable_grid(failures: Sequence[Failure]) -> Grid:
     rows = [[failure.power, failure.recipient, failure.reason] for failure in failures]
     return Grid("Mail does not reach", ["Power", "Address", "Why"], rows)
+
+
+def notices_grid(title: str, targets: Sequence[ListedTarget]) -> Grid:
+    whose = {PUBLIC: "the group", "": "the person"}
+    rows = [
+        [each.id, whose.get(each.role, each.role), each.label, health(each)] for each in targets
+    ]
+    return Grid(title, ["Id", "For", "URL", "State"], rows)
 
 
 def advance_blocks(before: Status, after: Status, rules: Ruleset) -> list[Block]:

@@ -8,7 +8,7 @@ from msgspec import inspect
 from ledger.engine import choices
 from ledger.frontends.web import map_data
 from ledger.frontends.web.routes import absences, deals, newcomers, orders, teaching
-from ledger.frontends.web.routes.club import me, organiser
+from ledger.frontends.web.routes.club import me, notices, organiser
 from ledger.frontends.web.views import (
     explanation,
     lobby,
@@ -44,6 +44,7 @@ SENT = (
     master.MasterData,
     newcomers.InvitationData,
     newcomers.RematchData,
+    notices.TargetData,
     orders.FormOnMap,
     orders.PreviewOnMap,
     orders.ReceiptAndDraft,

@@ -97,7 +97,7 @@ def test_an_unclear_day_is_never_guessed(written, cause):
 def test_the_game_waits_until_a_day_after_the_return(game):
     ledger = game.start()
     begun = go_away(ledger, USA, Plan("the 14th"))
-    assert (begun.days, game.status.deadline) == (13, "2026-11-15T23:59:00+00:00")
+    assert (begun.days, game.status.deadline) == (12, "2026-11-15T23:59:00+00:00")
     assert go_away(ledger, USA, Plan("14 Nov")).seq == game.status.events  # Nothing is added.
     file(ledger, "ussr", "pass")
     assert game.wait(days=12, hours=12) is None
@@ -116,9 +116,9 @@ def test_a_round_that_the_player_has_filed_for_is_played_and_the_next_waits(game
 
 def test_the_allowance_bounds_the_waiting_and_an_early_return_gives_days_back(game):
     ledger = game.start(allowance=10)
-    with pytest.raises(LedgerError, match="wait 13 days, and USA has 10 left"):
+    with pytest.raises(LedgerError, match="wait 12 days, and USA has 10 left"):
         go_away(ledger, USA, Plan("the 14th"))
-    set_allowance(ledger, "winter", 13)
+    set_allowance(ledger, "winter", 12)
     go_away(ledger, USA, Plan("the 14th"))
     game.wait(days=2)
     # The others keep a whole round, to the 7th at noon: 8 whole days sooner than it was.
@@ -239,3 +239,7 @@ def test_the_audit_works_each_absence_out_again(game, forged):
     begun = go_away(game.ledger, USA, Plan("the 14th"))
     with pytest.raises(Fault):
         AbsenceCheck().take(before, replace(begun, **forged))
+
+
+def test_the_default_allowance_covers_two_weeks(game):
+    assert go_away(game.start(), USA, Plan("for two weeks")).days == 14

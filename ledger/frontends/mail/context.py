@@ -71,6 +71,7 @@ class RunSummary(Struct):
     received: int = 0
     resolved: list[str] = []
     sent: int = 0
+    notices: int = 0
     notes: list[str] = []
     """What the game master would have been mailed, with an address in the settings."""
     faults: list[str] = []

@@ -29,7 +29,7 @@ from ledger.frontends.web.routes import (
     teaching,
     whatif,
 )
-from ledger.frontends.web.routes.club import me, organiser, records
+from ledger.frontends.web.routes.club import me, notices, organiser, records
 from ledger.frontends.web.routes.costly import ALREADY_COMPRESSED
 
 _ABOUT = (
@@ -44,6 +44,7 @@ def create_app(site: Site) -> ASGIApp:
         route_handlers=[
             *seat.ROUTES,
             *absences.ROUTES,
+            *notices.GAME_ROUTES,
             *orders.ROUTES,
             *talk.ROUTES,
             *deals.ROUTES,
@@ -63,6 +64,7 @@ def create_app(site: Site) -> ASGIApp:
     app = Litestar(
         route_handlers=[
             game_routes,
+            notices.PERSON_ROUTER,
             *lobbies.ROUTES,
             me.ROUTER,
             organiser.ROUTER,

@@ -14,6 +14,7 @@ import msgspec
 import uvicorn
 from litestar.types import ASGIApp
 
+from ledger.frontends.notices.sending import Notifier
 from ledger.frontends.opening import open_for_server
 from ledger.frontends.web.access import Site
 from ledger.frontends.web.app import create_app
@@ -28,7 +29,7 @@ from ledger.util.errors import LedgerError
 _PROCESSES = 2
 """Each for the page, the bots and the costly reads. One starts when it is first needed."""
 _NICEST = 19
-_TICK = 0.25
+_TICK, _NOTICE_TICK = 0.25, 1.0
 _WORKER_VARIABLE = "SUPREMACY_WORKER"
 _SHUTDOWN_SECONDS = 10
 _OPTIONS: dict[str, Any] = {
@@ -58,6 +59,7 @@ class Server:
         self.site, self._workers = _open_site(database, url, timing)
         self.scheduler = ServerScheduler(self.site.ledger, timing, only=only)
         self.site.arrivals = self.scheduler.arrivals
+        self._notifier = Notifier(self.site.ledger, timing)
 
     def run(self, listener: socket.socket, jobs: Sequence[Job] = (), processes: int = 1) -> None:
         """Until it is interrupted. With several processes, this one restarts any that dies."""
@@ -65,7 +67,8 @@ class Server:
         try:
             # Lost time is given back first, so that no request finds a deadline wrongly gone.
             _log_errors(scheduler.keep_time())
-            with _running([Job("Resolving rounds", self._tick, _TICK), *jobs]):
+            notices = Job("Sending notices", self._notify, _NOTICE_TICK)
+            with _running([Job("Resolving rounds", self._tick, _TICK), notices, *jobs]):
                 if processes == 1:
                     uvicorn.Server(uvicorn.Config(_prepared(site), **_OPTIONS)).run([listener])
                     return
@@ -81,6 +84,11 @@ class Server:
 
     def _tick(self) -> None:
         _log_errors(self.scheduler.run())
+
+    def _notify(self) -> None:
+        self._notifier.run()
+        for problem in self._notifier.problems():
+            logging.getLogger(__name__).warning("%s", problem)
 
 
 def _open_site(database: str, url: str, timing: Timing) -> tuple[Site, list[Workers[Any]]]:

@@ -12,7 +12,7 @@ from ledger.service.access import friends, links, seats
 from ledger.service.access.friends import Friend
 from ledger.service.access.identity import AsFriend, Identity
 from ledger.service.clock.return_dates import read_return
-from ledger.service.office import outbox
+from ledger.service.office import notice_targets, outbox
 from ledger.service.people import directory
 from ledger.service.reading.moments import find_player
 from ledger.service.transactions import LedgerWriter, Transaction
@@ -64,7 +64,7 @@ def go_away(
             raise LedgerError(f"A player may announce up to {MOST_ABSENCES} absences in a game.")
         begun = absences.beginning(state, power, at, until, plan.cover, by_game_master)
         if not (friend and present and friend.token == present.token):
-            dismiss_friend(transaction, power)
+            _dismiss_friend(transaction, power)
         if friend:
             friends.keep(transaction.store, transaction.game, power, friend)
         transaction.record(begun, RULE)
@@ -89,9 +89,15 @@ def hand_back(transaction: Transaction) -> None:
     state = transaction.state
     for power, until in _returns(state).items():
         if until <= transaction.now and state.public.ending:  # Nothing may follow the last event.
-            dismiss_friend(transaction, power)
+            _dismiss_friend(transaction, power)
         elif until <= transaction.now:
             _end(transaction, power, by_game_master=False)
+
+
+def vacate(transaction: Transaction, power: str) -> None:
+    """A player who leaves a seat for good takes their friend and their notices with them."""
+    _dismiss_friend(transaction, power)
+    notice_targets.remove_all(transaction.store, notice_targets.Owner(transaction.game, power))
 
 
 def next_return(state: State, now: datetime) -> datetime | None:
@@ -115,16 +121,17 @@ def _returns(state: State) -> dict[str, datetime]:
 def _end(transaction: Transaction, power: str, by_game_master: bool) -> ev.AbsenceEnded:
     at = _whole_seconds(transaction.now)
     ended = absences.ending(transaction.state, power, at, by_game_master)
-    dismiss_friend(transaction, power)
+    _dismiss_friend(transaction, power)
     transaction.record(ended, RULE)
     return ended
 
 
-def dismiss_friend(transaction: Transaction, power: str) -> None:
+def _dismiss_friend(transaction: Transaction, power: str) -> None:
     """Their link, key, name, letters and notices all go."""
     store, game = transaction.store, transaction.game
     friends.forget(store, game, power)
     outbox.redirect(store, game, friends.role(power), None)
+    notice_targets.remove_all(store, notice_targets.Owner(game, friends.role(power)))
 
 
 def _running(transaction: Transaction) -> State:

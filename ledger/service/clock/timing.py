@@ -97,13 +97,15 @@ def note_round_announced(transaction: Transaction, opened: int) -> None:
     transaction.memos(f"opened {opened}").note("", transaction.now)
 
 
-def take_due_reminders(transaction: Transaction, timing: Timing) -> list[str]:
-    """Whom to remind now: once for each deadline."""
+def take_due_reminders(
+    transaction: Transaction, timing: Timing, topic: str = "reminders"
+) -> list[str]:
+    """Whom to remind now: once for each deadline, under each topic."""
     state, now = transaction.state, transaction.now
     wait, reminder = state.public.round, _reminder_time(transaction, timing)
     if not reminder or now < reminder or rounds.deadline_passed(state, now):
         return []
-    reminded = transaction.memos(f"reminders {wait.seq}")
+    reminded = transaction.memos(f"{topic} {wait.seq}")
     return [p for p in missing(state) if reminded.note(f"{p} {wait.deadline}", now)]
 
 

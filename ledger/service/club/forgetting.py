@@ -5,6 +5,7 @@ from collections import defaultdict
 from sqlalchemy import Connection, Table, select
 
 from ledger.service.club import roster
+from ledger.service.office import notice_targets
 from ledger.service.people import directory
 from ledger.service.people.directory import Person
 from ledger.service.reading.queries import LedgerReader
@@ -28,6 +29,9 @@ def forget(ledger: LedgerReader, person: Person, *, by_organiser: bool) -> Perso
             with lobbies.editing(store, game) as lobby:
                 lobby.members = [each for each in lobby.members if each.person != person.id]
         _erase_addresses(connection, person)
+        notice_targets.remove_all(store, notice_targets.Owner(person=person.id))
+        for game, power in roster.seats_of(store, person):
+            notice_targets.remove_all(store, notice_targets.Owner(game, power))
         for column in directory.references():
             if column.table not in _RECORDS:
                 connection.execute(column.table.delete().where(column == person.id))

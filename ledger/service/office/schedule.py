@@ -8,8 +8,8 @@ from sqlalchemy import bindparam, func, select, union_all
 from ledger.store.office.schedule_tables import schedule
 from ledger.store.store import Store
 
-Worker = Literal["mail", "web", "letters"]
-"""The scheduler as `mail run` drives it, and as `serve` does; and what queues the mail."""
+Worker = Literal["mail", "web", "letters", "notices"]
+"""The scheduler as `mail run` drives it, and as `serve` does; and what queues mail or notices."""
 
 _WAKE = schedule.update().filter_by(game=bindparam("woken")).values(wake_at=0)
 _OWN = select(schedule.c.game).filter_by(worker=bindparam("worker"))

@@ -12,7 +12,9 @@ from sqlalchemy import select
 from ledger.engine.status import Status, status_of
 from ledger.game.events import DeadlineMoved, Event, GameCreated
 from ledger.game.state import PUBLIC, REFEREE, State, Terms
+from ledger.service.office import notice_targets
 from ledger.service.office.memos import Memos
+from ledger.service.office.notice_targets import ListedTarget
 from ledger.service.office.outbox import Queued, queued
 from ledger.service.reading import holds
 from ledger.service.reading.moments import When, find_viewer, seq_at
@@ -197,6 +199,13 @@ class LedgerReader:
             return waiting
         stuck = {mail.recipient: replace(mail, subject="") for mail in waiting if mail.error}
         return [stuck[recipient] for recipient in sorted(stuck)]
+
+    def notified(self, game: str) -> list[ListedTarget]:
+        """A host who plays is shown no rival's: when one last got a notice can betray press."""
+        found = notice_targets.in_game(self.store, game)
+        own = (PUBLIC, "master", host) if (host := self.terms(game).host) else ()
+        shown = [target for target in found if not own or target.role in own]
+        return notice_targets.listed(self.store, shown)
 
     def terms(self, game: str) -> Terms:
         if game not in self._terms:

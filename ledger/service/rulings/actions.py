@@ -56,7 +56,7 @@ def make_ruling(
         _enter_as_line(recorder, words)
         apply_ruling(recorder, words)
         if recorder.new_player:
-            absences.dismiss_friend(transaction, recorder.new_player[0])
+            absences.vacate(transaction, recorder.new_player[0])
             _seat_new_player(transaction, recorder.outcome, *recorder.new_player)
         if recorder.invited:
             invitations.invite(transaction.store, recorder.game, recorder.invited)

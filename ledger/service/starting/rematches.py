@@ -17,6 +17,7 @@ from ledger.game.state import State
 from ledger.service import creation
 from ledger.service.access import links, seats
 from ledger.service.access.identity import Identity
+from ledger.service.clock import absences
 from ledger.service.commands import Ledger
 from ledger.service.people import directory
 from ledger.service.rulings.players import RULE
@@ -101,6 +102,9 @@ def decline(ledger: Ledger, player: Identity) -> None:
                 " You can resign instead."
             )
         level = next(iter(transaction.state.bot_levels().values()), DEFAULT_LEVEL)
+        if transaction.state.public.seats[player.power].away:
+            absences.come_back(ledger, player)
+        absences.vacate(transaction, player.power)
         seats.hand_over(ledger.store, player.game, player.power, seats.Player(None))
         transaction.record(ev.SeatDeclined(player.power, True, level), RULE)
 

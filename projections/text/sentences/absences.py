@@ -26,6 +26,8 @@ def _absence_begun(e: ev.AbsenceBegun, w: Words) -> str:
 @sentence.register
 def _absence_ended(e: ev.AbsenceEnded, w: Words) -> str:
     name = w.name(e.power)
+    if e.cause:  # Only a ruling that replaces the player causes one.
+        return " ".join(filter(None, [f"{name} no longer counts as away.", *_effects(e, w)]))
     said = f"The game master ends {name}'s absence" if e.by_game_master else f"{name} is back"
     handed = f", and the {e.cover} hands the seat back" * (e.cover != "wait")
     return " ".join(filter(None, [f"{said}{handed}.", *_effects(e, w)]))

@@ -70,9 +70,10 @@ def _print_run(summary: RunSummary) -> None:
     _warn_of_mail(summary)
     if wants_json():
         print_json(summary)
-    elif summary.received or summary.resolved or summary.sent:
+    elif summary.received or summary.resolved or summary.sent or summary.notices:
         resolved = "".join(f" Resolved a round of {played}." for played in summary.resolved)
-        click.echo(f"Mail taken: {summary.received}.{resolved} Mail sent: {summary.sent}.")
+        notices = f" Notices sent: {summary.notices}." * bool(summary.notices)
+        click.echo(f"Mail taken: {summary.received}.{resolved} Mail sent: {summary.sent}.{notices}")
 
 
 def _move_deadline(game: str, move: Callable[[Ledger], Status]) -> None:
@@ -107,7 +108,7 @@ def mail() -> None:
 @settings_option
 @json_option
 def mail_run(once: bool, every: int) -> None:
-    """Take the mail, resolve the rounds that are due, and send what is queued.
+    """Take the mail, resolve the rounds that are due, and send letters and notices.
 
     It prints nothing when there was nothing to do. With --once, it exits 1 after any fault.
 
@@ -117,9 +118,17 @@ def mail_run(once: bool, every: int) -> None:
       supremacy mail run --every 300 --settings club.toml
     """
     from ledger.frontends.mail.runner import run_forever, run_once
+    from ledger.frontends.notices.sending import Notifier
 
     context = _open_context()
+    notifier = Notifier(context.ledger, context.timing)
     for summary in [run_once(context)] if once else run_forever(context, every):
+        with context.isolated(what="The notices were not sent"):
+            notifier.run()
+            if once:
+                notifier.finish()
+        summary.notes += notifier.problems()
+        summary.notices, notifier.sent = notifier.sent, 0
         _print_run(summary)
     raise SystemExit(1 if context.summary.faults else 0)
 

@@ -52,20 +52,33 @@ def status(game: str) -> None:
     from ledger.service.office.deliveries import failures_in
     from ledger.service.reading.disputes import hearings
     from projections.disputes.listing import current, disputes_grid
-    from projections.text.administration import outbox_grid, status_blocks, unreachable_grid
+    from projections.text.administration import (
+        notices_grid,
+        outbox_grid,
+        status_blocks,
+        unreachable_grid,
+    )
 
     ledger = open_reader()
     found, unsent = ledger.status(game), ledger.unsent_mail(game)
     unreachable = failures_in(ledger.store, found.game)
+    failing = [target for target in ledger.notified(found.game) if target.error]
     heard = hearings(ledger.store, found.game)
     if wants_json():
         disputes = [hearing._asdict() for hearing in heard]
         more = {"disputes": disputes, "unsent_mail": unsent, "unreachable": unreachable}
-        print_json(asdict(found) | more)
+        print_json(asdict(found) | more | {"failing_notices": failing})
     else:
         rules = ledger.state(game).rules
         blocks = [*status_blocks(found, rules), disputes_grid(current(heard), rules)]
-        print_blocks([*blocks, outbox_grid(unsent), unreachable_grid(unreachable)])
+        print_blocks(
+            [
+                *blocks,
+                outbox_grid(unsent),
+                unreachable_grid(unreachable),
+                notices_grid("Notices do not reach", failing),
+            ]
+        )
 
 
 @main.command()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ledger.engine.receipts import Receipt, Remark
 from ledger.frontends.mail.context import MailContext
 from ledger.frontends.mail.incoming.absences import change_absence
+from ledger.frontends.mail.incoming.notices import Urls, change_notices, take_urls
 from ledger.frontends.mail.parsing.packets import Packet
 from ledger.frontends.mail.parsing.requests import VOTES, Contents, Request, unpack
 from ledger.frontends.mail.parsing.wrapping import AmbiguousPacket
@@ -24,6 +25,7 @@ class Prepared(NamedTuple):
     contents: Contents
     checked: Submitted | None
     """The result of a `check`."""
+    urls: Urls
 
 
 def prepare(context: MailContext, player: Identity, packet: Packet, arrived: datetime) -> Prepared:
@@ -36,6 +38,7 @@ def prepare(context: MailContext, player: Identity, packet: Packet, arrived: dat
         contents, unreadable = unpack(packet, header, words, remove_keys), ""
     except AmbiguousPacket as error:
         contents, unreadable = Contents((header,)), remove_keys(str(error))
+    contents, urls = take_urls(contents)
     submission = Submission(
         channel="mail",
         power=player.power,
@@ -46,7 +49,7 @@ def prepare(context: MailContext, player: Identity, packet: Packet, arrived: dat
         unreadable=unreadable,
     )
     checked = ledger.submit(player.game, submission) if submission.check else None
-    return Prepared(submission, contents, checked)
+    return Prepared(submission, contents, checked, urls)
 
 
 def submit_packet(
@@ -66,6 +69,8 @@ def carry_out(context: MailContext, player: Identity, prepared: Prepared) -> tup
             return context.ledger.vote(player, request.event, agrees=request.word == "agree")
         if request.word in ("away", "back"):
             return change_absence(context, player, request, prepared.submission.arrived)
+        if request.word == "notify":
+            return change_notices(context, player, request, prepared.urls)
         return ""
 
     def attempt(request: Request) -> Request:

@@ -6,6 +6,7 @@ from ledger.engine.receipts import Receipt
 from ledger.frontends.mail.context import MailContext, short_hash
 from ledger.frontends.mail.letters.model import Notice, PublicReply, Recipient
 from ledger.frontends.mail.parsing.reading import Incoming, without_keys
+from ledger.frontends.mail.parsing.requests import without_url
 from ledger.service.access import seats
 from ledger.service.filing.submissions import refusal
 
@@ -36,7 +37,8 @@ def answer_requests(
     with context.store.writing(to.game):
         if context.may_tell(to.game, topic, digest, arrived, ANSWERS_AN_HOUR):
             letter = PublicReply(
-                title="The answer to your request", lines=tuple(map(remove_keys, lines))
+                title="The answer to your request",
+                lines=tuple(remove_keys(without_url(line)) for line in lines),
             )
             context.post(to, letter, answering=without_keys(message, remove_keys))
         elif context.memos(to.game, topic).recall(digest) is None:

@@ -143,6 +143,8 @@ class Answers:
     def _back(self, request: Request) -> list[Part]:
         return [request.outcome or "This was not done, since nothing was filed."]
 
+    _notify = _back
+
     def _away(self, request: Request) -> list[Part]:
         store, to = self._ledger.store, self._to
         friend = seats.friends_at(store, to.game, self._ledger.clock()).get(to.power)

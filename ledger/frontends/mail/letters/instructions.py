@@ -22,6 +22,7 @@ _REQUESTS = [
     ["why e812", "The reasons behind an event, or a figure: why POWER cash"],
     ["away until the 14th", "The game waits. Or add `, bot` or `, friend NAME ADDRESS`"],
     ["back", "End your absence early"],
+    ["notify URL, notify off", "Get notices on Discord, Telegram, ntfy and the like"],
     ["export", "The whole history, as far as you may see it"],
     ["dispute e812: TEXT", "Call on the game master. Every player can read it"],
     ["agree e812, object e812", "Vote on a proposal, in a game whose host plays"],

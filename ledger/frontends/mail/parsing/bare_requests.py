@@ -1,5 +1,6 @@
 """Requests such as `help` that are typed at the top of a mail, with no packet around them."""
 
+import re
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ledger.frontends.mail.parsing.requests import MOST_REQUESTS, read_request
 from ledger.orders.header import Header, looks_like_order
 
 _MOST_LINES = 2_000
+_WRAPPED_URL = re.compile(r"^(notify) ?\n(?=<?\w+://)", re.I | re.M)
 _ATTRIBUTION_ENDS = (":", "\uff1a")
 
 
@@ -31,7 +33,7 @@ def find_bare_requests(message: Incoming) -> BareRequests | None:
         return None
     texts = [body for body in message.bodies if body.kind in ("text", "flowed", "html")]
     texts.sort(key=lambda body: body.kind == "html")
-    lines = texts[0].text.split("\n")[:_MOST_LINES] if texts else []
+    lines = _WRAPPED_URL.sub(r"\1 ", texts[0].text).split("\n")[:_MOST_LINES] if texts else []
     typed = list(dropwhile(_is_preamble, _typed_lines(lines)))
     asked = list(takewhile(_is_request, typed))
     others = typed[len(asked) :]

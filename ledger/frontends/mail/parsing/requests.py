@@ -27,6 +27,8 @@ _FORMS = {
 }
 _DISPUTE = re.compile(r"dispute e?([0-9]{1,9}) ?: ?(.*)", re.I)
 _VOTE = re.compile(r"(?:i )?(agree|object)(?: to| with)?(?: proposal)? e?([0-9]{1,9})[.!]?", re.I)
+# A client may repeat a link in brackets. A Matrix room has a `#`, which is no comment here.
+_NOTIFY = re.compile(r"notify(?: (off|test|\[URL]|\S+://\S*)(?: [<(\[]\S+)?)?\.?", re.I)
 _TURN = re.compile(r"turn \w+ ?[:.]?", re.I)
 
 
@@ -65,6 +67,8 @@ def read_request(number: int, line: str) -> Request | None:
         found = _DISPUTE.fullmatch(whole)
         event, text = (int(found[1]), found[2]) if found else (0, "")
         return Request(number, "dispute", text[:MAX_LINE_LENGTH], event)
+    if found := _NOTIFY.fullmatch(whole):
+        return Request(number, "notify", found[1] or "")
     code = " ".join(code_of(line).split())
     if found := _VOTE.fullmatch(code.strip("`")):
         return Request(number, found[1].lower(), event=int(found[2]))
@@ -72,6 +76,12 @@ def read_request(number: int, line: str) -> Request | None:
         if found := form.fullmatch(code):
             return Request(number, word, (found[1] or "")[:MAX_LINE_LENGTH])
     return None
+
+
+def without_url(line: str) -> str:
+    """A URL for notices is a credential, so no letter repeats it and no queue holds it."""
+    request = read_request(0, line)
+    return "notify [URL]" if request and request.word == "notify" and "://" in line else line
 
 
 def unpack(packet: Packet, header: str, words: Vocabulary, clean: Callable[[str], str]) -> Contents:
@@ -83,7 +93,8 @@ def unpack(packet: Packet, header: str, words: Vocabulary, clean: Callable[[str]
         if request is None:
             return _is_order(line, words)
         # Anything may follow `odds` or `why`, so either would swallow a mistyped order under it.
-        return bool(request.event) if request.word == "dispute" else line in arrived
+        is_whole = line in arrived or (request.word == "notify" and "://" in request.text)
+        return bool(request.event) if request.word == "dispute" else is_whole
 
     mended = rejoin(replace(packet, outside=tuple(filter(_matters, packet.outside))), reads)
     lines = (header, *map(clean, mended.lines))

@@ -25,6 +25,7 @@ _FREE_TEXT = re.compile(rf"#|\b({_MESSAGES}|dispute)\b[^:#]{{0,160}}:", re.I)
 # What a client writes for bold, italics, underlining and code when it makes plain text of HTML.
 _EMPHASIS = re.compile(r"(?<![\w*_`/])[*_`/]{1,3}(?=[\w$])|(?<=[\w.,:])[*_`/]{1,3}(?![\w*_`/])")
 _EMPHASISED_LINE = re.compile(r"([*_`/]{1,3})(\w.*)\1")
+_NOTIFY = re.compile(r"notify\s+\S+://", re.I)
 _LINK_TARGET = re.compile(r" ?<(https?|mailto|tel|x-apple-data-detectors):[^<>]*>")
 _CODE_FENCE = re.compile(r"\s*```\w*\s*")
 _FIRST_WORD = re.compile(r"[\W\d]*([^\W\d]+)")
@@ -208,6 +209,8 @@ def _without_markup(line: str) -> str:
     """An order without emphasis, links or full-width forms. Press and comments stay as typed."""
     if emphasised := _EMPHASISED_LINE.fullmatch(line):
         line = emphasised[2]
+    if _NOTIFY.match(line):  # A URL has slashes and underscores of its own.
+        return line
     narrowed = narrow(line)
     free_text = _FREE_TEXT.search(narrowed)
     split = free_text.end() if free_text else len(line)

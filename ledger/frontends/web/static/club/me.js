@@ -7,6 +7,7 @@ import { request, signIn } from "../lib/http.js";
 import { pageOf } from "../lib/seats.js";
 import { Splash } from "../lobby/splash.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, Loading } from "../widgets/basics.js";
+import { NoticeUrls } from "../widgets/notices.js";
 import { DeclineButton } from "./decline.js";
 import { ClubLinks, deadlineOf, Lobbies, turnOf, usePagedList } from "./parts.js";
 
@@ -45,6 +46,9 @@ function MePage({ me }) {
     <${ClubLinks} links=${PERSON_LINKS} />
     ${data ? html`<${ErrorMessage} message=${error} /><${Games} list=${data} reload=${reload} />` : html`<${Loading} error=${error} />`}
     ${pager}
+    <h2>Notices</h2>
+    <p>Be told, for all your games, when it is your go or something waits for you.</p>
+    <${NoticeUrls} label="Send my notices to" address=${(/** @type {string} */ rest) => `/api/me/notices${rest}`} />
     <${Account} me=${me} />
   <//>`;
 }

@@ -7,6 +7,7 @@ import { html, useState, withValue } from "../components/view.js";
 import { useCommand, useData } from "../lib/hooks.js";
 import { forgetSeat, knownSeats, pageOf } from "../lib/seats.js";
 import { ConfirmButton, CopyableLink, ErrorMessage } from "../widgets/basics.js";
+import { NoticeUrls } from "../widgets/notices.js";
 import { setProgress } from "./guide/lessons.js";
 import { ownTerritories } from "./map-view.js";
 import { AwayDialog } from "./panels/absences.js";
@@ -56,6 +57,7 @@ function Menu({ onClose }) {
       <button type="button" class="button" onClick=${() => nav.showModal({ kind: "rules" })}>Rules and costs</button>
       ${session.isPlaying && html`<button type="button" class="button" onClick=${showGuide}>Start the guide</button>`}
       ${session.isPlaying && !seat.is_friend && html`<button type="button" class="button" onClick=${() => nav.showModal({ kind: "away" })}>Go away for a time</button>`}
+      ${api.role !== "public" && html`<button type="button" class="button" onClick=${() => nav.showModal({ kind: "notices" })}>Notices</button>`}
     </div>
     <${RecordLinks} />
     <${ClubMenu} api=${api} />
@@ -118,12 +120,29 @@ function AreaFinder({ onClose }) {
   <//>`;
 }
 
+/** @param {ModalProps} props */
+function Notices({ onClose }) {
+  const { api } = useSession();
+  /** @type {(route: string, label: string) => unknown} */
+  const urls = (route, label) =>
+    html`<${NoticeUrls} label=${label} address=${(/** @type {string} */ rest) => api.url(route + rest)} />`;
+  const forMaster = html`<h3>The group's channel</h3>
+    <p>It is told what is public: each turn, whom the game waits for, and the result.</p>
+    ${urls("channel", "Send the group's notices to")}
+    <h3>Your own</h3>`;
+  return html`<${Dialog} title="Notices" onClose=${onClose}>
+    ${api.role === "master" ? forMaster : html`<p>Be told when it is your go, when the deadline is near, and when press or a vote waits for you. A notice never holds a message's text.</p>`}
+    ${urls("notices", "Send my notices to")}
+  <//>`;
+}
+
 const MODALS = {
   away: AwayDialog,
   dispute: DisputeDialog,
   find: AreaFinder,
   key: MapKey,
   menu: Menu,
+  notices: Notices,
   odds: OddsDialog,
   powers: Powers,
   rules: RulesDialog,

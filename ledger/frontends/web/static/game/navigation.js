@@ -14,7 +14,7 @@ import { load, store } from "../lib/storage.js";
  *
  * @typedef {{ kind: "why", subject: string } | { kind: "dispute" | "whatif", event: number }
  *   | { kind: "odds", line: string, text?: string }
- *   | { kind: "away" | "menu" | "powers" | "key" | "find" | "rules" | "sandbox" }} Modal
+ *   | { kind: "away" | "notices" | "menu" | "powers" | "key" | "find" | "rules" | "sandbox" }} Modal
  *
  * What the open sheet or the chosen event shows on the map.
  * @typedef {object} Marks

@@ -63,7 +63,7 @@ export function OwnAbsence() {
   const away = seat.away.find(({ power }) => power === seat.me?.power);
   if (!away) return null;
   if (seat.is_friend) {
-    return html`<p class="message tip"><span><${WithCode} text=${`You are the friend. This seat's player is away ${away.text}. Your link ends when they are back.`} /></span></p>`;
+    return html`<p class="message tip"><span><${WithCode} text=${`${session.nameOf(away.power)} is away ${away.text}: you. Your link ends when they are back.`} /></span></p>`;
   }
   async function comeBack() {
     nav.toast((await api.delete("absence")).message);

@@ -1,0 +1,1 @@
+"""Short notices for chat and push services, which Apprise delivers."""
