@@ -69,7 +69,9 @@ def beginning(
     if cover == "wait" and state.terms.deadline:  # With no deadline, a game waits anyway.
         zone = zone_named(zone_of(state.terms.deadline))
         days = max(1, (until.astimezone(zone).date() - at.astimezone(zone).date()).days)
-        _check_days(state, power, at.astimezone(zone), days, days_left(state, power) + earlier.refund)
+        _check_days(
+            state, power, at.astimezone(zone), days, days_left(state, power) + earlier.refund
+        )
     if cover == "wait" and _has_clock(state, at) and (awaited or _owes_orders(state, power)):
         needed = _deadline_after(state, until)
         if needed > datetime.fromisoformat(deadline or state.public.round.deadline):

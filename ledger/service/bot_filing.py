@@ -50,7 +50,7 @@ class BotFiler(LedgerWriter):
         """
         has_bots = self.creation(game).bots or any(
             self.store.find(game, kind)
-            for kind in ("PlayerReplaced", "SeatDeclined", "AbsenceBegun", "Rewound")
+            for kind in ("PlayerReplaced", "SeatDeclined", "AbsenceBegun", "AbsencesKept")
         )
         if self.in_transaction or not has_bots:
             return 0

@@ -15,6 +15,7 @@ from ledger.game import events as ev
 from ledger.service.access.identity import Identity
 from ledger.service.clock import beacon_rounds
 from ledger.service.clock import relay as relay_module
+from ledger.service.clock.absences import Plan, go_away
 from ledger.service.clock.timing import Timing, next_check
 from ledger.service.rulings import fork, rewind, rule
 from tests.crypto.test_beacon import PUBLISHED
@@ -355,3 +356,11 @@ def test_the_delay_can_be_chosen_and_goes_only_with_beacon_dice(ledger, relay):
         start(ledger, dice="beacon", beacon=relay.url, beacon_delay="2s")
     start(ledger, dice="beacon", beacon=relay.url, beacon_delay="10m")
     assert play(ledger).beacon.due_at == "2020-01-01T01:10:00+00:00"
+
+
+def test_an_absence_leaves_a_locked_round_as_it_is_and_holds_the_next(locked):
+    assert not go_away(locked, Identity(GAME, "usa"), Plan("the 10th")).deadline
+    go_away(locked, Identity(GAME, "ussr"), Plan("the 10th", "bot"))
+    status = finish(locked)
+    assert (status.deadline, status.waiting_for) == ("2020-01-11T23:59:00+00:00", ["usa"])
+    assert audit_game(locked, GAME).verdict == "passed"

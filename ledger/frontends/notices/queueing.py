@@ -146,8 +146,7 @@ def _queue_prompts(transaction: Transaction, readers: Readers, prompt: Prompt) -
 
 
 def _prompt(state: State, target: Target, power: str, names: dict[str, str], is_near: bool) -> str:
-    away = state.absences().get(power)
-    if away and away.cover == "friend" and not friends.power_of(target.role):
+    if power in state.absences() and not friends.power_of(target.role):
         return ""
     reader = Reader(power, organises=target.role == links.MASTER)
     return wording.prompt(state, reader, names, is_near=is_near)

@@ -3,9 +3,9 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Collection, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 
@@ -29,8 +29,7 @@ _TICK = 0.02
 class Notifier:
     def __init__(self, ledger: LedgerWriter, rules: Timing) -> None:
         self._ledger, self._rules = ledger, rules
-        self._threads = ThreadPoolExecutor(_MOST_COURIERS)
-        self._under_way: list[Future[None]] = []
+        self._under_way: list[threading.Thread] = []
         self._failed: set[str] = set()
         self._problems: list[str] = []
         self.sent = 0
@@ -68,10 +67,7 @@ class Notifier:
     def _dispatch(self, only: Collection[str] = ()) -> bool:
         """Says whether anything is under way."""
         store, now = self._ledger.store, self._ledger.clock()
-        for work in [work for work in self._under_way if work.done()]:
-            self._under_way.remove(work)
-            if error := work.exception():
-                self._problems.append(f"Notices were not sent. {_explain(error)}")
+        self._under_way = [thread for thread in self._under_way if thread.is_alive()]
         if len(self._under_way) > _MOST_COURIERS - 2:
             return True
         due = [each for each in notice_outbox.due(store, now) if each not in self._failed]
@@ -79,8 +75,17 @@ class Notifier:
         parcels = notice_outbox.claim(store, due, now) if due else []
         for trusted in (False, True):
             if some := [parcel for parcel in parcels if parcel.target.trusted == trusted]:
-                self._under_way.append(self._threads.submit(self._send, some, trusted))
+                # A server that stops does not wait. The parcel's lease runs out, and it goes again.
+                thread = threading.Thread(target=self._try, args=(some, trusted), daemon=True)
+                thread.start()
+                self._under_way.append(thread)
         return bool(self._under_way)
+
+    def _try(self, parcels: list[Parcel], trusted: bool) -> None:
+        try:
+            self._send(parcels, trusted)
+        except Exception as error:
+            self._problems.append(f"Notices were not sent. {_explain(error)}")
 
     def _send(self, parcels: list[Parcel], trusted: bool) -> None:
         messages = [message for parcel in parcels if (message := self._write(parcel))]

@@ -1,16 +1,19 @@
 """Facts about a game that no event may hold. A full export carries them all."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from ledger.store.store import Store
 from ledger.store.tables import game_secrets
 
+_SECRETS = (
+    select(*game_secrets.c["name", "value"])
+    .filter_by(game=bindparam("game"))
+    .order_by(game_secrets.c.name)
+)
+
 
 def secrets_in(store: Store, game: str) -> dict[str, str]:
-    query = select(*game_secrets.c["name", "value"]).filter_by(game=game)
-    with store.reading() as connection:
-        rows = connection.execute(query.order_by(game_secrets.c.name))
-        return {row.name: row.value for row in rows}
+    return dict(map(tuple, store.rows(_SECRETS, game=game)))
 
 
 def keep_secret(store: Store, game: str, name: str, value: str) -> None:

@@ -177,6 +177,16 @@ def test_a_persons_url_serves_all_their_games_and_goes_when_they_are_forgotten(c
     assert channels.run().keys() == {"public", "master", "usa"}
 
 
+def test_a_notice_is_sent_again_on_each_database(empty_store, tmp_path, monkeypatch):
+    channels = Channels(Club(empty_store, tmp_path), monkeypatch)
+    with channels.ledger:
+        channels.dead = {"usa"}
+        channels.start()
+        channels.dead = set()
+        assert list(channels.run()) == ["usa"]
+        assert channels.run() == {}
+
+
 def test_a_dead_url_is_tried_less_and_less_and_then_given_up(channels, run):
     channels.start()
     channels.dead = {"usa"}
