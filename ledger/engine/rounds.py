@@ -217,10 +217,13 @@ def play_round(table: Table, first_stage: int, *, resuming: bool = False) -> Non
     if table.state.terms.pace == "action":
         play_lines(table, first_stage)
         return
-    stages = ALL_STAGES[first_stage - 1 :]
-    if table.state.terms.pace == "stage":
-        stages = tuple(stage for stage in stages if stage <= max(2, first_stage))
+    stages = stages_of_round(table.state.terms, first_stage)
     if first_stage:
         play_stages(table, stages, ends_turn=ALL_STAGES[-1] in stages, resuming=resuming)
     else:
         play_set_up(table)
+
+
+def stages_of_round(terms: Terms, first_stage: int) -> tuple[int, ...]:
+    last = max(2, first_stage) if terms.pace == "stage" else ALL_STAGES[-1]
+    return ALL_STAGES[max(0, first_stage - 1) : last]

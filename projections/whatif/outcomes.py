@@ -20,6 +20,8 @@ _PARTICIPLES = {
     "wins": "won",
     "loses": "lost",
     "stays": "stayed",
+    "breaks": "broken",
+    "defaults": "defaulted",
 }
 _STATES = {
     ("winner", "wins"): ("wins", ""),
@@ -33,6 +35,10 @@ _STATES = {
     ("officer", "captured"): ("is", "a prisoner"),
     ("officer", "active"): ("is", "alive and free"),
     ("officer", ""): ("is", "without a commission"),
+    ("breach", "yes"): ("breaks", "a pact"),
+    ("breach", ""): ("breaks", "no pact"),
+    ("default", "yes"): ("defaults", "on a deal"),
+    ("default", ""): ("defaults", "on no deal"),
 }
 
 
@@ -74,7 +80,10 @@ class SpreadView(Struct, frozen=True):
 
 
 def _share_clause(share: Share, words: Words) -> Clause:
-    kind, subject, _ = share.topic
+    kind, subject, partner = share.topic
+    if kind in ("pact", "secret pact"):
+        pact = f"{'a' if share.value else 'no'} {kind} with {words.name(partner)}"
+        return Clause(words.name(subject), "has", pact)
     if kind == "holder":
         return Clause(words.name(share.value) or "nobody", "holds", subject)
     return Clause(words.name(subject), *_STATES[kind, share.value])

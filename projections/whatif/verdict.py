@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ledger.engine.rounds import stages_of_round
 from ledger.engine.whatif.spread import Spread, facts_of
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
@@ -11,7 +13,9 @@ from ledger.game.rulebook import changed_settings
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import PUBLIC, REFEREE, State
 from ledger.rules.turn import ALL_STAGES
+from ledger.service.whatif.questions import stages_named
 from ledger.service.whatif.replays import WhatIf
+from ledger.util.errors import LedgerError
 from ledger.util.forms import capitalised
 from ledger.util.phrases import counted, listed
 from projections.spelling import proper
@@ -30,6 +34,8 @@ _NO_DIFFERENCE = "It would have made no difference"
 class Verdict(Struct, kw_only=True):
     game: str
     turn: int
+    stages: tuple[int, ...]
+    """Those that are played again, if the game stops between stages."""
     asked: list[str]
     verdict: str
     parting: Parting | None
@@ -56,7 +62,7 @@ def verdict_of(found: WhatIf, viewer: str = REFEREE) -> Verdict:
     spread = found.spread or Spread(facts_of(actual))
     if not spread.runs:
         spread.add(facts_of(other))
-    shares = spread.shares()
+    shares = [s for s in spread.shares() if viewer == REFEREE or not s.topic.is_secret]
     ranges = [r for r in spread.ranges() if viewer == REFEREE or not r.topic.is_secret]
     touched = touched_by(run, recorded.play, rules) if fresh else set()
     if found.spread:
@@ -73,9 +79,12 @@ def verdict_of(found: WhatIf, viewer: str = REFEREE) -> Verdict:
         and all(s.topic.kind != "winner" for s in shares)
     ):
         sentence = f"{sentence[:-1]}; {words.names(ending.winners)} would still have won."
+    start = recorded.start
+    stages = stages_of_round(start.terms, start.public.round.first_stage)
     return Verdict(
         game=found.game,
-        turn=recorded.start.public.turn,
+        turn=start.public.turn,
+        stages=stages * (start.terms.pace == "stage"),
         asked=list(_asked(found, viewer, words)),
         verdict=sentence,
         parting=parting(real, events, rules, other.rules),
@@ -123,8 +132,11 @@ def _never_happened(event: ev.Event, words: Words) -> str:
 
 def _asked(found: WhatIf, viewer: str, words: Words) -> Iterator[str]:
     changes, recorded = found.changes, found.recorded
-    for power in changes.packets:
-        yield f"{words.name(power)} files other orders"
+    for power, draft in changes.packets.items():
+        if draft.lines is not None or viewer != REFEREE:
+            yield f"{words.name(power)} files other orders"
+        for reply in draft.replies if viewer == REFEREE else ():
+            yield f"{words.name(power)} has {reply.answer} e{reply.deal}"
     for question in recorded.questions():
         if question.seq in changes.answers:
             yield f"{words.name(question.power)} gives another answer to e{question.seq}"
@@ -149,6 +161,16 @@ def _notes(found: WhatIf, words: Words) -> Iterator[str]:
     asked = (f"{words.name(each.power)}'s choice of `{each.kind}`" for each in found.run.defaulted)
     if defaulted := list(dict.fromkeys(asked)):
         yield f"The default is taken for {listed(defaulted)}, which the game never asked for."
+    start = found.recorded.start
+    for power, draft in found.changes.packets.items():
+        answered = {reply.deal for reply in draft.replies}
+        for deal in start.deals(power):
+            is_accepted = deal.status == "offered" and deal.is_binding and deal.partner == power
+            if is_accepted and deal.seq not in answered:
+                yield (
+                    f"{words.name(power)} had accepted e{deal.seq}, which is no part of a packet."
+                    f" To undo that, write `decline e{deal.seq}`."
+                )
     if found.recorded.open_question:
         yield "The round has not been played to its end, so this goes only as far as it has got."
     if found.runs > 1 and not found.spread:
@@ -168,7 +190,8 @@ def verdict_blocks(found: Verdict, rules: Ruleset, kept: str = "") -> list[Block
     for change, row in zip(found.changes, (row for g in grids for row in g.rows), strict=True):
         row[0] += " *" * (change.path in found.rests_on_fresh_dice)
     asked = listed(found.asked, "nothing is changed")
-    played = f"Turn {found.turn}" if found.turn else "The set-up"
+    part = f", in {stages_named(found.stages)} alone," if found.stages else ""
+    played = f"Turn {found.turn}{part}" if found.turn else "The set-up"
     return [
         *blocks,
         *grids,
@@ -188,6 +211,15 @@ def _fresh_note(found: Verdict) -> Iterator[str]:
 def attachment(found: WhatIf) -> ev.WhatIfAttached:
     """The verdict as everyone may read it."""
     verdict = verdict_of(found, REFEREE if found.is_over else PUBLIC)
+    position = found.run.state.public
+    if position.ending and not found.is_over:
+        # The scores of an ending come from every power's secrets.
+        if position.ending.how == "detente":
+            raise LedgerError(
+                "It would have ended by Détente, and naming the winner would show who is richest."
+                " It can be attached once the game is over."
+            )
+        position = replace(position, ending=replace(position.ending, worth={}))
     return ev.WhatIfAttached(
-        0, found.recorded.last, tuple(verdict.asked), verdict.verdict, found.run.state.public
+        0, found.recorded.last, tuple(verdict.asked), verdict.verdict, position
     )

@@ -175,3 +175,11 @@ def test_the_audit_takes_nothing_else_after_the_end(ledger, appeal, forged, prob
             recorder.cause = recorder.emit(event, name).seq
         transaction.append(recorder.events, recorder.state)
     assert problem in audit_game(ledger, "winter").finding.problem
+
+
+def test_a_negative_worth_needs_no_quotes_and_a_misspelt_option_is_still_caught(ledger, run):
+    finish(ledger)
+    ruling = ("rule", "winter", "result", "worth", "ussr", "-500", "--yes")
+    assert "--reason" in run(*ruling, "--reasn", "Debts", status=2).stderr.partition("--reasn")[2]
+    run(*ruling, "--reason", "Debts")
+    assert ledger.status("winter").ending.worth["ussr"] == -500

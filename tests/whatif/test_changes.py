@@ -48,6 +48,48 @@ def test_a_changed_packet_keeps_the_dice_of_the_orders_that_it_still_has(fought)
     assert found.run.state.pieces("Western Canada", "ussr") == {"army": 2}
 
 
+def attacks(events, power):
+    """The dice of each of a power's attacks, by its units and whether it is a counterattack."""
+    declared = {e.seq: e for e in events if isinstance(e, ev.AttackDeclared) and e.power == power}
+    return {
+        (attack.units["army"], attack.counterattack): (roll.dice, roll.number)
+        for roll in events
+        if isinstance(roll, ev.DiceRolled) and (attack := declared.get(roll.cause))
+        if roll.roller == power
+    }
+
+
+def test_an_order_keeps_its_dice_when_a_like_one_before_it_comes_or_goes(ledger):
+    forces = {"Scandinavia": {"usa": {"armies": 30}}, "Russia": {"ussr": {"armies": 30}}}
+    start(ledger, position=FRONTS | {"forces": forces})
+    first, second, new = (f"{RUSSIA} with {count} armies" for count in (5, 6, 7))
+    own = "sell 1 oil\nattack Iran from Russia\nattack Scandinavia from Russia with 4 armies"
+    play(ledger, f"{first}\n{second}", f"standing counterattack\n{own}")
+    ours, theirs = (attacks(list(ledger.history("winter")), power) for power in ("usa", "ussr"))
+    assert any(is_counter for _, is_counter in theirs)
+
+    def replayed(power, *lines):
+        return attacks(ask(ledger, orders={"usa": "\n".join(lines)}).run.events, power)
+
+    assert replayed("usa", second) == {(6, False): ours[6, False]}
+    assert replayed("usa", new, first, second).items() > ours.items()
+    assert replayed("usa", new, second) == {(7, False): ours[5, False], (6, False): ours[6, False]}
+    assert replayed("ussr", "pass") == {(4, False): theirs[4, False]}
+
+
+def test_at_the_stage_pace_a_change_must_fall_in_the_round_that_is_named(ledger):
+    start(ledger, position=FRONTS, pace="stage")
+    play(ledger, f"sell 1 oil\n{CANADA}")
+    while ledger.status("winter").turn == 2:
+        ledger.advance("winter", force=True)
+    for asked in ({"orders": {"usa": f"sell 1 oil\n{RUSSIA}"}}, {"first": ["usa:4"]}):
+        with pytest.raises(LedgerError, match=r"only Stages 1 and 2, .* such as 2\.4"):
+            ask(ledger, **asked)
+    # The sale has been played already, and does not lapse for being late.
+    found = verdict(ledger, at="2.4", orders={"usa": f"sell 1 oil\n{CANADA}"})
+    assert (found.stages, found.parting) == ((4,), None)
+
+
 def test_whoever_goes_first_gets_the_opening_price(fought):
     for first in ("usa", "ussr"):
         sales = [
@@ -191,6 +233,22 @@ def test_an_attached_verdict_shows_only_what_is_public_and_outlives_a_rewind(led
     export_game(ledger, "winter", tmp_path / "ussr.jsonl", "ussr")
     assert "borrow" not in (tmp_path / "ussr.jsonl").read_text(encoding="utf-8")
     assert audit_file(tmp_path / "ussr.jsonl").verdict == "passed"
+
+
+def test_an_ending_that_never_came_does_not_publish_the_scores(winter):
+    play(winter)
+    with pytest.raises(LedgerError, match="would show who is richest"):
+        attachment(ask(winter, orders=dict.fromkeys(("usa", "ussr"), "vote detente")))
+    forces = {"Scandinavia": {"usa": {"armies": 9}}}
+    control = dict.fromkeys(winter.state("winter").rules.board.homes("ussr"), "usa")
+    start(
+        winter,
+        "last",
+        position=FRONTS | {"forces": forces, "control": control | {"Russia": "ussr"}},
+    )
+    play(winter, game="last")
+    ending = attachment(ask(winter, game="last", orders={"usa": RUSSIA})).position.ending
+    assert (ending.winners, ending.worth) == (("usa",), {})
 
 
 def test_a_verdict_can_be_attached_to_the_ruling_on_an_appeal(ledger, run):

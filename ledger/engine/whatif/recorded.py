@@ -1,18 +1,21 @@
 """A round as it was played: its dice, cards and answers, each filed under what it was for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.game import events as ev
 from ledger.game.state import State
+from ledger.rules.deals.terms import key_of
 
 Occasion = tuple[object, ...]
-"""What a roll, a draw or an answer was for. It holds no event's number, and no commitment."""
+"""What a roll, a draw, an answer or an offer was for. It is the same in every playing."""
+Order = tuple[str, str]
+"""A power, and the text of one of its lines."""
 
 
 class Entry(NamedTuple):
-    """One roll, draw or answer."""
+    """One roll, draw, answer or offer."""
 
     event: ev.Event
     waited: tuple[ev.Event, ...]
@@ -24,19 +27,45 @@ class Entry(NamedTuple):
         return next((event.value for event in filed), None)
 
 
-class Occasions:
-    """Names each roll by its action, so that it is known again where other orders have changed."""
+class Action(NamedTuple):
+    """An attack, a launch, a mission or a search, as it is known in another playing."""
 
-    def __init__(self) -> None:
-        self._actions: dict[int, Occasion] = {}
+    what: tuple[object, ...]
+    order: Order
+    """Its own, or the one that provoked it."""
 
-    def note(self, event: ev.Event) -> None:
-        if event.heads_step and not event.has(ev.Trait.BROAD_CAUSE):
-            where = (getattr(event, name, "") for name in ("origin", "area", "suit"))
-            self._actions[event.seq] = (event.step, *where)
 
-    def of(self, stage: int, cause: int, who: str, purpose: str) -> Occasion:
-        return stage, self._actions.get(cause), who, purpose
+class Actions:
+    """Follows a playing's events, and finds the recorded action that each action stands for."""
+
+    def __init__(self, changed: Collection[Order] = ()) -> None:
+        """`changed` are the recorded orders that this playing lacks."""
+        self._changed = changed
+        self._orders: dict[int, Order] = {}
+        self._recorded_as: dict[int, int] = {}
+        self._taken: set[int] = set()
+
+    def note(self, event: ev.Event) -> Action | None:
+        if isinstance(event, ev.OrderBegun):
+            self._orders[event.seq] = event.power, event.text
+        if not event.heads_step or event.has(ev.Trait.BROAD_CAUSE):
+            return None
+        order = self._orders[event.seq] = self._orders.get(event.cause, ("", ""))
+        is_reply = getattr(event, "power", "") != order[0]
+        marks = (getattr(event, name, "") for name in ("origin", "area", "suit", "mode", "purpose"))
+        self._recorded_as[event.seq] = event.seq
+        return Action((event.step, is_reply, *marks), order)
+
+    def match(self, seq: int, action: Action, alike: Sequence[tuple[int, Order]]) -> None:
+        """With the next of the same order, or else of an order that has been changed."""
+        free = [(past, order) for past, order in alike if past not in self._taken]
+        same = [past for past, order in free if order == action.order]
+        found = same or [past for past, order in free if order in self._changed]
+        self._recorded_as[seq] = found[0] if found else 0
+        self._taken.update(found[:1])
+
+    def occasion(self, stage: int, cause: int, who: str, purpose: str) -> Occasion:
+        return stage, self._recorded_as.get(cause), who, purpose
 
 
 class RecordedRound:
@@ -60,7 +89,9 @@ class RecordedRound:
         """The last event of play."""
         self.lines: list[Entry] = []
         """Those after the first, each with the rulings that came before it."""
-        self._occasions = Occasions()
+        self.actions: dict[tuple[object, ...], list[tuple[int, Order]]] = defaultdict(list)
+        """Those that are alike, each with its number and its order."""
+        self._actions = Actions()
         self._waited: list[ev.Event] = []
         for event in stream:
             if self.open_question:
@@ -87,12 +118,15 @@ class RecordedRound:
             self._waited.append(event)
             return
         self.play.append(event)
-        self._occasions.note(event)
-        if isinstance(event, ev.DiceRolled):
-            occasion = self._occasions.of(event.stage, event.cause, event.roller, event.purpose)
+        if action := self._actions.note(event):
+            self.actions[action.what].append((event.seq, action.order))
+        elif isinstance(event, ev.OfferMade):
+            self._file(offer_occasion(event.stage, event), event)
+        elif isinstance(event, ev.DiceRolled):
+            occasion = self._actions.occasion(event.stage, event.cause, event.roller, event.purpose)
             self._file(occasion, event)
         elif isinstance(event, ev.CardDrawn):
-            occasion = self._occasions.of(event.stage, event.cause, event.drawer, event.deck)
+            occasion = self._actions.occasion(event.stage, event.cause, event.drawer, event.deck)
             self._file(occasion, event)
 
     def _wait(self, question: ev.QuestionAsked, event: ev.Event) -> None:
@@ -130,3 +164,7 @@ class RecordedRound:
 
 def question_occasion(stage: int, who: str, kind: str, area: str) -> Occasion:
     return stage, "question", who, kind, area
+
+
+def offer_occasion(stage: int, made: ev.OfferMade) -> Occasion:
+    return stage, "offer", made.power, key_of(made.offer, made.power)

@@ -10,18 +10,20 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from ledger.engine.rounds import play_round
+from ledger.engine.whatif.packets import Draft, rewrite_packets
 from ledger.engine.whatif.recorded import (
+    Actions,
     Entry,
     Occasion,
-    Occasions,
     RecordedRound,
+    offer_occasion,
     question_occasion,
 )
 from ledger.game import events as ev
 from ledger.game.accounts import BANK
 from ledger.game.evolve import evolve
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import Line, Packet, State
+from ledger.game.state import State
 from ledger.rules.table import Pick, Roll, Stopped, Table
 
 E = TypeVar("E", bound=ev.Event)
@@ -31,7 +33,7 @@ _FRESH: ev.Source = "given"
 
 @dataclass(frozen=True)
 class Changes:
-    packets: Mapping[str, tuple[Line, ...]] = field(default_factory=dict)
+    packets: Mapping[str, Draft] = field(default_factory=dict)
     goes_first: Mapping[int, str] = field(default_factory=dict)
     """By stage."""
     dice: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
@@ -70,6 +72,11 @@ class Replay:
     def __init__(self, recorded: RecordedRound, changes: Changes, *, repeats: bool = False) -> None:
         """Plays the round once. Only with `repeats` can it be played `again`."""
         self.recorded, self.changes = recorded, changes
+        self.changed_orders = {
+            (power, text)
+            for power, draft in changes.packets.items()
+            for text in draft.drops(recorded.start, power)
+        }
         table = _ReplayTable(self, _changed_start(recorded, changes), 0, keeps_stages=repeats)
         self.first = table.play(recorded.start.public.round.first_stage)
         self._shared = table.last_shared_stage
@@ -87,11 +94,12 @@ class Replay:
 def _changed_start(recorded: RecordedRound, changes: Changes) -> State:
     state, closed = recorded.start.copy(), recorded.closed
     state.rules = changes.rules or state.rules
-    for power, lines in changes.packets.items():
-        state.private[power].packets[state.public.turn] = Packet(state.seq, lines)
+    rewrite_packets(state, changes.packets)
+    filed = [power for power, draft in changes.packets.items() if draft.lines is not None]
+    for power in filed:
         seat = state.public.seats[power]
         seat.resigned, seat.misses = False, 0
-    missed = tuple(power for power in closed.missed if power not in changes.packets)
+    missed = tuple(power for power in closed.missed if power not in filed)
     evolve(state, replace(closed, missed=missed))
     return state
 
@@ -109,7 +117,7 @@ class _ReplayTable(Table):
         self.last_shared_stage: tuple[int, State] | None = None
         """The last stage to open before any fresh die, and the state just before it."""
         self._keeps_stages = keeps_stages
-        self._occasions = Occasions()
+        self._actions = Actions(replay.changed_orders)
         self._lines = iter(self._round.lines)
         self._used: Counter[Occasion] = Counter()
         self._defaulted: list[ev.QuestionAsked] = []
@@ -126,9 +134,15 @@ class _ReplayTable(Table):
     def emit(self, event: E, rule: str = "") -> E:
         if isinstance(event, ev.StageOpened) and self._keeps_stages:
             self.last_shared_stage = self.stage, self.state.copy()
+        elif isinstance(event, ev.OfferMade) and (
+            entry := self._next(offer_occasion(self.stage, event))
+        ):
+            # It keeps its number, by which later lines and the position name it.
+            assert isinstance(entry.event, ev.OfferMade)
+            event = replace(event, offer=replace(event.offer, seq=entry.event.offer.seq))
         event = super().emit(event, rule)
-        if event.heads_step:
-            self._occasions.note(event)
+        if action := self._actions.note(event):
+            self._actions.match(event.seq, action, self._round.actions.get(action.what, ()))
         elif isinstance(event, ev.StageClosed) and self._question_open_by_now:
             raise Stopped("")
         return event
@@ -143,7 +157,7 @@ class _ReplayTable(Table):
         return entry.event.text
 
     def _throw(self, roller: str, count: int, purpose: str, hidden: bool) -> Roll:
-        entry = self._next(self._occasions.of(self.stage, self.cause, roller, purpose))
+        entry = self._next(self._actions.occasion(self.stage, self.cause, roller, purpose))
         if entry is None:
             self._stop_if_asked(roller, "dice")
             return self._fresh_dice(count)
@@ -166,7 +180,7 @@ class _ReplayTable(Table):
         names: Iterable[str],
         hoped: Collection[str],
     ) -> Pick | None:
-        entry = self._next(self._occasions.of(self.stage, self.cause, drawer, deck))
+        entry = self._next(self._actions.occasion(self.stage, self.cause, drawer, deck))
         if entry is None:
             self._stop_if_asked(drawer, "card")
         elif isinstance(past := entry.event, ev.CardDrawn) and past.card in cards:

@@ -14,8 +14,9 @@ MOST_EVENTS = 3_000_000
 _TAIL = 0.05
 
 Kind = Literal[
-    "winner", "out", "cloud", "holder", "officer", "lapse", "worth", "cash", "price", "units"
-]
+    "winner", "out", "cloud", "holder", "officer", "breach", "default", "pact", "secret pact",
+    "lapse", "worth", "cash", "price", "units",
+]  # fmt: skip
 _AMOUNTS: tuple[Kind, ...] = ("worth", "cash", "price", "units")
 
 
@@ -24,7 +25,7 @@ class Topic(NamedTuple):
     subject: str
     """A power, an area, an officer or a resource."""
     detail: str = ""
-    """Whose units; or which of a power's order lines."""
+    """Whose units, the other party to a pact, or which of a power's order lines."""
 
     @property
     def is_amount(self) -> bool:
@@ -32,7 +33,7 @@ class Topic(NamedTuple):
 
     @property
     def is_secret(self) -> bool:
-        return self.kind in ("worth", "cash")
+        return self.kind in ("secret pact", "worth", "cash")
 
 
 Value = str | int
@@ -62,10 +63,22 @@ def facts_of(view: State) -> Facts:
         if power in view.private and public.market:
             facts[Topic("worth", power)] = worth(view, power)
             facts[Topic("cash", power)] = view.cash(power)
+    facts |= dict.fromkeys(_dealings(view), "yes")
     facts |= {Topic("price", resource): view.price(resource) for resource in public.market}
     for power in public.ending.winners if public.ending else ():
         facts[Topic("winner", power)] = "wins"
     return facts
+
+
+def _dealings(view: State) -> Iterator[Topic]:
+    for power, seat in view.public.seats.items():
+        if view.public.turn in seat.breaches:
+            yield Topic("breach", power)
+        if view.public.turn in seat.defaults:
+            yield Topic("default", power)
+    for deal in view.deals():
+        if deal.kind == "pact" and deal.status == "open":
+            yield Topic("secret pact" if deal.secret else "pact", *sorted(deal.parties))
 
 
 class Share(NamedTuple):

@@ -1,5 +1,7 @@
 """The two ways to keep a what-if: as a fork, and as a verdict beside a dispute or a ruling."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from ledger.game import events as ev
@@ -17,6 +19,7 @@ from ledger.util.errors import LedgerError
 RULE = "dispute.what-if"
 MOST_ATTACHED = 5
 """To one dispute or ruling."""
+_SUBSTANCE = attrgetter("last", "asked", "verdict", "position")
 
 
 def save(ledger: BotFiler, found: WhatIf, name: str) -> Fork:
@@ -45,7 +48,7 @@ def attach(
         verdict = replace(verdict, to=target.seq)
         earlier = [event for event in _attached(store, game) if event.to == target.seq]
         for event in earlier:
-            if (event.asked, event.verdict) == (verdict.asked, verdict.verdict):
+            if _SUBSTANCE(event) == _SUBSTANCE(verdict):
                 return event
         if len(earlier) >= MOST_ATTACHED:
             raise LedgerError(f"e{target.seq} has {MOST_ATTACHED} what-ifs, which is the limit.")

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec import Struct
 
 from ledger.engine.filing import answers_in, read_answer
+from ledger.engine.rounds import stages_of_round
+from ledger.engine.whatif.packets import Draft, draft_of
 from ledger.engine.whatif.recorded import RecordedRound
 from ledger.engine.whatif.replay import Changes
 from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import Line, Question, State
-from ledger.orders import OrderError, Reading, read_packet, split_header, vocabulary
-from ledger.orders.forms import Reply
+from ledger.game.state import Question, State
+from ledger.orders import OrderError, Reading, parse_order, read_packet, split_header, vocabulary
+from ledger.orders.forms import Answer
 from ledger.orders.verbs.general import EMPTY_PACKET
+from ledger.rules.stages import stage_of
 from ledger.rules.turn import ALL_STAGES
 from ledger.service.reading.moments import find_player
 from ledger.service.rulings.amendments import change_rules
@@ -49,18 +53,41 @@ def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
         )
     rules = _amended(start, asked.settings) if asked.settings else None
     state = State(start.seq, start.terms, rules or start.rules, start.public, start.private)
-    packets: dict[str, tuple[Line, ...]] = {}
+    packets: dict[str, Draft] = {}
     answers: dict[int, str] = {}
     for power, reading in read_packets(state, asked.orders).items():
         answers |= _answers(recorded, power, reading)
-        if start.public.turn in reading.turns:
-            packets[power] = lines_of(reading, start.public.turn)
-        elif not answers_in(reading):
-            name, turn = start.rules.name(power), start.public.turn
-            raise LedgerError(f"{name}'s packet has no orders for turn {turn}, not even 'pass'.")
+        if not all(isinstance(line.order, Answer) for line in reading.lines):
+            packets[power] = read_draft(state, power, reading)
     goes_first = {stage: power for text in asked.first for stage, power in _first(start, text)}
     dice = dict(_dice(recorded, text) for text in asked.dice)
-    return Changes(packets, goes_first, dice, answers, rules)
+    changes = Changes(packets, goes_first, dice, answers, rules)
+    _check_stages(state, changes)
+    return changes
+
+
+def _check_stages(start: State, changes: Changes) -> None:
+    """At the stage pace, changes for other stages alone would seem to make no difference."""
+    played = stages_of_round(start.terms, start.public.round.first_stage)
+    if changes.dice or changes.answers or changes.rules or start.terms.pace != "stage":
+        return
+    words, stages = vocabulary(start), list[int | None](changes.goes_first)
+    for power, draft in changes.packets.items():
+        stages += [None] * len(draft.replies)
+        for text in draft.adds(start, power) | draft.drops(start, power):
+            with suppress(OrderError):  # A ruling may have made a line on file meaningless.
+                stages.append(stage_of(start, parse_order(text, words)))
+    if stages and all(stage and stage not in played for stage in stages):
+        turn, wanted = start.public.turn, max(stage or 0 for stage in stages)
+        later = [stage for stage in stages if stage and stage > played[-1]]
+        raise LedgerError(
+            f"That round plays only {stages_named(played)}, and nothing is changed there. Name"
+            f" the round of the stage that you mean, such as {turn}.{min(later, default=wanted)}."
+        )
+
+
+def stages_named(stages: Sequence[int]) -> str:
+    return f"Stage{'s' * (len(stages) > 1)} {listed(map(str, stages))}"
 
 
 def read_packets(state: State, texts: dict[str, str]) -> dict[str, Reading]:
@@ -83,10 +110,13 @@ def read_packets(state: State, texts: dict[str, str]) -> dict[str, Reading]:
     return readings
 
 
-def lines_of(reading: Reading, turn: int) -> tuple[Line, ...]:
-    """An answer to an offer is kept too, since nothing files this packet."""
-    kept = (x for x in reading.lines if x.order.is_queued or isinstance(x.order, Reply))
-    return tuple(Line(x.number, x.turn, x.text) for x in kept if x.turn == turn)
+def read_draft(state: State, power: str, reading: Reading) -> Draft:
+    turn = state.public.turn
+    draft = draft_of(reading, turn)
+    if draft.lines is None and not draft.replies:
+        name = state.rules.name(power)
+        raise LedgerError(f"{name}'s packet has no orders for turn {turn}, not even 'pass'.")
+    return draft
 
 
 def _playing(state: State, name: str) -> str:

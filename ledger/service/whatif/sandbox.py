@@ -6,18 +6,21 @@ nothing hidden is within reach.
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.bots.guessing import sample_state
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
+from ledger.engine.whatif.packets import Draft, file_drafts
 from ledger.engine.whatif.replay import FreshDice
 from ledger.engine.whatif.spread import MOST_EVENTS, Facts, Spread, Topic, check_runs, facts_of
 from ledger.game import events as ev
-from ledger.game.state import PUBLIC, Line, Packet, State
+from ledger.game.state import PUBLIC, State
 from ledger.rules.table import Table
 from ledger.rules.turn import ALL_STAGES, play_stages
 from ledger.service.reading.moments import find_player
 from ledger.service.reading.queries import LedgerReader
-from ledger.service.whatif.questions import lines_of, read_packets
+from ledger.service.whatif.questions import read_draft, read_packets
 from ledger.util.errors import LedgerError
 from ledger.util.progress import Progress
 
@@ -27,7 +30,7 @@ DEFAULT_RUNS = 200
 class Trial(NamedTuple):
     view: State
     power: str
-    packets: dict[str, tuple[Line, ...]]
+    packets: dict[str, Draft]
     spread: Spread
     """Against the position now."""
     reasons: dict[Topic, str]
@@ -81,7 +84,7 @@ def _check_round(game: str, view: State, power: str) -> None:
 
 def _packets(
     view: State, power: str, text: str | None, guesses: dict[str, str]
-) -> dict[str, tuple[Line, ...]]:
+) -> dict[str, Draft]:
     turn = view.public.turn
     readings = read_packets(view, {name: guess for name, guess in guesses.items() if guess.strip()})
     if power in readings:
@@ -90,17 +93,25 @@ def _packets(
         readings |= read_packets(view, {power: text})
     elif turn not in view.private[power].packets:
         raise LedgerError(f"{view.rules.name(power)} has filed no orders. Give a file of them.")
-    return {name: lines_of(reading, turn) for name, reading in readings.items()}
+    return {name: read_draft(view, name, reading) for name, reading in readings.items()}
 
 
 def _play(trial: Trial, record: PublicRecord, number: int) -> Table:
     state = sample_state(trial.view, record, RandomStream(b"sandbox", number))
-    public = state.public
-    for power, lines in trial.packets.items():
-        state.private[power].packets[public.turn] = Packet(state.seq, lines)
+    _share_deals(state, trial.power)
+    file_drafts(state, trial.packets)
     table = Table(state, FreshDice(f"sandbox {number}"), can_ask=False)
-    play_stages(table, ALL_STAGES[public.round.first_stage - 1 :], ends_turn=True)
+    play_stages(table, ALL_STAGES[state.public.round.first_stage - 1 :], ends_turn=True)
     return table
+
+
+def _share_deals(state: State, power: str) -> None:
+    """Rivals know their deals with the player, and stand by their offers unless guessed not to."""
+    for deal in [*state.private[power].deals.values()]:
+        if (rival := deal.other(power)) in deal.consents:
+            deal = replace(deal, consents=deal.consents | {rival: "firm"})
+        for party in deal.parties:
+            state.private[party].deals[deal.seq] = deal
 
 
 def _lapses(table: Table, reasons: dict[Topic, str]) -> Facts:

@@ -255,9 +255,17 @@ def odds(
     answer(odds_json(found), lambda: odds_tables(found, ruleset))
 
 
-@main.command()
-@click.argument("game")
-@click.argument("ruling", nargs=-1, required=True)
+def _ruling_word(word: str) -> str:
+    """A negative amount may stand among the words, so unknown options come here too."""
+    if word.startswith("-") and word.lstrip("-")[:1].isalpha():
+        known = [o for p in click.get_current_context().command.params for o in p.opts]
+        raise click.NoSuchOption(word.partition("=")[0], possibilities=known)
+    return word
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("game", type=_ruling_word)
+@click.argument("ruling", nargs=-1, required=True, type=_ruling_word)
 @_reason_option
 @_answers_option
 @_check_option
