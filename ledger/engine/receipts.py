@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ledger.engine.deals.offers import Offer, offers_in
+from ledger.engine.deals.offers import Offer, haste_warnings, offers_in
 from ledger.engine.forecast.estimates import Estimate
 from ledger.engine.forecast.market import MarketForecast
 from ledger.engine.preview import Preview, StagePreview, preview
@@ -69,16 +69,18 @@ def add_outlook(
     receipt.due = [*_due(state, power)]
     if filed:
         receipt.offers = offers_in(state, filed, is_sent=receipt.filed)
+        receipt.warnings += [Remark(*each) for each in haste_warnings(state, power, receipt.offers)]
     # An answer to an offer changes how the orders on file will play.
-    wait = state.public.round
-    if not (filed and state.public.turn in filed.turns) and (not receipt.replies or wait.asked):
+    is_new = filed is not None and state.public.turn in filed.turns
+    if not is_new and (not receipt.replies or state.public.round.asked):
         return
     outlook = preview(state.view(power), power, market)
     receipt.estimates, receipt.assumes = outlook.estimates, outlook.assumes
     receipt.preview, receipt.standing = outlook.stages, outlook.standing
     lapses = sorted(_lapse_warnings(outlook), key=lambda remark: remark.line)
-    is_on_file = not filed or state.public.turn not in filed.turns
-    receipt.warnings += [Remark(0, each.message) for each in lapses] if is_on_file else lapses
+    if not is_new:  # The lines are those of the packet on file, and not of this one.
+        receipt.estimates, lapses = [], [Remark(0, each.message) for each in lapses]
+    receipt.warnings += lapses
     for short in outlook.defaults:
         text = f"You look unable to pay what is due under e{short.deal}, and so would default."
         receipt.warnings.append(Remark(0, text))

@@ -9,7 +9,6 @@ from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import Stacks, State
-from ledger.positions.deals import written_deals
 from ledger.positions.keys import key_of
 from ledger.positions.overrides import overrides_of
 from ledger.rules.valuation import worth
@@ -43,13 +42,21 @@ def position_of(state: State) -> dict[str, Any]:
     }
     rare = {
         "free_units_due": public.free_units_due,
-        "deals": written_deals(state),
+        "deals": _deals(state),
         "deeds": public.deeds,
         "ending": public.ending,
         "rules": overrides_of(rules),
     }
     position |= {key: value for key, value in rare.items() if value}
     return msgspec.json.decode(msgspec.json.encode(position), type=dict[str, Any])
+
+
+def _deals(state: State) -> dict[str, Any]:
+    if not state.deals():
+        return {}
+    from ledger.positions.deals import written_deals  # Spelling an order is slow to import.
+
+    return written_deals(state)
 
 
 def _counted(rules: Ruleset, counts: Counts) -> Counts:

@@ -4,6 +4,8 @@ import tomllib
 
 import pytest
 
+from ledger.audit.checks.deals import DealCheck
+from ledger.audit.findings import Fault
 from ledger.engine.cases import try_case
 from ledger.engine.filing import file_packet
 from ledger.engine.receipts import add_outlook
@@ -205,3 +207,23 @@ def test_a_position_loses_no_deal():
     assert position_of(again.state.view("public"))["deals"].keys() == {f"e{made[2].seq}"}
     again.resolve()
     assert again.state.cash("usa") == 7000 - 10 + 20 + 30
+
+
+def test_the_last_to_file_is_warned_that_an_offer_may_go_unanswered():
+    game = start()
+    for power in ("ussr", "china"):
+        game.file(power, "pass")
+    game.state.public.seats["ussr"].bot = False
+    assert "before USSR can answer" in str(receipt_for(game, "usa", OFFER).warnings)
+    assert receipt_for(game, "usa", f"{OFFER}\nwait").warnings == []
+
+
+def test_nothing_changes_an_offer_once_its_round_is_locked():
+    game = start()
+    number = offer(game)
+    game.state.public.round.beacon_round = 1
+    assert "locked" in refusal(game, "ussr", f"accept e{number}")
+    game.file("ussr", f"turn 3\n{MATCH} instead of e{number}")
+    assert game.of_type(ev.OfferAnswered) == []
+    with pytest.raises(Fault, match="takes no orders"):
+        DealCheck().take(game.state, ev.OfferAnswered("ussr", "usa", number, "accepted"))

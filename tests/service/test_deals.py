@@ -10,7 +10,7 @@ from ledger.audit.checks.deals import DealCheck
 from ledger.audit.findings import Fault
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer
-from ledger.service.rulings import rewind
+from ledger.service.rulings import fork, rewind, rule
 from projections.statistics.summary import game_statistics
 from projections.story import game_story
 from projections.text.deals.history import game_deals
@@ -18,7 +18,7 @@ from projections.text.grids import as_text
 from projections.text.log import Selection, log_lines
 from projections.text.reports import turn_report
 from projections.text.why import explain
-from tests.service.games import events, file
+from tests.service.games import ATTACKS, events, file, start
 from tests.terminal import supremacy
 
 POSITION = {
@@ -128,3 +128,49 @@ def test_a_party_can_audit_each_payment_with_no_secret(ledger):
         check(kind)
         with pytest.raises(Fault):
             check(kind, **forged)
+
+
+def test_a_question_stops_answers_for_its_turn_but_not_for_the_next(ledger):
+    start(ledger)
+    lines = "trade with ussr give 1 tank get 500\nturn 3\npact with ussr until turn 4"
+    file(ledger, "usa", f"{ATTACKS}\n{lines}")
+    file(ledger, "ussr", "standing defend ask in Western Canada")
+    question = ledger.advance("winter").question
+    now, later = (event.seq for event in events(ledger, ev.OfferMade))
+    [error] = ledger.file_orders("winter", f"accept e{now}", power="ussr").errors
+    assert "A question has stopped" in error.message
+    file(ledger, "ussr", f"accept e{later}\nanswer e{question.seq} resist")
+    ledger.advance("winter")
+    ledger.advance("winter", force=True)
+    assert [deal.status for deal in game_deals(ledger, "winter").deals] == ["lapsed", "open"]
+    assert audit_game(ledger, "winter").verdict == "passed"
+
+
+def test_a_fork_keeps_each_deal_under_its_number(ledger):
+    debt, pact = play(ledger)
+    fork(ledger, "winter", "spring", "4")
+    assert [(d.seq, d.status) for d in game_deals(ledger, "spring").deals] == [
+        (debt, "open"),
+        (pact, "open"),
+    ]
+    assert game_deals(ledger, "spring", viewer="china").deals == []
+    # The fork's own events reach those numbers, so its new offers must take others.
+    file(ledger, "usa", "\n".join(f"pact with ussr until turn {n}" for n in (5, 6, 7)), "spring")
+    numbers = [deal.seq for deal in game_deals(ledger, "spring").deals]
+    assert len(set(numbers)) == len(numbers) == 5
+    ledger.advance("spring", force=True)
+    assert ledger.state("spring").cash("ussr") == 7000 - 700
+    assert audit_game(ledger, "spring").verdict == "passed"
+
+
+def test_a_game_without_deals_gets_them_by_a_ruling(ledger):
+    start(ledger, rules={"options": {"pacts": False, "offers": False}})
+    line = "pact with ussr until turn 4"
+    assert not ledger.file_orders("winter", line, power="usa").accepted
+    rule(ledger, "winter", ["set", "options.pacts=true"], reason="All agree.")
+    file(ledger, "usa", line)
+    [offer] = game_deals(ledger, "winter", viewer="ussr").deals
+    assert (offer.orders, offer.line) == ([], "pact with usa until turn 4")
+    file(ledger, "ussr", offer.line)
+    ledger.advance("winter")
+    assert ledger.state("winter", viewer="public").pacts("usa", "ussr")

@@ -13,7 +13,7 @@ from ledger.game.deals import Deal
 from ledger.game.state import State
 from ledger.orders import OrderError, parse_order, vocabulary
 from ledger.orders.forms import Reply
-from ledger.rules.deals.offers import offer_for
+from ledger.rules.deals.offers import is_locked, offer_for
 from ledger.rules.deals.terms import Proposal, key_of, key_of_line
 from ledger.rules.economy.trades import PRIVATE_ACCOUNTS, terms
 from ledger.rules.table import Lapse
@@ -69,6 +69,7 @@ class DealCheck:
         found = offer.parties, offer.status, [*offer.consents], "firm" in offer.consents.values()
         due = (event.power, event.partner), "offered", [event.power], False
         require("deals", "It is not a new offer by one power.", found, due)
+        _check_unlocked(state, offer)
         if offer.seq < event.seq or not state.is_playing(offer.partner):
             raise Fault("deals", "Its number or its partner is wrong.", offer, "a new offer")
         self._check_line(state, event.power, offer)
@@ -107,8 +108,14 @@ def _deal(state: State, event: ev.Event, number: int) -> Deal:
     for book in books:
         deal = book.get(number)
         if deal and deal.status in ("offered", "open") and set(deal.parties) == parties:
+            _check_unlocked(state, deal)
             return deal
     raise Fault("deals", "These two have no such deal.", f"e{number}", "an offer or an open deal")
+
+
+def _check_unlocked(state: State, deal: Deal) -> None:
+    if is_locked(state, deal):
+        raise Fault("deals", "It changes an offer in a turn that takes no orders.", deal, "none")
 
 
 def _agreed(state: State, event: ev.Event, number: int) -> Deal:

@@ -1,6 +1,6 @@
 """Offers as a packet is filed: refusing impossible ones, passing them on, and answering them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -39,7 +39,7 @@ def deal_errors(state: State, power: str, reading: Reading) -> Remarks:
                 yield line.number, f"This deal is impossible: {fault.reason}."
         elif isinstance(order, Reply) and not order.is_queued:
             deal = state.private[power].deals.get(order.deal)
-            if state.public.round.asked and deal and deal.turn == state.public.turn:
+            if state.public.round.asked and deal and offers.is_locked(state, deal):
                 yield line.number, "A question has stopped this turn, which takes only its answer."
     replies = [(x.number, x.order) for x in reading.lines if isinstance(x.order, Reply)]
     if not reading.turns and len(replies) == len(reading.lines):
@@ -134,7 +134,7 @@ def offers_in(state: State, filed: PacketFiled, *, is_sent: bool) -> list[Offer]
 
 
 def _standing(state: State, deal: Deal, partner: str, number: int, reply: str) -> str:
-    name, now = state.rules.name(partner), state.public.round
+    name = state.rules.name(partner)
     if deal.status == "open":
         return f"This pact with {name} stands already, as e{number}."
     if deal.status != "offered":
@@ -145,11 +145,21 @@ def _standing(state: State, deal: Deal, partner: str, number: int, reply: str) -
         return f"{name} has agreed to e{number}. It is made if neither of you takes it back."
     sent = f"is with {name}, as e{number}" if number else f"would go to {name}"
     how = f"`accept e{number}`, or " * bool(number and state.rules.options.offers)
-    note = f"The offer {sent}. To agree, {name} files {how}this line: {reply}"
-    is_last = not state.waiting_for() and not now.holding and deal.turn == state.public.turn
-    if is_last and not state.public.seats[partner].bot:
-        note += (
-            "\nEveryone has filed, so the round may be played before an answer comes."
-            " Add `wait`, or file the offer for the next turn."
-        )
-    return note
+    return f"The offer {sent}. To agree, {name} files {how}this line: {reply}"
+
+
+def haste_warnings(state: State, power: str, found: Iterable[Offer]) -> Remarks:
+    """The last packet of a round sets it going, which may leave no time to answer its offers."""
+    public = state.public
+    if state.waiting_for() or public.round.holding:
+        return
+    open_offers = (deal for deal in state.deals(power) if deal.status == "offered")
+    unanswered = {d.other(power) for d in open_offers if [*d.consents] == [power]}
+    for offer in found:
+        is_for_person = not public.seats[offer.partner].has_bot and offer.partner in unanswered
+        if is_for_person and offer.turn == public.turn and not offer.matched:
+            text = (
+                "Everyone else has filed, so the round may be played before "
+                f"{state.rules.name(offer.partner)} can answer. Add `wait` to hold it."
+            )
+            yield offer.line, text

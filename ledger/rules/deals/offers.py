@@ -89,7 +89,7 @@ def _offer(recorder: Recorder, item: Item, order: Proposal, turn: int) -> None:
     state, power = recorder.state, item.power
     theirs = state.private[power].deals.get(order.counters)
     countered = 0
-    if theirs and theirs.other(power) == order.partner:
+    if theirs and theirs.other(power) == order.partner and not is_locked(state, theirs):
         with suppress(Lapse):  # The new offer stands by itself if theirs has gone.
             answer_offer(recorder, power, Decline(theirs.seq))
             countered = theirs.seq
@@ -100,6 +100,14 @@ def _offer(recorder: Recorder, item: Item, order: Proposal, turn: int) -> None:
     offer = replace(deal_of(number, power, order, turn), consents={power: _consent(item)})
     made = ev.OfferMade(power, order.partner, offer, countered, audience=offer.audience)
     recorder.emit(made, OFFERS_RULE)
+
+
+def is_locked(state: State, deal: Deal) -> bool:
+    """Whether an offer is for a turn that waits for a beacon or an answer, and so cannot change."""
+    wait = state.public.round
+    return (
+        deal.turn == state.public.turn and not wait.closed and bool(wait.beacon_round or wait.asked)
+    )
 
 
 def offer_for(state: State, power: str, reply: Reply) -> Deal:

@@ -56,7 +56,8 @@ def live_row(view: State, deal: Deal, viewer: str) -> DealRow:
         row.note = f"Agreed for turn {deal.turn}, unless either takes it back."
     else:
         row.waits_for = deal.other(next(iter(deal.consents)))
-        row.note = f"It waits for {name(row.waits_for)}, and lapses in turn {deal.turn}."
+        whom = "you" if row.waits_for == viewer else name(row.waits_for)
+        row.note = f"It waits for {whom}, and lapses when turn {deal.turn} is played."
     if "conditional" in deal.consents.values():
         row.note += " It depends on a condition."
     if viewer in deal.parties:

@@ -179,7 +179,8 @@ class _Notifier:
     def _pass_on_offer(self, event: ev.Negotiation) -> None:
         """Not what a report has overtaken, nor an offer that came and went before it was told."""
         state, number = self.transaction.state, ev.deal_number(event)
-        is_live = any(deal.seq == number for deal in state.deals(event.partner))
+        deal = state.private[event.partner].deals.get(number)
+        is_live = deal is not None and deal.status == "offered"
         if self._closed or (not is_live and event.seq < state.public.round.seq):
             return
         is_untold = number > self._mailed and not isinstance(event, ev.OfferAnswered)

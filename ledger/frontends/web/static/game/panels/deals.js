@@ -28,7 +28,7 @@ export function DealsPanel() {
   const name = (/** @type {string} */ power) => session.nameOf(power);
   return html`<div class="stack">
     <h2>Deals</h2>
-    <div class="row wrap">
+    <div class="chips">
       ${forms.map(
         ({ form, title, values, blocked }) =>
           html`<button key=${form} type="button" class="button small" disabled=${Boolean(blocked)} title=${blocked}
@@ -70,8 +70,8 @@ export function DealCard({ deal }) {
   // A deal that came with a starting position has no event to explain.
   const event = deal.events?.[0];
   const label = `${secret ? "Secret pact" : capitalised(kind)} e${seq}`;
-  return html`<section class="card stack deal ${isForMe ? "urgent" : ""}" aria-label=${label}>
-    <div class="row wrap">
+  return html`<section class="card stack ${isForMe ? "urgent" : ""}" aria-label=${label}>
+    <div class="chips">
       <strong class="grow">${event ? html`<${Figure} why="e${event}">${label}<//>` : label}</strong>
       ${parties.map((power) => html`<${Badge} key=${power} power=${power} />`)}
     </div>
@@ -117,5 +117,5 @@ function DealButtons({ deal: { seq, line = "", orders = [] } }) {
     buttons.push(html`<button type="button" class="button" onClick=${counter}>Counter</button>`);
   }
   if (!buttons.length) return null;
-  return html`<div class="row wrap">${buttons}</div><${ErrorMessage} message=${sending.error} />`;
+  return html`<div class="chips">${buttons}</div><${ErrorMessage} message=${sending.error} />`;
 }
