@@ -78,7 +78,9 @@ function Layout() {
   const needsMap = nav.sheet?.kind === "area" || Boolean(selected?.length || lit?.length);
   const phoneLayout = needsMap ? "split" : nav.sheet || tab.Panel ? "panel-only" : "map-only";
   const showsSendBar =
-    session.takesOrders && !nav.sheet && (isWide || ["map", "orders", "news", "deals"].includes(tab.id));
+    session.takesOrders &&
+    !nav.sheet &&
+    (isWide || ["map", "orders", "news", "deals"].includes(tab.id));
   /** @param {KeyboardEvent} event */
   const closeOnEscape = (event) => event.key === "Escape" && nav.back();
 
