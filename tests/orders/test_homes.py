@@ -22,6 +22,7 @@ def verbs_named(path):
     source, words = path.read_text(encoding="utf-8"), set()
     if any(folder in f"/{path.relative_to(ROOT).as_posix()}" for folder in HANDLE_ORDERS):
         words.update(re.findall(r'"(\w+)"', re.sub(r"(?s)__all__ = .*", "", source)))
+    words.discard("default")  # As a string, it is the value that clears a standing order.
     if path.suffix == ".js":
         words.discard("press")  # The name of a tab and of a route.
     if path.suffix == ".py" and "forms" in source:

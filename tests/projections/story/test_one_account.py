@@ -27,7 +27,7 @@ class Account:
             evolve(state, event)
             rows += facts(state, event)
         self.facts = Facts(rows)
-        self.stats = summarise("demo", "referee", state, self.facts)
+        self.stats = summarise("demo", "referee", state, self.facts, word=[])
 
 
 @pytest.fixture(scope="module", params=PRESETS)
