@@ -17,7 +17,6 @@ from ledger.util.deadlines import (
 from ledger.util.errors import LedgerError
 from ledger.util.phrases import counted
 
-RULE = "round.absences"
 MISSES_BEFORE_OFFER = 2
 """After so many deadlines in a row, the organiser is offered the choices that the player had."""
 MOST_DAYS = 180
@@ -66,13 +65,13 @@ def beginning(
         earlier = ending(state, power, at, by_game_master)
     awaited = earlier.awaited and cover != "bot"
     days, deadline = 0, earlier.deadline
-    if cover == "wait" and state.terms.deadline:  # With no deadline, a game waits anyway.
+    if cover == "delay" and state.terms.deadline:  # With no deadline, a game waits anyway.
         zone = zone_named(zone_of(state.terms.deadline))
         days = max(1, (until.astimezone(zone).date() - at.astimezone(zone).date()).days)
         _check_days(
             state, power, at.astimezone(zone), days, days_left(state, power) + earlier.refund
         )
-    if cover == "wait" and _has_clock(state, at) and (awaited or _owes_orders(state, power)):
+    if cover == "delay" and _has_clock(state, at) and (awaited or _owes_orders(state, power)):
         needed = _deadline_after(state, until)
         if needed > datetime.fromisoformat(deadline or state.public.round.deadline):
             deadline = _spelt(needed)
@@ -91,7 +90,7 @@ def ending(state: State, power: str, at: datetime, by_game_master: bool) -> ev.A
         raise LedgerError("You play in this game, so only its player can change that absence.")
     until = datetime.fromisoformat(away.until)
     unused, deadline = until - at, ""
-    if away.cover == "wait" and at < until and _has_clock(state, at):
+    if away.cover == "delay" and at < until and _has_clock(state, at):
         held = _deadline_after(state, until)
         if held == datetime.fromisoformat(wait.deadline):
             # The others have counted on the later deadline, so they still get a whole round.
@@ -118,7 +117,7 @@ def standing(state: State) -> ev.AbsencesKept:
 
 def _check_seat(state: State, power: str, cover: Cover, by_game_master: bool) -> None:
     seat, name = state.public.seats[power], state.rules.name(power)
-    if state.terms.pace not in ("turn", "stage"):
+    if state.terms.pace == "action":
         raise LedgerError("A game at a table waits for nobody, so it has no absences.")
     if seat.bot:
         raise LedgerError(f"A bot plays {name}, and it is never away.")
@@ -163,7 +162,7 @@ def _owes_orders(state: State, power: str) -> bool:
 
 def _held_until(state: State, powers: Iterable[str], now: datetime) -> list[datetime]:
     away = state.absences()
-    waits = (away[power] for power in powers if power in away and away[power].cover == "wait")
+    waits = (away[power] for power in powers if power in away and away[power].cover == "delay")
     returns = (datetime.fromisoformat(each.until) for each in waits)
     return [_deadline_after(state, until) for until in returns if until > now]
 

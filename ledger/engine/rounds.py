@@ -22,6 +22,7 @@ from ledger.rules.turn import ALL_STAGES, play_set_up, play_stages
 
 VOTING_RULE = "ruling.proposals"
 CLOSING_RULE = "round.closing"
+ABSENCE_RULE = "round.absences"
 
 
 class Played(NamedTuple):

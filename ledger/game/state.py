@@ -52,7 +52,7 @@ class Terms(Struct, frozen=True):
     """The days, in all, for which each player may have the game wait while they are away."""
 
 
-Cover = Literal["wait", "bot", "friend"]
+Cover = Literal["delay", "bot", "friend"]
 """While a player is away, the game waits, or a bot or a friend plays the seat."""
 
 

@@ -8,7 +8,7 @@ from ledger.util.deadlines import spell_deadline, zone_of
 from ledger.util.phrases import counted
 
 _COVERS = {
-    "wait": "the game waits",
+    "delay": "the game waits",
     "bot": "a bot plays the seat",
     "friend": "a friend plays the seat",
 }

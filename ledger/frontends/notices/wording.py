@@ -82,7 +82,7 @@ def _public_news(
                 yield f"{name(event.power)} disputes e{event.event}."
         case ev.PacketsLocked() | ev.HoldingsAdjusted():
             pass  # The turn, or the ruling, is told instead.
-        case _ if state.terms.pace in ("turn", "stage") or not isinstance(event, ev.Rewound):
+        case _ if state.terms.pace != "action" or not isinstance(event, ev.Rewound):
             yield describe(event, state.rules, zone_of(state.terms.deadline))
 
 

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ledger.engine import absences
-from ledger.engine.absences import RULE
+from ledger.engine.rounds import ABSENCE_RULE
+from ledger.engine.seating import checked_name
 from ledger.game import events as ev
 from ledger.game.state import Cover, State
 from ledger.orders.words import printable
@@ -24,13 +25,12 @@ from ledger.util.mail_syntax import checked_address
 
 MOST_ABSENCES = 50
 """That one player may announce in a game. Everyone is told of each."""
-_LONGEST_NAME = 40
 
 
 class Plan(NamedTuple):
     until: str
     """As the player wrote it."""
-    cover: Cover = "wait"
+    cover: Cover = "delay"
     friend: str = ""
     """A name, perhaps with an address: `Dee <dee@example.org>`."""
 
@@ -67,7 +67,7 @@ def go_away(
             _dismiss_friend(transaction, power)
         if friend:
             friends.keep(transaction.store, transaction.game, power, friend)
-        transaction.record(begun, RULE)
+        transaction.record(begun, ABSENCE_RULE)
         return begun
 
 
@@ -81,7 +81,7 @@ def set_allowance(ledger: LedgerWriter, game: str, days: int) -> None:
     """Absences that have been announced stand, whatever it becomes."""
     with ledger.transaction(game) as transaction:
         if absences.checked_allowance(days) != _running(transaction).terms.allowance:
-            transaction.record(ev.AllowanceSet(days), RULE)
+            transaction.record(ev.AllowanceSet(days), ABSENCE_RULE)
 
 
 def hand_back(transaction: Transaction) -> None:
@@ -122,7 +122,7 @@ def _end(transaction: Transaction, power: str, by_game_master: bool) -> ev.Absen
     at = _whole_seconds(transaction.now)
     ended = absences.ending(transaction.state, power, at, by_game_master)
     _dismiss_friend(transaction, power)
-    transaction.record(ended, RULE)
+    transaction.record(ended, ABSENCE_RULE)
     return ended
 
 
@@ -178,12 +178,9 @@ def _name_and_address(written: str) -> tuple[str, str | None]:
     *words, last = printable(written[:400]).split() or [""]
     address = checked_address(last.strip("<>()")) if "@" in last[1:] else None
     name = " ".join(words if address else [*words, last]).strip(' ,"')
-    if not 1 <= len(name) <= _LONGEST_NAME:
-        raise LedgerError(
-            f"Give your friend's name, of up to {_LONGEST_NAME} characters, and then their mail"
-            " address if they are to get letters."
-        )
-    return name, address
+    if not name:
+        raise LedgerError("Give your friend's name, and then their address if they want letters.")
+    return checked_name(name), address
 
 
 def _whole_seconds(moment: datetime) -> datetime:

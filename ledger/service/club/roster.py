@@ -7,6 +7,7 @@ from sqlalchemy import Column, Connection, select
 
 from ledger.engine.seating import NEW, checked_name, read_entrant
 from ledger.service.access import links, seats
+from ledger.service.office import notice_targets
 from ledger.service.people import choosing, claims, directory
 from ledger.service.people.directory import Person
 from ledger.service.reading.moments import find_player
@@ -100,6 +101,9 @@ def merge(store: Store, other: Person, kept: Person) -> Person:
                 " people."
             )
         claims.drop_claims(store, other)
+        if any(seats.players(store, g)[power].claimed for g, power in seats_of(store, kept)):
+            # Else a host who plays could have a rival's notices sent to a URL of their own.
+            notice_targets.remove_all(store, notice_targets.Owner(person=other.id))
         for game in lobbies_of(store, other):
             with lobbies.editing(store, game) as lobby:
                 for member in lobby.members:
@@ -168,6 +172,7 @@ def replace_link(ledger: LedgerReader, person: Person) -> Person:
         ]
         for game, role in [each for each in held if claims.opens(ledger, person, *each)]:
             link_lists.replace_link(store, game, role)
+        notice_targets.remove_all(store, notice_targets.Owner(person=person.id))
         claims.lift_bars(store, person)
         for game in lobbies_of(store, person, claimed=True):
             with lobbies.editing(store, game) as lobby:

@@ -1,7 +1,7 @@
 """The URLs to which notices go. This module is light, so that `status` can use it."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -116,6 +116,13 @@ def add(store: Store, owner: Owner, url: str, label: str, *, trusted: bool) -> T
         target = Target(secrets.token_hex(5), *owner, url, label, trusted)
         connection.execute(targets.insert(), target._asdict())
         return target
+
+
+def inherit(store: Store, game: str, rematch: str, roles: Mapping[str, str]) -> None:
+    """Notices of a rematch go where the game's went. `roles` gives each old role's new one."""
+    for each in in_game(store, game):
+        if role := roles.get(each.role):
+            add(store, Owner(rematch, role), each.url, each.label, trusted=each.trusted)
 
 
 def pick(store: Store, owner: Owner, which: str = "") -> list[Target]:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ledger.engine import absences
 from ledger.engine.new_game import bot_level, check_action_pace
+from ledger.engine.rounds import ABSENCE_RULE
 from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
 from ledger.service.reading.moments import find_player
@@ -38,7 +39,7 @@ def replace_player(recorder: RulingRecorder, words: Sequence[str]) -> None:
     recorder.emit(ev.PlayerReplaced(power, bool(level), level, awaited), RULE)
     if seat.away:
         now = recorder.now.replace(microsecond=0)
-        recorder.emit(absences.ending(state, power, now, by_game_master=False), absences.RULE)
+        recorder.emit(absences.ending(state, power, now, by_game_master=False), ABSENCE_RULE)
     recorder.outcome.seated = "" if level else power
     if awaited:
         _give_a_whole_round(recorder, name)

@@ -61,7 +61,7 @@ def _go_back(
         rewound = ev.Rewound(last, mode, recorder.reason, recorder.answers)
         seq = recorder.emit(rewound, _RULE).seq
         if away != absences.standing(state):
-            recorder.emit(away, absences.RULE)
+            recorder.emit(away, rounds.ABSENCE_RULE)
         if reopen:
             rounds.open_round(recorder, recorder.secret, recorder.now, wait.first_stage, wait.asked)
         _restate_what_stands(recorder, voided, seq)

@@ -13,12 +13,13 @@ from ledger.engine.draw import draw_seats
 from ledger.engine.new_game import DEFAULT_LEVEL, GameSetup, check_name
 from ledger.engine.seating import may_decline
 from ledger.game import events as ev
-from ledger.game.state import State
+from ledger.game.state import PUBLIC, State
 from ledger.service import creation
 from ledger.service.access import links, seats
 from ledger.service.access.identity import Identity
 from ledger.service.clock import absences
 from ledger.service.commands import Ledger
+from ledger.service.office import notice_targets
 from ledger.service.people import directory
 from ledger.service.rulings.players import RULE
 from ledger.service.starting import lobbies
@@ -87,6 +88,7 @@ def begin(ledger: Ledger, game: str, name: str, *, rotate: bool = False) -> Begu
         keys = creation.start_game(ledger, setup, secrets, seated).keys
         roles = {power: moves[power] for power in players} | {links.MASTER: links.MASTER}
         rematch = Rematch(name, roles, {r: links.token_for(store, name, r) for r in roles.values()})
+        notice_targets.inherit(store, game, name, roles | {PUBLIC: PUBLIC})
         links.set_public(store, name, links.is_public(store, game))
         set_setting(store, f"rematch of {game}", msgspec.json.encode(rematch).decode())
     ledger.let_bots_follow(name)

@@ -29,7 +29,7 @@ def _absence_ended(e: ev.AbsenceEnded, w: Words) -> str:
     if e.cause:  # Only a ruling that replaces the player causes one.
         return " ".join(filter(None, [f"{name} no longer counts as away.", *_effects(e, w)]))
     said = f"The game master ends {name}'s absence" if e.by_game_master else f"{name} is back"
-    handed = f", and the {e.cover} hands the seat back" * (e.cover != "wait")
+    handed = f", and the {e.cover} hands the seat back" * (e.cover != "delay")
     return " ".join(filter(None, [f"{said}{handed}.", *_effects(e, w)]))
 
 

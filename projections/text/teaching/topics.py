@@ -261,6 +261,7 @@ def _deadlines(rules: Ruleset) -> Sentences:
     yield (
         "If you send nothing, your standing orders and the defaults play. After "
         f"{rules.turn.misses} misses in a row, rounds stop waiting for you until you file again."
+        " To go away for a time, say so on your page, or send `away until the 14th`."
     )
 
 

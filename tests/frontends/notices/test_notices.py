@@ -19,6 +19,7 @@ from ledger.service.club import forgetting
 from ledger.service.office import notice_targets
 from ledger.service.office.notice_targets import Owner
 from ledger.service.people import directory
+from ledger.service.starting import rematches
 from tests.frontends.mail.club import BORDER, PLAYERS, Club, quoted, words_of, written
 from tests.frontends.notices.hooks import PUBLIC_ADDRESS, listening, resolve_to
 from tests.frontends.web.clients import Web
@@ -78,7 +79,7 @@ def channels(tmp_path, monkeypatch):
         yield Channels(club, monkeypatch)
 
 
-def test_a_turn_a_reminder_and_the_end_are_each_told_once(channels):
+def test_a_turn_a_reminder_the_end_and_a_rematch_are_each_told_once(channels):
     channels.start(turns=3)
     store = channels.ledger.store
     directory.change(store, directory.seated_in(store, "winter")["usa"], name="@everyone")
@@ -99,6 +100,8 @@ def test_a_turn_a_reminder_and_the_end_are_each_told_once(channels):
     got = channels.run()
     assert all("The game is over" in got[role] for role in ROLES)
     assert channels.run(days=9) == {}
+    rematches.begin(channels.ledger, "winter", "spring", rotate=True)
+    assert "from USA (Cy), USSR (\uff20everyone) and China (Bob)" in channels.run()["public"]
 
 
 def test_private_press_and_offers_are_told_only_to_their_readers_and_never_quoted(channels):

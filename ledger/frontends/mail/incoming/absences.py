@@ -28,7 +28,7 @@ def read_plan(text: str) -> Plan:
     until, cover = text[: found.start()], found["cover"].lower()
     if cover == "friend":
         return Plan(until, "friend", _PLAYS.sub("", found["rest"]))
-    return Plan(until, "bot" if cover == "bot" else "wait")
+    return Plan(until, "bot" if cover == "bot" else "delay")
 
 
 def change_absence(

@@ -27,7 +27,7 @@ def absence_form(request: WebRequest) -> AbsenceForm:
 
 @post("/absence", status_code=200, sync_to_thread=True)
 def go_away(request: WebRequest, data: JSONBody[FormValues]) -> Told:
-    """Go away `until` a day. `cover` is `wait`, `bot` or `friend`, who has a name in `friend`."""
+    """Go away `until` a day. `cover` is `delay`, `bot` or `friend`, who has a name in `friend`."""
     viewer, _ = commanding_player(request)
     return read_form(partial(own_form, viewer=viewer, view=viewer.view()), data.values)()
 

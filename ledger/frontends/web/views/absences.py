@@ -19,7 +19,7 @@ from projections.panels.absences import allowance_line, replaced_orders, terms_o
 from projections.text.sentences import describe
 
 _COVERS: dict[Cover, str] = {
-    "wait": "The game waits",
+    "delay": "The game waits",
     "bot": "A bot plays",
     "friend": "A friend plays",
 }
@@ -81,7 +81,7 @@ def own_form(form: FormBuilder, viewer: Viewer, view: State) -> Callable[[], Tol
 
 def candidates(view: State) -> list[str]:
     """Those for whom the organiser may choose, the silent first."""
-    if view.terms.pace not in ("turn", "stage"):
+    if view.terms.pace == "action":
         return []
     silent, host = absences.silent(view), view.terms.host
     people = [power for power in view.people() if view.is_playing(power)]

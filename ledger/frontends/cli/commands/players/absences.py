@@ -66,7 +66,7 @@ def away(
     store, who = ledger.store, _actor(ledger, game, power, key)
     game, before = who.game, ledger.current_state(who.game)
     plan = Plan(
-        " ".join(until), "bot" if bot else "wait" if friend is None else "friend", friend or ""
+        " ".join(until), "bot" if bot else "delay" if friend is None else "friend", friend or ""
     )
     begun = go_away(ledger, who, plan)
     told, access = [_sentence(ledger, game, begun)], None

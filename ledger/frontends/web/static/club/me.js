@@ -46,9 +46,6 @@ function MePage({ me }) {
     <${ClubLinks} links=${PERSON_LINKS} />
     ${data ? html`<${ErrorMessage} message=${error} /><${Games} list=${data} reload=${reload} />` : html`<${Loading} error=${error} />`}
     ${pager}
-    <h2>Notices</h2>
-    <p>Be told, for all your games, when it is your go or something waits for you.</p>
-    <${NoticeUrls} label="Send my notices to" address=${(/** @type {string} */ rest) => `/api/me/notices${rest}`} />
     <${Account} me=${me} />
   <//>`;
 }
@@ -102,11 +99,14 @@ function Account({ me }) {
       await request(method, `/api/me/${route}`, {});
       location.assign("/");
     });
-  return html`<h2>Your link</h2>
+  return html`<h2>Notices</h2>
+    <p>Be told, for all your games, when it is your go or something waits for you.</p>
+    <${NoticeUrls} key="notices ${link}" label="Send my notices to" address=${(/** @type {string} */ rest) => `/api/me/notices${rest}`} />
+    <h2>Your link</h2>
     <${CopyableLink} key=${link} link=${link}
       label=${link === me.link ? "Your private link: it opens all your games, on any device" : "Your new link: keep it safe"} />
     <${ConfirmButton} label="Replace my link" onConfirm=${replace}
-      question="The old link will stop working, and so will the links of your seats. Other devices will be signed out." />
+      question="The old link will stop working, and so will the links of your seats. Other devices will be signed out, and you must enter your URLs for notices again." />
     <${ConfirmButton} label="Sign out" onConfirm=${leaves("DELETE", "session")}
       question="You will need your link to come back to this page." />
     <${ConfirmButton} label="Forget me" onConfirm=${leaves("POST", "forget")}

@@ -10,14 +10,14 @@ import { Absences } from "./absences.js";
 
 /** @import { Power, SeatData, Status } from "#server" */
 
-const AWAY = { wait: "Away", bot: "Away: bot", friend: "Away: friend" };
+const AWAY = { delay: "Away", bot: "Away: bot", friend: "Away: friend" };
 
 /** @type {(power: Power, status: Status) => { icon: string, words: string }} */
 function progressOf({ power, playing, bot }, status) {
   if (status.ending?.winners.includes(power)) return { icon: "result", words: "Winner" };
   if (!playing) return { icon: "close", words: "Out" };
   if (status.ending) return { icon: "", words: "" };
-  if (status.away[power] && (status.away[power].cover !== "wait" || !status.filed.includes(power)))
+  if (status.away[power] && (status.away[power].cover !== "delay" || !status.filed.includes(power)))
     return { icon: "clock", words: AWAY[status.away[power].cover] };
   if (status.waiting_for.includes(power)) return { icon: "clock", words: "Thinking" };
   if (status.holding.includes(power)) return { icon: "clock", words: "Wants time" };
