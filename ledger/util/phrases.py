@@ -17,3 +17,8 @@ def listed(phrases: Iterable[str], empty: str = "nothing", *, joint: str = "and"
 def either(options: Iterable[str]) -> str:
     """`a, b or c`."""
     return listed(options, joint="or")
+
+
+def stopped(text: str) -> str:
+    """With a full stop, unless it has its own."""
+    return text if text.rstrip().endswith((".", "?", "!")) else f"{text}."

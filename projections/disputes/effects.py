@@ -3,12 +3,11 @@
 from msgspec import Struct
 
 from ledger.service.rulings.previews import Preview
-from ledger.util.phrases import listed
+from ledger.util.phrases import listed, stopped
 from projections.panels.result import result
 from projections.text.diff import Change, change_grids, changes_between
 from projections.text.grids import Block, Grid
 from projections.text.paragraphs import paragraph
-from projections.text.sentences.words import stopped
 
 
 class Effect(Struct, frozen=True, kw_only=True):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.service.reading.disputes import Hearing
+from ledger.util.phrases import stopped
 from projections.text.grids import Grid
-from projections.text.sentences.words import printable, stopped
+from projections.text.sentences.words import printable
 
 MOST_ANSWERED = 5
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import Ending
 from ledger.util.control_characters import without_controls
-from ledger.util.phrases import listed
+from ledger.util.phrases import listed, stopped
 
 _ENDINGS = {
     "detente": "The game ended in Détente",
@@ -47,4 +47,8 @@ def amendment_of(ending: Ending | None, rules: Ruleset, *, with_reason: bool = T
     ]
     first = listed([f"{winners} won", *scores])
     told = f"The ruling e{amendment.ruling} amended the result: as played, {first}."
-    return without_controls(f'{told} Its reason: "{amendment.reason}"') if with_reason else told
+    return (
+        without_controls(f'{told} Its reason: "{stopped(amendment.reason)}"')
+        if with_reason
+        else told
+    )

@@ -15,7 +15,7 @@ from ledger.service.reading.press import in_conversations
 from ledger.service.reading.queries import LedgerReader
 from ledger.store.store import Store
 from ledger.util.errors import NotFound
-from ledger.util.phrases import counted, listed
+from ledger.util.phrases import counted, listed, stopped
 from projections.panels.holdings import standing_orders
 from projections.spelling import proper
 from projections.text import position_grids as position
@@ -28,7 +28,7 @@ from projections.text.log import Entry, abridged, entries_of
 from projections.text.paragraphs import paragraph
 from projections.text.press import thread_grid
 from projections.text.sentences import areas_in, powers_in
-from projections.text.sentences.words import Words, printable, stopped
+from projections.text.sentences.words import Words, printable
 from projections.text.teaching.examples import own_examples
 from projections.text.terms import dice_line, host_line
 

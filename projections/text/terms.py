@@ -75,4 +75,6 @@ def hold_of(dispute: DisputeRaised, view: State) -> str:
     until = (
         dispute.until and f" before {spell_deadline(dispute.until, zone_of(view.terms.deadline))}"
     )
+    if not view.public.round.deadline:
+        return f"Without a ruling, the round will not resolve by itself{until}."
     return f"Without a ruling, the round will not resolve early{until}. Its deadline stands."

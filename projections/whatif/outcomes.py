@@ -111,14 +111,14 @@ def _label(topic: Topic, words: Words) -> str:
     return f"the price of {subject}" if kind == "price" else f"{words.name(subject)}'s {kind}"
 
 
-def of_many(runs: int, shares: list[Share], ranges: list[Range], words: Words) -> str:
-    """One sentence on what matters most, or nothing if nothing does."""
+def of_many(runs: int, shares: list[Share], ranges: list[Range], words: Words, usual: str) -> str:
+    """One sentence on what matters most, if anything does. Amounts are compared with `usual`."""
     if told := _telling(shares)[:_MOST_CLAUSES]:
         first, *rest = (f"{_share_clause(s, words).present} in {percent(s.share)}" for s in told)
         return capitalised(f"{listed([f'{first} of {runs:,} runs', *rest])}.")
     if told_amounts := _largest(ranges)[:_MOST_CLAUSES]:
         clauses = listed(_range_clause(each, words).present for each in told_amounts)
-        return f"Over {runs:,} runs, on average, {clauses}."
+        return f"On average over {runs:,} runs, {clauses}, compared with {usual}."
     return ""
 
 
@@ -130,7 +130,8 @@ def of_one(shares: list[Share], ranges: list[Range], words: Words) -> str:
     for clause in clauses[:_MOST_CLAUSES]:
         by_subject.setdefault(clause.subject, []).append(clause.perfect)
     told = (f"{subject} would have {listed(deeds)}" for subject, deeds in by_subject.items())
-    return listed(told, empty="")
+    has_lists = any(len(deeds) > 1 for deeds in by_subject.values())
+    return "; ".join(told) if has_lists else listed(told, empty="")
 
 
 def _telling(shares: list[Share]) -> list[Share]:
@@ -140,8 +141,8 @@ def _telling(shares: list[Share]) -> list[Share]:
 
 
 def _largest(ranges: list[Range]) -> list[Range]:
-    """Those of the weightiest kind, since cash and pieces are counted in worth."""
-    differing = [each for each in ranges if round(each.mean - each.usual, 1)]
+    """Of those that differ by more than luck, the weightiest kind: worth counts cash and pieces."""
+    differing = [each for each in ranges if abs(round(each.mean - each.usual, 1)) > each.margin]
     alike = [each for each in differing if each.topic.kind == differing[0].topic.kind]
     return sorted(alike, key=lambda each: -abs(each.mean - each.usual))
 
@@ -152,7 +153,7 @@ def spread_view(runs: int, shares: list[Share], ranges: list[Range], words: Word
     ]
     amounts = [
         Amount(capitalised(_label(topic, words)), usual, mean, low, high, topic.kind != "units")
-        for topic, usual, mean, low, high in ranges
+        for topic, usual, mean, low, high, _ in ranges
     ]
     return SpreadView(runs, outcomes, amounts)
 

@@ -37,7 +37,7 @@ def sandbox_result(trial: Trial) -> SandboxResult:
         for topic, _, share in common
         if topic.kind == "lapse"
     ]
-    summary = of_many(spread.runs, shares, ranges, words)
+    summary = of_many(spread.runs, shares, ranges, words, "now")
     return SandboxResult(
         summary or f"Nothing much changes, over {spread.runs:,} runs.",
         spread_view(spread.runs, shares, ranges, words),

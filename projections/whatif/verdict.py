@@ -66,8 +66,9 @@ def verdict_of(found: WhatIf, viewer: str = REFEREE) -> Verdict:
     ranges = [r for r in spread.ranges() if viewer == REFEREE or not r.topic.is_secret]
     touched = touched_by(run, recorded.play, rules) if fresh else set()
     if found.spread:
-        sentence = of_many(spread.runs, shares, ranges, words)
-        sentence = sentence or f"{_NO_DIFFERENCE} that matters, over {spread.runs:,} runs."
+        sentence = of_many(spread.runs, shares, ranges, words, "what happened")
+        scope = "to anything that is public" if viewer == PUBLIC else "that matters"
+        sentence = sentence or f"{_NO_DIFFERENCE} {scope}, on average over {spread.runs:,} runs."
     else:
         told = of_one(shares, ranges, words)
         sentence = _sentence(told, viewer, differs=bool(changes), is_fresh=bool(fresh))
@@ -187,6 +188,7 @@ def verdict_blocks(found: Verdict, rules: Ruleset, kept: str = "") -> list[Block
         run = "In the first run, they" if found.spread else "They"
         blocks.append(Grid(f"{run} part at e{split.seq}", ["", ""], rows))
     grids = change_grids(found.changes, rules, COLUMNS)
+    grids = of_first_run(grids) if found.spread else grids
     for change, row in zip(found.changes, (row for g in grids for row in g.rows), strict=True):
         row[0] += " *" * (change.path in found.rests_on_fresh_dice)
     asked = listed(found.asked, "nothing is changed")
@@ -198,6 +200,10 @@ def verdict_blocks(found: Verdict, rules: Ruleset, kept: str = "") -> list[Block
         paragraph(*_fresh_note(found)),
         paragraph(f"{played} is played again, where {asked}.", *found.notes, kept),
     ]
+
+
+def of_first_run(grids: list[Grid]) -> list[Grid]:
+    return [replace(grid, title=f"{grid.title}, in the first run") for grid in grids]
 
 
 def _fresh_note(found: Verdict) -> Iterator[str]:
@@ -220,6 +226,5 @@ def attachment(found: WhatIf) -> ev.WhatIfAttached:
                 " It can be attached once the game is over."
             )
         position = replace(position, ending=replace(position.ending, worth={}))
-    return ev.WhatIfAttached(
-        0, found.recorded.last, tuple(verdict.asked), verdict.verdict, position
-    )
+    runs, asked = found.spread.runs if found.spread else 1, tuple(verdict.asked)
+    return ev.WhatIfAttached(0, found.recorded.last, asked, verdict.verdict, position, runs)

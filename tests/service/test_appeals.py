@@ -92,7 +92,7 @@ def test_every_account_follows_the_last_result_and_keeps_the_first(ledger, appea
     status, story = ledger.status("winter"), game_story(ledger, "winter")
     told = words(status_blocks(status, ledger.state("winter").rules))
     for account in (told, " ".join(story.recap), game_statistics(ledger, "winter").amendment):
-        assert 'as played, USSR won. Its reason: "On second thoughts"' in account
+        assert 'as played, USSR won. Its reason: "On second thoughts."' in account
     assert "USA wins" in told and story.recap[0] == 'On appeal, USA won "winter".'
     assert story.chances[-1].powers == {"usa": 1, "ussr": 0, "china": 0}
     assert "usa (amended; as played: ussr)" in words(games_blocks([status], ""))
@@ -183,3 +183,12 @@ def test_a_negative_worth_needs_no_quotes_and_a_misspelt_option_is_still_caught(
     assert "--reason" in run(*ruling, "--reasn", "Debts", status=2).stderr.partition("--reasn")[2]
     run(*ruling, "--reason", "Debts")
     assert ledger.status("winter").ending.worth["ussr"] == -500
+
+
+def test_a_winner_who_is_not_the_richest_gets_a_warning(ledger):
+    finish(ledger)
+    for ruling, warnings in (
+        ("winner ussr worth usa 9000", ["By worth, USA would win. This ruling says otherwise."]),
+        ("winner usa", []),
+    ):
+        assert rule(ledger, "winter", f"result {ruling}", "Upheld").warnings == warnings

@@ -6,11 +6,14 @@ import pytest
 
 from ledger import Ledger, LedgerError
 from ledger.audit import audit_file, audit_game
+from ledger.engine.whatif.spread import Spread, Topic
 from ledger.exports import export_game
 from ledger.game import events as ev
 from ledger.service.access.identity import Identity
 from ledger.service.rulings import rewind, rule
 from ledger.service.whatif import keeping
+from projections.text.sentences.words import Words
+from projections.whatif.outcomes import of_many
 from projections.whatif.verdict import attachment, verdict_of
 from tests.frontends.web.clients import Web
 from tests.service.games import events, file, play, start
@@ -99,6 +102,7 @@ def test_whoever_goes_first_gets_the_opening_price(fought):
         assert [t.count for t in sales[0].transfers if t.item == "cash"] == [500]
     [order] = [each for each in events(fought, ev.OrderOfPlaySet) if each.stage == 3]
     assert verdict(fought, first=[order.powers[0]]).verdict == "It would have made no difference."
+    assert ask(fought, at="2.4", first=["ussr:3", "usa"]).changes.goes_first[3] == "ussr"
     assert verdict(fought, first=[order.powers[1]]).parting.seq == order.seq
 
 
@@ -141,6 +145,15 @@ def test_many_runs_give_the_chance_that_the_dice_do(fought):
     assert share.share == pytest.approx(expected, abs=0.07)  # Three standard errors.
 
 
+def test_an_average_within_the_luck_of_the_runs_is_not_told_as_a_difference(fought):
+    worth, words = Topic("worth", "usa"), Words(fought.state("winter").rules)
+    for gap, told in ((10, ""), (30, "On average over 100 runs, USA is worth $30M more")):
+        spread = Spread({worth: 1000})
+        for swing in (-50, 50) * 50:  # The mean has a standard error of 5.
+            spread.add({worth: 1000 + gap + swing})
+        assert of_many(100, [], spread.ranges(), words, "now").partition(", compared")[0] == told
+
+
 def test_another_answer_to_a_question(ledger):
     start(ledger, position=FRONTS)
     question = play(ledger, CANADA, "standing defend ask").question
@@ -156,7 +169,9 @@ def test_another_answer_to_a_question(ledger):
     ("asked", "cause"),
     [
         ({"at": "3"}, "has yet to be played"),
-        ({"at": "9"}, "no round that takes orders in turn 9"),
+        ({"at": "9.4"}, "has yet to be played"),
+        ({"first": ["usa", "ussr"]}, "Only one power can go first"),
+        ({"dice": ["{roll}=1,1", "{roll}=2,2"]}, "each roll's dice once"),
         ({"at": ""}, "Name the round"),
         ({"dice": ["{roll}=7,1"]}, "No die shows 7"),
         ({"dice": ["{roll}=6"]}, "is a roll of 2 dice"),
@@ -224,8 +239,9 @@ def test_an_attached_verdict_shows_only_what_is_public_and_outlives_a_rewind(led
     event = keeping.attach(ledger, "winter", f"e{dispute.seq}", attachment(found))
     assert event.verdict == "It would have made no difference to anything that is public."
     assert keeping.attach(ledger, "winter", f"e{dispute.seq}", attachment(found)).seq == event.seq
-    with pytest.raises(LedgerError, match="Name a dispute or a ruling"):
-        keeping.attach(ledger, "winter", "e1", attachment(found))
+    for wrong in ("e1", "last"):
+        with pytest.raises(LedgerError, match="Name a dispute or a ruling"):
+            keeping.attach(ledger, "winter", wrong, attachment(found))
 
     rewind(ledger, "winter", 2, "It was misread", [dispute.seq])
     shown = Web(ledger).seat("ussr").get("whatif", event=dispute.event, dispute=dispute.seq)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from math import dist
+from statistics import fmean
 from typing import Literal, NamedTuple, get_args
 
 from ledger.game.state import State
@@ -12,6 +14,7 @@ MOST_RUNS = 10_000
 MOST_EVENTS = 3_000_000
 """In all the runs of one question."""
 _TAIL = 0.05
+_STANDARD_ERRORS = 3
 
 Kind = Literal[
     "winner", "out", "cloud", "holder", "officer", "breach", "default", "pact", "secret pact",
@@ -95,6 +98,8 @@ class Range(NamedTuple):
     mean: float
     low: int
     high: int
+    margin: float
+    """How far the mean may be out, by the luck of so few runs."""
 
 
 class Spread:
@@ -132,7 +137,9 @@ class Spread:
                 values = [*map(int, others.elements()), *[usual] * (self.runs - others.total())]
                 values.sort()
                 tail = int(self.runs * _TAIL)
-                yield Range(topic, usual, sum(values) / self.runs, values[tail], values[~tail])
+                mean = fmean(values)
+                margin = _STANDARD_ERRORS * dist(values, [mean] * self.runs) / self.runs
+                yield Range(topic, usual, mean, values[tail], values[~tail], margin)
 
 
 def _rank(topic: Topic) -> int:

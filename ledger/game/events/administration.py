@@ -332,7 +332,8 @@ class WhatIfAttached(Event, frozen=True):
     asked: tuple[str, ...]
     verdict: str
     position: Public
-    """Where the round would have ended."""
+    """Where the round would have ended, in the first of its runs."""
+    runs: int = 1
 
     traits = Trait.NOTICE | Trait.URGENT | Trait.CONCERNS_ALL
 

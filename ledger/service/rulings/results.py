@@ -35,6 +35,9 @@ def amend_result(recorder: RulingRecorder, line: Cursor) -> None:
     for power in winners:
         if not state.is_playing(power):
             recorder.warn(f"{state.rules.name(power)} was out of the game when it ended.")
+    if winners and (richer := [p for p in leaders(state, scores) if p not in winners]):
+        names = listed(map(state.rules.name, richer))
+        recorder.warn(f"By worth, {names} would win. This ruling says otherwise.")
     recorder.announce(describe_amendment(state, winners, scores), RULE)
     new = amended(ending, winners, scores, recorder.cause, recorder.reason)
     recorder.emit(ev.ResultAmended(new), RULE)

@@ -1,5 +1,6 @@
 """The two ways to keep a what-if: as a fork, and as a verdict beside a dispute or a ruling."""
 
+import re
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -40,9 +41,11 @@ def attach(
     ledger: LedgerWriter, game: str, to: str, verdict: ev.WhatIfAttached
 ) -> ev.WhatIfAttached:
     """Everyone reads `verdict`, so it must be made from the public view."""
+    if not (number := re.fullmatch(r"e?([0-9]{1,9})", to.strip().lower())):
+        raise LedgerError(f"'{to:.40}' is no event. Name a dispute or a ruling, such as e840.")
     with ledger.transaction(game) as transaction:
         game, store = transaction.game, transaction.store
-        target = store.event(game, seq_at(store, game, f"e{to.strip().lower().removeprefix('e')}"))
+        target = store.event(game, seq_at(store, game, f"e{number[1]}"))
         if not isinstance(target, ev.DisputeRaised | ev.Intervention):
             raise LedgerError(f"e{target.seq} is a {target.type}. Name a dispute or a ruling.")
         verdict = replace(verdict, to=target.seq)

@@ -1,9 +1,10 @@
 """What is asked of a past round, as a user writes it, and the changes that it stands for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -26,6 +27,7 @@ from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.errors import LedgerError
 from ledger.util.phrases import counted, listed
 
+T = TypeVar("T")
 AFRESH = "fresh"
 _MOST_NAMED = 5
 
@@ -59,11 +61,22 @@ def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
         answers |= _answers(recorded, power, reading)
         if not all(isinstance(line.order, Answer) for line in reading.lines):
             packets[power] = read_draft(state, power, reading)
-    goes_first = {stage: power for text in asked.first for stage, power in _first(start, text)}
-    dice = dict(_dice(recorded, text) for text in asked.dice)
+    firsts = _once((_first(start, text) for text in asked.first), "Only one power can go first.")
+    goes_first = {
+        stage: power for stage in ALL_STAGES if (power := firsts.get(stage) or firsts.get(0))
+    }
+    dice = _once((_dice(recorded, text) for text in asked.dice), "Give each roll's dice once.")
     changes = Changes(packets, goes_first, dice, answers, rules)
     _check_stages(state, changes)
     return changes
+
+
+def _once(pairs: Iterable[tuple[int, T]], refusal: str) -> dict[int, T]:
+    found: dict[int, T] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise LedgerError(refusal)
+    return found
 
 
 def _check_stages(start: State, changes: Changes) -> None:
@@ -136,12 +149,12 @@ def _answers(recorded: RecordedRound, power: str, reading: Reading) -> Iterator[
         yield asked.seq, read_answer(vocabulary(recorded.start), question, answer.value)
 
 
-def _first(state: State, text: str) -> list[tuple[int, str]]:
+def _first(state: State, text: str) -> tuple[int, str]:
+    """The stage, or 0 for all, and the power."""
     name, colon, stage = (part.strip() for part in text.partition(":"))
     if colon and stage not in tuple("34567"):
         raise LedgerError(f"Only Stages 3 to 7 have an order of play. Write {name:.40}:4, for one.")
-    power = _playing(state, name)
-    return [(each, power) for each in ([int(stage)] if colon else ALL_STAGES)]
+    return int(stage or 0), _playing(state, name)
 
 
 def event_of_dice(text: str) -> int:

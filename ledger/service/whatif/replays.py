@@ -8,7 +8,7 @@ from ledger.engine.whatif.replay import Changes, Replay, Run
 from ledger.engine.whatif.spread import MOST_EVENTS, Spread, check_runs, facts_of
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
-from ledger.service.reading.moments import seq_at
+from ledger.service.reading.moments import seq_at, turn_and_stage
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
 from ledger.service.rulings.amendments import names_a_file
@@ -88,15 +88,24 @@ def played_round(ledger: LedgerReader, game: str, at: str, viewer: str) -> Recor
     store = ledger.store
     start = find_round(store, game, _opening(store, game, at.strip().lower()))
     if not start.played:
-        raise LedgerError(f"That round of {game} has yet to be played.")
+        raise _not_played(game)
     state = store.state(game, start.last)
     following = store.find(game, "RoundOpened", turn=state.public.turn + 1)
     upto = following[0] if following else None
     return RecordedRound(state, store.history(game, upto, after=start.last))
 
 
+def _not_played(game: str) -> LedgerError:
+    return LedgerError(f"That round of {game} has yet to be played.")
+
+
 def _opening(store: Store, game: str, at: str) -> str:
-    """For an event, the one that opened the last round before it to take orders."""
+    """The round that holds a stage or an event, as `find_round` takes it."""
+    if moment := turn_and_stage(at):
+        now, (turn, stage) = store.state(game), moment
+        if not now.public.ending and (turn, stage or 0) > (now.public.turn, now.public.stage):
+            raise _not_played(game)
+        return str(turn) if now.terms.pace == "turn" else at
     if not re.fullmatch(r"e[0-9]{1,9}", at):
         return at
     seq = seq_at(store, game, at)

@@ -3,9 +3,9 @@
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer, locate
 from ledger.util.deadlines import spell_deadline, spell_instant
-from ledger.util.phrases import counted, listed
+from ledger.util.phrases import counted, listed, stopped
 from projections.spelling import proper
-from projections.text.sentences.words import Words, sentence, stopped
+from projections.text.sentences.words import Words, sentence
 
 
 def _short(digest: str) -> str:

@@ -3,11 +3,11 @@
 from ledger.game import events as ev
 from ledger.game.ruleset import STAGE_NAMES, money
 from ledger.game.state import Ending
-from ledger.util.phrases import counted, listed
+from ledger.util.phrases import counted, listed, stopped
 from projections.spelling import proper
 from projections.text.sentences.administration import movements
 from projections.text.sentences.subjects import ESCAPE
-from projections.text.sentences.words import Words, rolled, sentence, stopped
+from projections.text.sentences.words import Words, rolled, sentence
 
 _SOURCES = {"hidden": " in secret", "table": " at the table"}
 _ELIMINATION_CAUSES = {

@@ -101,11 +101,6 @@ def one(kind: str) -> str:
     return f"{'an' if vowel else 'a'} {proper(kind)}"
 
 
-def stopped(text: str) -> str:
-    """With a full stop, unless it has its own."""
-    return text if text.rstrip().endswith((".", "?", "!")) else f"{text}."
-
-
 def rolled(dice: Sequence[int], bonuses: Mapping[str, int] | None = None) -> str:
     """`4`, `2+3 = 5` or `2+3, +1 edge = 6`."""
     added = {why: bonus for why, bonus in (bonuses or {}).items() if bonus}

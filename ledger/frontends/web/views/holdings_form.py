@@ -1,4 +1,4 @@
-"""The fields of a ruling that gives or takes something: whose, what, how many and where."""
+"""The fields of a ruling that gives, takes or counts something: whose, what, how many and where."""
 
 from ledger.game.accounts import NEUTRALS
 from ledger.game.board import RESOURCES
@@ -6,21 +6,28 @@ from ledger.game.state import State
 from ledger.orders.cursor import MAX_COUNT, MAX_MONEY
 from ledger.util.forms import FormBuilder, Option, capitalised, plain_options
 
+_NAMED = ("a card", "a company")
+_OWNER_LABELS = {"give": "To", "take": "From", "count": "Whose"}
 
-def words(form: FormBuilder, view: State, *, giving: bool) -> list[str]:
-    """What follows `give` or `take`."""
+
+def words(form: FormBuilder, view: State, verb: str) -> list[str]:
+    """What follows the verb."""
+    giving, least = verb != "take", int(verb != "count")
     neutrals = NEUTRALS if view.rules.uses("warlords") else ()
     owners = [Option(o, capitalised(view.rules.name(o))) for o in (*view.playing(), *neutrals)]
-    owner = form.choice("owner", "To" if giving else "From", owners)
+    owner = form.choice("owner", _OWNER_LABELS[verb], owners)
     goods = _goods(view, owner, giving)
-    sort = form.choice("sort", "What", plain_options(goods))
+    sorts = [sort for sort in goods if least or sort not in _NAMED]
+    sort = form.choice("sort", "What", plain_options(sorts))
     items = goods[sort]
     item = items[0] if items == [sort] else form.choice("item", "Which", plain_options(items))
     count = []
     if sort == "money":
-        count = [str(form.number("amount", "Amount ($M)", range(1, MAX_MONEY + 1), default=100))]
-    elif sort not in ("a card", "a company"):
-        count = [str(form.number("count", "How many", range(1, MAX_COUNT + 1)))]
+        count = [
+            str(form.number("amount", "Amount ($M)", range(least, MAX_MONEY + 1), default=100))
+        ]
+    elif sort not in _NAMED:
+        count = [str(form.number("count", "How many", range(least, MAX_COUNT + 1)))]
     if sort != "units" and owner not in NEUTRALS:
         return [owner, *count, item]
     own = {a for book in ("forces", "disabled", "stranded") for a in view.areas_of(owner, book)}

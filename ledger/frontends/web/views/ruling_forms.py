@@ -7,7 +7,9 @@ from ledger.engine.new_game import BOT, LEVELS
 from ledger.frontends.web.access import Viewer
 from ledger.frontends.web.views import holdings_form
 from ledger.frontends.web.views.players import player_names
+from ledger.game.board import RESOURCES
 from ledger.game.events import RoundOpened
+from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.orders.cursor import MAX_MONEY
 from ledger.rules import fortuna
@@ -95,8 +97,10 @@ def ruling_forms(viewer: Viewer, view: State) -> Iterator[RulingForm]:
 
 
 def _corrections(view: State) -> Iterator[RulingForm]:
-    yield RulingForm("give", "Give something", "From the bank or the decks.", _give)
-    yield RulingForm("take", "Take something", "Back to the bank or the decks.", _take)
+    yield RulingForm("give", "Give something", "From the bank or the decks.", _holdings("give"))
+    yield RulingForm("take", "Take something", "Back to the bank or the decks.", _holdings("take"))
+    yield RulingForm("count", "Set a holding", "To what it should be.", _holdings("count"))
+    yield RulingForm("price", "Set a price", "On the market's track.", _price)
     yield RulingForm("control", "Change who holds a territory", "It must be empty.", _control)
     if _officers(view):
         yield RulingForm("officer", "Correct an officer", "A rating, a post or a fate.", _officer)
@@ -162,12 +166,19 @@ def _result(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
     return _with_reason(form, viewer, view, *words)
 
 
-def _give(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
-    return _with_reason(form, viewer, view, "give", *holdings_form.words(form, view, giving=True))
+def _holdings(verb: str) -> Callable[[FormBuilder, Viewer, State], Ruling]:
+    def build(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
+        return _with_reason(form, viewer, view, verb, *holdings_form.words(form, view, verb))
+
+    return build
 
 
-def _take(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
-    return _with_reason(form, viewer, view, "take", *holdings_form.words(form, view, giving=False))
+def _price(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
+    resource = form.choice("resource", "Resource", plain_options(RESOURCES))
+    prices = [Option(str(each), money(each)) for each in dict.fromkeys(view.rules.market.track)]
+    now = str(view.price(resource)) if view.public.market else ""
+    price = form.choice(f"price {resource}", "New price", prices, default=now)
+    return _with_reason(form, viewer, view, "price", resource, price)
 
 
 def _territory(form: FormBuilder, view: State) -> str:

@@ -16,7 +16,13 @@ from ledger.util.phrases import listed
 from projections.text.diff import change_grids
 from projections.text.grids import Block
 from projections.text.sentences import describe
-from projections.whatif.verdict import COLUMNS, differences, verdict_blocks, verdict_of
+from projections.whatif.verdict import (
+    COLUMNS,
+    differences,
+    of_first_run,
+    verdict_blocks,
+    verdict_of,
+)
 
 MOST_EVENTS = 400_000
 """In all the runs of one request."""
@@ -46,6 +52,8 @@ class Comparison(Struct, frozen=True):
     other: MapPosition
     areas: list[str]
     """Where the two maps differ."""
+    runs: int
+    """The other map is that of the first."""
 
 
 class WhatIfData(Struct, frozen=True):
@@ -89,17 +97,21 @@ def ask(viewer: Viewer, asked: Asked) -> WhatIf:
 def comparison(found: WhatIf) -> Comparison:
     verdict = verdict_of(found)
     _, *details = verdict_blocks(verdict, found.actual.rules)
-    return _side_by_side(verdict.verdict, details, found.actual, found.run.state)
+    runs = found.spread.runs if found.spread else 1
+    return _side_by_side(verdict.verdict, details, found.actual, found.run.state, runs)
 
 
 def _attached(event: ev.WhatIfAttached, actual: State) -> Comparison:
     other = State(actual.seq, actual.terms, actual.rules, event.position, {})
     grids = change_grids(differences(actual, other), actual.rules, COLUMNS)
+    grids = of_first_run(grids) if event.runs > 1 else grids
     asked = f"The round is played again, where {listed(event.asked, 'nothing is changed')}."
-    return _side_by_side(event.verdict, [asked, *grids], actual, other)
+    return _side_by_side(event.verdict, [asked, *grids], actual, other, event.runs)
 
 
-def _side_by_side(verdict: str, blocks: list[Block], actual: State, other: State) -> Comparison:
+def _side_by_side(
+    verdict: str, blocks: list[Block], actual: State, other: State, runs: int
+) -> Comparison:
     was, would = (map_data.position(state.view(PUBLIC), []) for state in (actual, other))
     areas = [area for area, facts in was.facts.items() if would.facts.get(area) != facts]
-    return Comparison(verdict, blocks, was, would, areas)
+    return Comparison(verdict, blocks, was, would, areas, runs)

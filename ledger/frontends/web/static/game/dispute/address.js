@@ -1,6 +1,6 @@
 // The address of a dispute's page. It is the same for everyone, so the browser says who is looking.
 
-import { signIn } from "../../lib/http.js";
+import { request, signIn } from "../../lib/http.js";
 import { knownSeats, pageOf } from "../../lib/seats.js";
 import { GameApi } from "../game-api.js";
 
@@ -18,14 +18,28 @@ export const disputeLink = ({ game, role }, dispute) =>
  */
 export async function findRole(game) {
   const signedIn = await signIn(new GameApi(game, "public").url("session"));
-  const known = knownSeats().filter((seat) => seat.game.toLowerCase() === game.toLowerCase());
+  const known = knownSeats().filter((seat) => isIn(seat, game));
   const wanted = [signedIn, new URLSearchParams(location.search).get("as"), history.state?.role];
   const roles = [...wanted, ...known.map(({ role }) => role).filter((role) => role !== "public")];
-  for (const role of new Set(roles.filter(Boolean))) {
-    if (!(await new GameApi(game, role).get("pulse").catch(() => null))) continue;
-    // What is left in the address bar can be passed on.
-    history.replaceState({ role }, "", location.pathname);
-    return role;
-  }
-  return "public";
+  const role = (await firstToOpen(game, roles)) ?? (await firstToOpen(game, await ownSeats(game)));
+  // What is left in the address bar can be passed on.
+  if (role) history.replaceState({ role }, "", location.pathname);
+  return role ?? "public";
 }
+
+/** @param {string} game @param {string[]} roles */
+async function firstToOpen(game, roles) {
+  for (const role of new Set(roles.filter(Boolean))) {
+    if (await new GameApi(game, role).get("pulse").catch(() => null)) return role;
+  }
+}
+
+/** Those of the person whose own page this browser has opened. @param {string} game */
+async function ownSeats(game) {
+  /** @type {import("#server").OwnGames | null} */
+  const own = await request("GET", "/api/me/games").catch(() => null);
+  return (own?.games ?? []).filter((each) => isIn(each, game)).map(({ power }) => power);
+}
+
+/** @type {(seat: { game: string }, game: string) => boolean} */
+const isIn = (seat, game) => seat.game.toLowerCase() === game.toLowerCase();

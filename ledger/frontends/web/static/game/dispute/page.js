@@ -22,7 +22,7 @@ import { Arithmetic, OrderAndDice, Part, Rules, Steps } from "./evidence.js";
 /** @import { Outcome } from "../panels/action-form.js" */
 
 const SIGNED_OUT =
-  "This browser does not know you in that game. Open your own link to the game once, and then this one again.";
+  "Only the game's players and spectators may read this dispute, and this browser does not know you yet. Open your private link to the game in this browser, then come back and press “Try again”. If you have no link, ask the game master for one.";
 const OUTCOMES = {
   open: "It is open",
   carried: "It was carried",

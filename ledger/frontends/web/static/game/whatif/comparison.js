@@ -9,14 +9,14 @@ import { useSession } from "../session.js";
 
 /** @param {{ comparison: Comparison }} props */
 export function ComparisonView({ comparison }) {
-  const { verdict, actual, other, areas } = comparison;
+  const { verdict, actual, other, areas, runs } = comparison;
   return html`<div class="stack">
     <p class="verdict" role="status">${verdict}</p>
     ${
       areas.length > 0 &&
       html`<div class="side-by-side">
         <${SmallMap} caption="What happened" position=${actual} areas=${areas} />
-        <${SmallMap} caption="What would have" position=${other} areas=${areas} />
+        <${SmallMap} caption=${runs > 1 ? `Run 1 of ${runs}` : "What would have"} position=${other} areas=${areas} />
       </div>`
     }
     <${Blocks} answer=${comparison} />
