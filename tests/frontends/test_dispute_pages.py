@@ -73,7 +73,7 @@ FORMS = [
     ("take", {"sort": "units", "item": "tank", "area": "Alaska"}, "forces.Alaska.usa.tanks", 0),
     ("count", {"owner": "ussr", "amount": 0}, "powers.ussr.cash", 0),
     ("count", {"sort": "units", "item": "army", "count": 2}, "forces.Alaska.usa.armies", 2),
-    ("price", {"resource": "oil", "price oil": "450"}, "market.oil", 450),
+    ("price", {"resource": "oil", "price oil": "400"}, "market.oil", 400),
     ("control", {"area": "Japan", "owner": "ussr"}, "control.Japan", "ussr"),
     ("officer", {"officer": "Orlov", "rating": 1}, "powers.ussr.officers.Orlov.offense", 1),
     (
