@@ -6,7 +6,7 @@ from ledger.game.state import Proposal, State
 
 ADDRESS = "ADDRESS"
 """What stands in a proposal's words for a new player's address, which no event may hold."""
-_ABRIDGED = ("give", "take", "officer", "set")
+_ABRIDGED = ("give", "take", "count", "officer", "set")
 
 
 def ruling_in_full(announcement: str, words: Sequence[str]) -> str:

@@ -53,7 +53,10 @@ def test_a_dispute_of_a_secret_shows_it_only_to_those_who_know_it(web):
     packet = web.ledger.store.find("winter", "PacketFiled")[0]
     seq = web.seat("usa").post("disputes", event=packet, text="Misread")["seq"]
     assert "borrow 1000" in web.seat("usa").get(f"disputes/{seq}")["evidence"]["text"]
-    assert web.seat("ussr").get(f"disputes/{seq}")["evidence"] is None
+    record = web.seat("ussr").get(f"disputes/{seq}")
+    assert record["evidence"] is None
+    [hold] = record["notes"]
+    assert "will not resolve" in hold and "deadline" not in hold  # This game has none.
 
 
 def test_every_rule_of_play_can_be_quoted_with_its_source():
@@ -186,3 +189,11 @@ def test_an_appeal_by_mail_is_answered_by_mail_with_its_page(tmp_path):
         [answer] = club.run()[PLAYERS["china"]]
     assert answer["Subject"] == "[winter] Your dispute is answered"
     assert all(part in words_of(answer) for part in (page, "China wins", "As it was played"))
+
+
+def test_voters_are_told_the_secret_amount_of_a_count(ledger):
+    start(ledger, players={"usa": None, "ussr": "bea@example.org"}, play_as="usa")
+    made = rule(ledger, "winter", "count usa 9000 cash", "Recounted")
+    assert "9000" in ledger.status("winter").proposals[0].action
+    ledger.vote(Identity("winter", "ussr"), made.event, True)
+    assert ledger.state("winter", viewer="usa").cash("usa") == 9000

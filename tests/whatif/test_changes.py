@@ -165,6 +165,17 @@ def test_another_answer_to_a_question(ledger):
     assert found.run.state.stock("ussr", "oil") == 6
 
 
+def test_a_tables_roll_is_also_known_by_the_question_that_asked_for_it(ledger):
+    start(ledger, position=FRONTS, dice="table")
+    status = play(ledger, CANADA)
+    asked = f"e{status.question.seq}"
+    while question := status.question:
+        file(ledger, question.power, f"answer e{question.seq} 1 1")
+        status = ledger.advance("winter")
+    for change in ({"dice": [f"{asked}=3,3"]}, {"orders": {"usa": f"answer {asked} 3 3"}}):
+        assert verdict(ledger, **change).verdict.startswith("USA would have held Western Canada")
+
+
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [

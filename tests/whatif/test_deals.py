@@ -79,3 +79,17 @@ def test_a_default(ledger):
     play(ledger)
     found = verdict(ledger, at="3", orders={"usa": f"default on {deal}"})
     assert found.verdict.startswith("USA would have defaulted on a deal")
+
+
+def test_at_a_table_a_deal_keeps_its_number_though_the_events_before_it_change(ledger):
+    start(ledger, position=FRONTS, pace="action", dice="table")
+    lines = [
+        "stage 4",
+        f"usa: {CANADA} times 9; dice usa {'1 2 ' * 2}, ussr {'1 1 ' * 2}",
+        f"usa: {PACT}",
+    ]
+    assert ledger.record("winter", "\n".join(lines)).accepted
+    first = events(ledger, ev.DiceRolled)[0]
+    found = verdict(ledger, dice=[f"e{first.seq}=1,1"])
+    assert found.fresh_dice and "deals" in ledger.position("winter")
+    assert "deals" not in [change.path[0] for change in found.changes]

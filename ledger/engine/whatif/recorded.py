@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ledger.game import events as ev
@@ -144,6 +145,14 @@ class RecordedRound:
 
     def rolls(self) -> list[ev.DiceRolled]:
         return [event for event in self.play if isinstance(event, ev.DiceRolled)]
+
+    def roll_entered_for(self, question: int) -> ev.DiceRolled | None:
+        """With table dice, players know a roll by the question that asked for it."""
+        for entry in chain.from_iterable(self.entries.values()):
+            asked = entry.waited[0].seq if entry.waited else None
+            if isinstance(entry.event, ev.DiceRolled) and asked == question:
+                return entry.event
+        return None
 
     def rolls_beside(self, event: ev.Event) -> list[ev.DiceRolled]:
         """Those of the action that an event is, begins or belongs to."""

@@ -1,7 +1,7 @@
 """What is asked of a past round, as a user writes it, and the changes that it stands for."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -57,16 +57,19 @@ def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
     state = State(start.seq, start.terms, rules or start.rules, start.public, start.private)
     packets: dict[str, Draft] = {}
     answers: dict[int, str] = {}
+    rolled = [*asked.dice]
     for power, reading in read_packets(state, asked.orders).items():
-        answers |= _answers(recorded, power, reading)
+        for answer in answers_in(reading):
+            if recorded.roll_entered_for(answer.question):
+                rolled.append(f"e{answer.question}={answer.value}")
+            else:
+                answers[answer.question] = _answer(recorded, power, answer)
         if not all(isinstance(line.order, Answer) for line in reading.lines):
             packets[power] = read_draft(state, power, reading)
     firsts = _once((_first(start, text) for text in asked.first), "Only one power can go first.")
-    goes_first = {
-        stage: power for stage in ALL_STAGES if (power := firsts.get(stage) or firsts.get(0))
-    }
-    dice = _once((_dice(recorded, text) for text in asked.dice), "Give each roll's dice once.")
-    changes = Changes(packets, goes_first, dice, answers, rules)
+    goes_first = dict.fromkeys(ALL_STAGES, firsts.pop(0)) if 0 in firsts else {}
+    dice = _once((_dice(recorded, text) for text in rolled), "Give each roll's dice once.")
+    changes = Changes(packets, goes_first | firsts, dice, answers, rules)
     _check_stages(state, changes)
     return changes
 
@@ -139,14 +142,13 @@ def _playing(state: State, name: str) -> str:
     return power
 
 
-def _answers(recorded: RecordedRound, power: str, reading: Reading) -> Iterator[tuple[int, str]]:
+def _answer(recorded: RecordedRound, power: str, answer: Answer) -> str:
     put = {event.seq: event for event in recorded.questions() if event.power == power}
-    for answer in answers_in(reading):
-        if not (asked := put.get(answer.question)):
-            name = recorded.start.rules.name(power)
-            raise LedgerError(f"e{answer.question} is no question that {name} met in that round.")
-        question = Question(asked.seq, power, asked.kind, asked.area, asked.prompt, asked.options)
-        yield asked.seq, read_answer(vocabulary(recorded.start), question, answer.value)
+    if not (asked := put.get(answer.question)):
+        name = recorded.start.rules.name(power)
+        raise LedgerError(f"e{answer.question} is no question that {name} met in that round.")
+    question = Question(asked.seq, power, asked.kind, asked.area, asked.prompt, asked.options)
+    return read_answer(vocabulary(recorded.start), question, answer.value)
 
 
 def _first(state: State, text: str) -> tuple[int, str]:
@@ -179,6 +181,7 @@ def _dice(recorded: RecordedRound, text: str) -> tuple[int, tuple[int, ...]]:
 
 def _roll(recorded: RecordedRound, seq: int) -> ev.DiceRolled:
     event = next((event for event in recorded.play if event.seq == seq), None)
+    event = event or recorded.roll_entered_for(seq)
     if isinstance(event, ev.DiceRolled):
         return event
     if event is None:

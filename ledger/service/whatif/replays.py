@@ -105,7 +105,8 @@ def _opening(store: Store, game: str, at: str) -> str:
         now, (turn, stage) = store.state(game), moment
         if not now.public.ending and (turn, stage or 0) > (now.public.turn, now.public.stage):
             raise _not_played(game)
-        return str(turn) if now.terms.pace == "turn" else at
+        pace = now.terms.pace
+        return str(turn) if pace == "turn" or (pace, stage) == ("stage", 2) else at
     if not re.fullmatch(r"e[0-9]{1,9}", at):
         return at
     seq = seq_at(store, game, at)
