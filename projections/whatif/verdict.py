@@ -162,6 +162,9 @@ def _notes(found: WhatIf, words: Words) -> Iterator[str]:
     asked = (f"{words.name(each.power)}'s choice of `{each.kind}`" for each in found.run.defaulted)
     if defaulted := list(dict.fromkeys(asked)):
         yield f"The default is taken for {listed(defaulted)}, which the game never asked for."
+    changed = {*found.changes.dice, *found.changes.answers}
+    if idle := [f"e{seq}" for seq in found.run.unused if seq in changed]:
+        yield f"The change to {listed(idle)} has no effect, since the round no longer comes to it."
     start = found.recorded.start
     for power, draft in found.changes.packets.items():
         answered = {reply.deal for reply in draft.replies}

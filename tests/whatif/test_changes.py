@@ -176,6 +176,23 @@ def test_a_tables_roll_is_also_known_by_the_question_that_asked_for_it(ledger):
         assert verdict(ledger, **change).verdict.startswith("USA would have held Western Canada")
 
 
+def test_an_answer_stays_with_its_attack(ledger):
+    forces = FRONTS["forces"] | {"Eastern Europe": {"usa": {"armies": 9}}}
+    start(ledger, position=FRONTS | {"forces": forces})
+    second = "attack Russia from Eastern Europe"
+    status = play(ledger, f"{RUSSIA}\n{second}", "standing defend ask")
+    for value in ("pay", "resist"):
+        file(ledger, "ussr", f"answer e{status.question.seq} {value}")
+        status = ledger.advance("winter")
+    decided = [e for e in ask(ledger, orders={"usa": second}).run.events if e.type == "Decided"]
+    assert [each.value for each in decided if each.kind == "defend"] == ["resist"]
+
+
+def test_a_changed_roll_that_no_longer_comes_is_pointed_out(fought):
+    found = verdict(fought, orders={"usa": RUSSIA}, dice=in_canada(fought, "6,6", "1,1"))
+    assert "has no effect" in found.notes[0]
+
+
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [

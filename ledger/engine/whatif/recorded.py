@@ -65,8 +65,8 @@ class Actions:
         self._recorded_as[seq] = found[0] if found else 0
         self._taken.update(found[:1])
 
-    def occasion(self, stage: int, cause: int, who: str, purpose: str) -> Occasion:
-        return stage, self._recorded_as.get(cause), who, purpose
+    def occasion(self, stage: int, cause: int, who: str, *purpose: str) -> Occasion:
+        return stage, self._recorded_as.get(cause), who, *purpose
 
 
 class RecordedRound:
@@ -137,7 +137,7 @@ class RecordedRound:
         self.open_question = None
         if question.kind not in ("dice", "card"):  # A table's dice are filed as they are rolled.
             asked = question.power, question.kind, question.area
-            self._file(question_occasion(question.stage, *asked), question)
+            self._file(self._actions.occasion(question.stage, question.cause, *asked), question)
 
     def _file(self, occasion: Occasion, event: ev.Event) -> None:
         self.entries[occasion].append(Entry(event, tuple(self._waited)))
@@ -169,10 +169,6 @@ class RecordedRound:
         """Those that were answered, or left to their defaults."""
         filed = (entry.event for entries in self.entries.values() for entry in entries)
         return [event for event in filed if isinstance(event, ev.QuestionAsked)]
-
-
-def question_occasion(stage: int, who: str, kind: str, area: str) -> Occasion:
-    return stage, "question", who, kind, area
 
 
 def offer_occasion(stage: int, made: ev.OfferMade) -> Occasion:

@@ -17,7 +17,6 @@ from ledger.engine.whatif.recorded import (
     Occasion,
     RecordedRound,
     offer_occasion,
-    question_occasion,
 )
 from ledger.game import events as ev
 from ledger.game.accounts import BANK
@@ -48,6 +47,8 @@ class Run(NamedTuple):
     events: list[ev.Event]
     defaulted: list[ev.QuestionAsked]
     """The questions that were never asked, and so took their defaults."""
+    unused: list[int]
+    """The recorded rolls and answers for which this playing had no call."""
 
     @property
     def fresh(self) -> list[ev.Chance]:
@@ -125,11 +126,15 @@ class _ReplayTable(Table):
     def play(self, first_stage: int, *, resuming: bool = False) -> Run:
         with suppress(Stopped):
             play_round(self, first_stage, resuming=resuming)
-        for occasion, entries in self._round.entries.items():
-            for entry in entries[self._used[occasion] :]:
-                if entry.event.stage >= first_stage:
-                    self._catch_up(entry)
-        return Run(self.state, self.events, self._defaulted)
+        unused = [
+            entry
+            for occasion, entries in self._round.entries.items()
+            for entry in entries[self._used[occasion] :]
+            if entry.event.stage >= first_stage
+        ]
+        for entry in unused:
+            self._catch_up(entry)
+        return Run(self.state, self.events, self._defaulted, [entry.event.seq for entry in unused])
 
     def emit(self, event: E, rule: str = "") -> E:
         if isinstance(event, ev.StageOpened) and self._keeps_stages:
@@ -191,7 +196,7 @@ class _ReplayTable(Table):
     def _ask(
         self, who: str, kind: str, area: str, prompt: str, options: tuple[str, ...], count: int = 0
     ) -> str | None:
-        if entry := self._next(question_occasion(self.stage, who, kind, area)):
+        if entry := self._next(self._actions.occasion(self.stage, self.cause, who, kind, area)):
             return self._changes.answers.get(entry.event.seq, entry.answer)
         self._stop_if_asked(who, kind)
         self._defaulted.append(ev.QuestionAsked(who, kind, area, prompt))
