@@ -12,6 +12,7 @@ BENCHMARKS = {
     "engine": "Adjudication, the store and the commands",
     "whatif": "Playing a round again",
     "table": "Recording at a table",
+    "lists": "The lists of games",
     "mail": "Mail",
     "serving": "The web server",
     "filing": "Filing on a busy server",

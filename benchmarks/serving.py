@@ -27,6 +27,7 @@ from ledger.service.commands import Ledger
 from ledger.service.office import schedule
 from ledger.store import tables
 from ledger.store.office.schedule_tables import schedule as wake_times
+from ledger.store.office.web_tables import listings
 
 GAMES = 1_000
 PLAYERS = 50
@@ -109,7 +110,7 @@ def copy_game(ledger: Ledger, name: str, original: str = NAME) -> None:
     """In SQL, since playing or importing so many games would take an hour."""
     with ledger.store.writing() as connection:
         ledger.store.add_game(name, *ledger.store.secrets(original))
-        for table in (tables.seats, tables.events, tables.snapshots):
+        for table in (tables.seats, tables.events, tables.snapshots, listings):
             columns = [column for column in table.c if column.name not in ("id", "game")]
             rows = select(literal(name), *columns).where(table.c.game == original)
             connection.execute(table.insert().from_select([table.c.game, *columns], rows))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ledger.service.people import listings
 from ledger.store.store import Store
 from ledger.util.errors import StoreError
 from projections.read_models import runner
@@ -25,3 +26,4 @@ def rebuild(store: Store, game: str) -> None:
     with store.writing(game):
         store.rebuild_snapshots(game)
         runner.rebuild(store, game, PROJECTIONS)
+        listings.rebuild(store, game)

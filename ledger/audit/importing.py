@@ -97,7 +97,7 @@ def _restore(ledger: LedgerReader, game: str, export: Export) -> None:
         connection.execute(row.values(**told, checkpoint=note, imported_view=view))
         store.rebuild_snapshots(game)
         schedule.wake(store, game)
-        listings.update(store, game, store.state(game), ledger.clock())
+        listings.rebuild(store, game)
 
 
 def _seat_players(store: Store, game: str, header: Header, powers: tuple[str, ...]) -> None:

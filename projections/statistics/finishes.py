@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger.game.events import PacketCommitted, PlayerReplaced, SeatDeclined, TurnEnded
+from ledger.game.events import PlayerReplaced, SeatDeclined, TurnEnded
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
 from ledger.service.people import directory
+from ledger.service.people.listings import last_moved
 from ledger.service.reading.queries import LedgerReader
 from projections.statistics.figures import Side
 from projections.statistics.sources import final_results, load_facts
@@ -110,14 +111,9 @@ def _read(ledger: LedgerReader, game: str) -> Finished:
         results,
         {power: Side(nation.name, nation.colour) for power, nation in nations.items()},
         {power: [turn(power, seq) for seq in ends] for power in nations},
-        max([created.created_at, *_last_filing(ledger, game)]),
+        last_moved(ledger.store, game),
         created.secret_hash,
     )
-
-
-def _last_filing(ledger: LedgerReader, game: str) -> list[str]:
-    """The ending has no time of its own, so this stands for it."""
-    return [event.filed_at for event in ledger.events_for(game, PacketCommitted, None, last=1)]
 
 
 def finishes_of(ledger: LedgerReader, games: dict[str, Finished]) -> list[Finish]:

@@ -34,8 +34,8 @@ def test_a_stored_lobby_starts_with_its_settings(ledger):
     with ledger.store.writing() as connection:
         row = {"folded": GAME, "data": msgspec.json.encode(lobby)}
         connection.execute(stored_lobbies.insert(), row)
-    lobbies.join(ledger.store, GAME, "come", "Ann", "", ["usa"])
-    lobbies.start(ledger, GAME, "host")
+    lobbies.join(ledger.store, GAME, lobbies.Caller("come"), "Ann", "", ["usa"])
+    lobbies.start(ledger, GAME, lobbies.Caller("host"))
     assert_postal(ledger.state(GAME).rules)
 
 

@@ -15,4 +15,8 @@ from ledger.game.events.unconventional import *
 from ledger.game.events.war import *
 from ledger.game.events.withheld import *
 
-EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in Event.__subclasses__()}
+EVENT_TYPES: dict[str, type[Event]] = {
+    kind.__name__: kind
+    for base in Event.__subclasses__()
+    for kind in (base, *base.__subclasses__())
+}

@@ -37,6 +37,7 @@ class OwnGame(Struct, frozen=True, gc=False):
     opens: bool
     """The person's link opens the seat."""
     barred: bool
+    is_host: bool
     can_decline: bool
 
 
@@ -130,19 +131,11 @@ def all_games(ledger: LedgerReader, page: int = 0) -> AllGames:
             [each.names[power] for power in each.awaited if power not in late[game]],
             [called(game, power) for power in late[game]],
             None if each.winners is None else [each.names[power] for power in each.winners],
-            each.host_plays,
+            bool(each.host),
         )
         for game, each in found.items()
     ]
     return AllGames(_lobbies(gathering), games, max(len(lines), len(gathering)) > PAGE)
-
-
-def refresh(ledger: LedgerReader, game: str) -> None:
-    """Write a game's line from its events."""
-    with ledger.store.writing(game):
-        created = ledger.creation(game).created_at
-        when = datetime.fromisoformat(created) if created else ledger.clock()
-        listings.update(ledger.store, game, ledger.store.state(game), when)
 
 
 def _read(
@@ -157,7 +150,7 @@ def _read(
                 return lines, connection.execute(gathering, values).all()
         for game in {line.game for line in lines if not line.data}:
             try:
-                refresh(ledger, game)
+                listings.rebuild(store, game)
             except LedgerError:  # A damaged game must not hide the others.
                 listings.set_aside(store, game)
 
@@ -176,7 +169,7 @@ def _late(listing: Listing, now: datetime) -> tuple[str, ...]:
 def _own_game(
     game: str, listing: Listing, power: str, claimed: bool, barred: bool, unread: int
 ) -> OwnGame:
-    opens = claims.is_open(host_plays=listing.host_plays, claimed=claimed, barred=barred)
+    opens = claims.is_open(host_plays=bool(listing.host), claimed=claimed, barred=barred)
     return OwnGame(
         game,
         power,
@@ -189,6 +182,7 @@ def _own_game(
         unread if opens else 0,  # Who gets private press is a secret of the seat.
         opens,
         barred,
+        power == listing.host,
         opens and power in listing.may_decline,
     )
 

@@ -6,13 +6,13 @@ from msgspec import Struct
 from sqlalchemy import Column, Connection, select
 
 from ledger.engine.seating import NEW, checked_name, read_entrant
-from ledger.service.access import links, seats
+from ledger.service.access import invitations, links, seats
 from ledger.service.office import notice_targets
 from ledger.service.people import choosing, claims, directory
 from ledger.service.people.directory import Person
 from ledger.service.reading.moments import find_player
 from ledger.service.reading.queries import LedgerReader
-from ledger.service.starting import link_lists, lobbies
+from ledger.service.starting import lobbies
 from ledger.store import tables
 from ledger.store.office.web_tables import lobby_members
 from ledger.store.store import Store
@@ -165,15 +165,16 @@ def replace_link(ledger: LedgerReader, person: Person) -> Person:
     """Whoever had the old link could get the link of all that it opened, so those go too."""
     store = ledger.store
     with store.writing():
+        claims.lift_bars(store, person)  # It may be they who replaced a seat's link.
         held = [
             (game, role)
             for game, power in seats_of(store, person)
             for role in (power, links.MASTER)
         ]
         for game, role in [each for each in held if claims.opens(ledger, person, *each)]:
-            link_lists.replace_link(store, game, role)
+            invitations.withdraw(store, game, role)
+            links.replace_token(store, game, role)
         notice_targets.remove_all(store, notice_targets.Owner(person=person.id))
-        claims.lift_bars(store, person)
         for game in lobbies_of(store, person, claimed=True):
             with lobbies.editing(store, game) as lobby:
                 own = next(member for member in lobby.members if member.person == person.id)

@@ -13,15 +13,18 @@ from sqlalchemy import bindparam
 from ledger.engine.seating import may_decline
 from ledger.engine.status import missing
 from ledger.engine.voting import open_proposals
-from ledger.game.events import Event, PressSent
+from ledger.game.events import Event, GameCreated, PacketCommitted, PressSent
 from ledger.game.state import State
 from ledger.store.office.web_tables import listings
+from ledger.store.selection import select_events
 from ledger.store.store import Store
 from ledger.store.tables import seats
 
 # A list is sorted by urgency: first its band, and within that a Unix time. 0 is a missing line.
 _BAND = 2**40
 _PRESSING, _RUNNING, _OVER = _BAND, 2 * _BAND, 3 * _BAND
+_LONG_AGO = "2000-01-01T00:00:00+00:00"
+"""A seeded game records no times."""
 
 
 class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -42,7 +45,7 @@ class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     out: tuple[str, ...] = ()
     winners: tuple[str, ...] | None = None
     """None until the game is over."""
-    host_plays: bool = False
+    host: str = ""
     may_decline: tuple[str, ...] = ()
 
 
@@ -65,7 +68,7 @@ def listing_of(state: State) -> Listing:
         names=names,
         turn=public.turn,
         turn_limit=state.terms.turn_limit,
-        host_plays=bool(state.terms.host),
+        host=state.terms.host,
     )
     if public.ending:
         return msgspec.structs.replace(listing, winners=public.ending.winners)
@@ -108,6 +111,25 @@ def update(store: Store, game: str, state: State, now: datetime) -> None:
         if not connection.execute(_LINE, {"listed": game, **line}).rowcount:
             connection.execute(listings.insert(), {"game": game, **line})
         connection.execute(_SEAT, places)
+
+
+def rebuild(store: Store, game: str) -> None:
+    """From its events. An ending has no time of its own, so the last packet's stands for it."""
+    with store.writing(game):
+        update(
+            store,
+            game,
+            store.state(game),
+            datetime.fromisoformat(last_moved(store, game) or _LONG_AGO),
+        )
+
+
+def last_moved(store: Store, game: str) -> str:
+    """When a game's last packet was filed, or else when it began."""
+    created = store.event(game, 1)
+    assert isinstance(created, GameCreated)
+    filed = select_events(store, game, PacketCommitted, last=1)
+    return max([created.created_at, *(event.filed_at for event in filed)])
 
 
 def set_aside(store: Store, game: str) -> None:

@@ -1,6 +1,7 @@
 """What a viewer gets of each event. A game's end opens its play, and nothing that is private."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,9 +29,18 @@ class Sight(NamedTuple):
         return _redacted(event) if isinstance(event, ev.Filing) else event
 
     def events(self, events: Iterable[ev.Event]) -> Iterator[ev.Event]:
+        rest = iter(events)
+        events = chain(map(_without_names, islice(rest, 1)), rest)
         if self.viewer == REFEREE:
-            return iter(events)
+            return events
         return (shown for shown in map(self.shown, events) if shown is not None)
+
+
+def _without_names(event: ev.Event) -> ev.Event:
+    """Earlier releases named a lobby's players in the first event, which cannot forget them."""
+    if isinstance(event, ev.GameCreated) and any(seat.name for seat in event.draw):
+        return replace(event, draw=tuple(replace(seat, name="") for seat in event.draw))
+    return event
 
 
 def _redacted(filed: ev.Filing) -> ev.Event:

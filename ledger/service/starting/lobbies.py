@@ -106,8 +106,8 @@ class Visitor(NamedTuple):
 
 
 class WrongToken(LedgerError):
-    def __init__(self) -> None:
-        super().__init__("This link does not work, or no longer does. Ask for a new one.")
+    def __init__(self, why: str = "") -> None:
+        super().__init__(why or "This link does not work, or no longer does. Ask for a new one.")
 
 
 def lobby_link(base: str, game: str, token: str) -> str:
@@ -173,7 +173,7 @@ def _visitor(store: Store, lobby: Lobby, caller: Caller) -> Visitor:
     if member := next((m for m in members if links.same_token(caller.token, m.token)), None):
         return Visitor(lobby, False, member, member.token, person)
     if member := next(
-        (m for m in members if person and _has_claimed(store, lobby, m, person)), None
+        (m for m in members if person and has_claimed(store, lobby, m, person)), None
     ):
         return as_host if member.is_host else Visitor(lobby, False, member, member.token, person)
     if links.same_token(caller.token, lobby.invitation):
@@ -181,10 +181,14 @@ def _visitor(store: Store, lobby: Lobby, caller: Caller) -> Visitor:
     # There may be several organisers, and the host's link leads to the host's seat.
     if caller.is_organiser and not any(member.is_host for member in lobby.members):
         return as_host
+    if caller.is_organiser:
+        raise WrongToken("The host plays in this game, so only their own link opens its lobby.")
+    if person and any(member.person == person.id for member in members):
+        raise WrongToken("Open this lobby where you joined it, or with the link that it gave you.")
     raise WrongToken
 
 
-def _has_claimed(store: Store, lobby: Lobby, member: Member, person: Person) -> bool:
+def has_claimed(store: Store, lobby: Lobby, member: Member, person: Person) -> bool:
     """The host may yet decide to play, so every place in a lobby needs a claim."""
     if lobby.started:
         player = seats.players(store, lobby.game)[member.power]

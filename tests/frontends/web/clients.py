@@ -12,6 +12,12 @@ from tests.service.games import scheduled
 from tests.support import until_the_end
 
 URL = "http://testserver.local"
+_ROUTES_OF_PAGES = {
+    "games": "/api/games",
+    "join": "/api/lobbies",
+    "organise": "/api/organiser",
+    "me": "/api/me",
+}
 
 
 @cache
@@ -45,7 +51,7 @@ class Caller:
     def call(self, method, path, status, **options):
         response = self.request(method, path, **options)
         assert response.status_code == status, response.text
-        return response.json()
+        return response.json() if response.content else None
 
     def get(self, path="", status=200, **params):
         return self.call("GET", path, status, params=params)
@@ -79,7 +85,7 @@ class Web:
         """One that has opened a link, as the page does."""
         address, _, token = link.removeprefix(URL).partition("#")
         _, page, *names = address.split("/")
-        prefix = {"games": "/api/games", "join": "/api/lobbies", "organise": "/api/organiser"}[page]
+        prefix = _ROUTES_OF_PAGES[page]
         params = {"as": names[1]} if names[1:] else {}
         caller = Caller(self.site, "/".join([prefix, *names[:1]]), **params)
         caller.post("session", token=token)

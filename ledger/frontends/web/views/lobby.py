@@ -72,6 +72,7 @@ class KnownPerson(Struct, frozen=True):
     name: str
     address: str
     link: str
+    """Empty unless it leads back to their place here."""
 
 
 class Drawn(Struct, frozen=True):
@@ -167,8 +168,18 @@ def _names(site: Site, lobby: Lobby) -> list[str]:
     return [seated.get(member.power, "") for member in lobby.members]
 
 
+def _known_person(site: Site, visitor: Visitor) -> KnownPerson | None:
+    if (person := visitor.person) is None:
+        return None
+    member, store = visitor.member, site.ledger.store
+    leads_here = member is not None and lobbies.has_claimed(store, visitor.lobby, member, person)
+    return KnownPerson(
+        person.name, person.address, directory.person_link(site.url, person) * leads_here
+    )
+
+
 def lobby_data(site: Site, visitor: Visitor) -> LobbyData:
-    lobby, me, person = visitor.lobby, visitor.member, visitor.person
+    lobby, me = visitor.lobby, visitor.member
     game, nations = lobby.game, load_rules().powers
     members = list(zip(lobby.members, _names(site, lobby), strict=True))
     if lobby.started and not (me or visitor.is_host):  # The invitation now tells only that.
@@ -188,9 +199,7 @@ def lobby_data(site: Site, visitor: Visitor) -> LobbyData:
         seats=len(lobby.terms.powers),
         members=[MemberName(name, each is me, each.is_host) for each, name in members],
         me=OwnEntry(own_name, me.address, me.ranking, own_link) if me else None,
-        person=KnownPerson(person.name, person.address, directory.person_link(site.url, person))
-        if person
-        else None,
+        person=_known_person(site, visitor),
         form=_filled_form(lobby.terms) if visitor.is_host and not lobby.started else None,
         host=visitor.is_host,
         host_plays=lobby.terms.host_plays,

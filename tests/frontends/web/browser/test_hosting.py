@@ -30,8 +30,8 @@ def club(server, name):
     lobby = lobbies.create(server.ledger, name, terms)
     for person, power in PEOPLE.items():
         token = lobby.host_token if person == "Ann" else lobby.invitation
-        lobbies.join(server.ledger.store, name, token, person, "", [power])
-    lobbies.start(server.ledger, name, lobby.host_token)
+        lobbies.join(server.ledger.store, name, lobbies.Caller(token), person, "", [power])
+    lobbies.start(server.ledger, name, lobbies.Caller(lobby.host_token))
     yield name
     assert audit_game(server.ledger, name).verdict == "passed"
 
@@ -44,6 +44,7 @@ def seat(server, visit, club):
 def test_the_organiser_invites_removes_starts_and_goes_between_her_two_pages(server, visit, name):
     token = links.organiser_token(server.ledger.store)
     ann = visit(links.organiser_link(server.url, token), IN_BERLIN)
+    ann.open_section("Start a game")
     ann.field("Name").fill(name)
     ann.field("Fixed deadlines").fill("Thu 20:00 UTC+05:30")
     ann.press("Create the game")
@@ -66,7 +67,7 @@ def test_the_organiser_invites_removes_starts_and_goes_between_her_two_pages(ser
     ann.follow("Game master's page")
     ann.sees("UTC+05:30 (", within="#panel")
     ann.page.goto(server.url)
-    ann.follow(f"{name}: Play as")
+    ann.page.get_by_role("link", name=name, exact=True).click()
     ann.sees("Your move")
 
 
@@ -173,14 +174,12 @@ def test_ending_asks_first_and_the_last_screen_leads_everyone_to_another_game(se
         server.ledger.vote(Identity(club, power), proposal.seq, agrees=True)
     ann.catches_up()
     ann.press("Play again")
-    ann.sees("Invitation: send this link")
+    ann.page.wait_for_url(f"**/games/{club}-2/*")
     bea = seat("ussr")
     bea.sees("Go to the next game")
     bea.check_page()
-    bea.follow("Go to the next game")
-    bea.field("Your name").fill("Bea")
-    bea.press("Join the game")
-    bea.sees("You are in")
+    bea.press("Go to the next game")
+    bea.sees("Turn 1 of")
 
 
 def test_a_solo_games_last_screen_starts_another(server, visit, name):

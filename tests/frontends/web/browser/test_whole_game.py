@@ -43,6 +43,7 @@ def test_two_people_and_a_bot_play_a_whole_game(server, visit, name):
 
 def organise(host, name):
     """Returns the invitation."""
+    host.open_section("Start a game")
     host.field("Name").fill(name)
     host.page.get_by_label("The base game").check()
     for power in ("Europe", "Africa", "South America"):

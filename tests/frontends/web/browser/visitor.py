@@ -123,6 +123,11 @@ class Visitor:
         self.sees(consequence, within=".confirm [role=alert]")
         self.press(button)
 
+    def open_section(self, title):
+        summary = self.page.locator("summary").get_by_text(title, exact=True)
+        if summary.evaluate("(summary) => !summary.parentNode.open"):
+            summary.click()
+
     def follow(self, link):
         self.page.get_by_role("link", name=link).click()
 

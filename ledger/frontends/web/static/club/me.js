@@ -4,8 +4,8 @@ import { counted } from "../components/format.js";
 import { html, useState } from "../components/view.js";
 import { useCommand } from "../lib/hooks.js";
 import { request, signIn } from "../lib/http.js";
-import { pageOf } from "../lib/seats.js";
-import { Splash } from "../lobby/splash.js";
+import { knownSeats, pageOf } from "../lib/seats.js";
+import { KnownSeats, Splash } from "../lobby/splash.js";
 import { ConfirmButton, CopyableLink, ErrorMessage, Loading } from "../widgets/basics.js";
 import { NoticeUrls } from "../widgets/notices.js";
 import { DeclineButton } from "./decline.js";
@@ -46,6 +46,7 @@ function MePage({ me }) {
     <${ClubLinks} links=${PERSON_LINKS} />
     ${data ? html`<${ErrorMessage} message=${error} /><${Games} list=${data} reload=${reload} />` : html`<${Loading} error=${error} />`}
     ${pager}
+    ${knownSeats().length > 0 && html`<details class="more"><summary>Pages opened in this browser</summary><div class="stack"><${KnownSeats} /></div></details>`}
     <${Account} me=${me} />
   <//>`;
 }
@@ -78,12 +79,13 @@ function Game({ own, reload }) {
   const { game, power, unread } = own;
   return html`<li class=${isPressing(own) ? "pressing" : ""}>
     <div class="headline">
-      <a href=${pageOf({ game, role: power })}>${game}</a><span class="tag">${TAGS[own.standing]}</span>
+      <a href=${pageOf({ game, role: power })}>${game}</a><span class="game-state">${TAGS[own.standing]}</span>
     </div>
     <p>${own.power_name}, ${turnOf(own)}</p>
     ${!isOver(own) && html`<p>${deadlineOf(own)}</p>`}
     ${unread > 0 && html`<p><strong>${counted(unread, "unread message")}</strong></p>`}
     ${!own.opens && html`<p class="quiet">${own.barred ? BARRED : UNCLAIMED}</p>`}
+    ${own.is_host && html`<p><a href=${pageOf({ game, role: "master" })}>Game master's page</a></p>`}
     ${own.can_decline && html`<${DeclineButton} game=${game} power=${power} onDone=${reload} />`}
   </li>`;
 }

@@ -59,7 +59,7 @@ export function Lobbies({ lobbies }) {
     ${lobbies.map(
       ({ game, members, seats }) => html`<li key=${game}><div class="headline">
         <a href="/join/${encodeURIComponent(game)}">${game}</a>
-        <span class="tag">${members} of ${counted(seats, "seat")} taken</span>
+        <span class="game-state">${members} of ${counted(seats, "seat")} taken</span>
       </div></li>`,
     )}
   </ul></section>`;

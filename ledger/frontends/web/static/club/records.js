@@ -131,7 +131,7 @@ function Game({ name, game: { ended, page, placings } }) {
   return html`<li>
     <div class="headline">
       ${page ? html`<a href=${page}>${name}</a>` : html`<strong>${name}</strong>`}
-      ${ended && html`<span class="tag">${new Date(ended).toLocaleDateString(undefined, { dateStyle: "medium" })}</span>`}
+      ${ended && html`<span class="game-state">${new Date(ended).toLocaleDateString(undefined, { dateStyle: "medium" })}</span>`}
     </div>
     ${placings.map(({ player, power, result }) => html`<p><strong>${player}</strong>, ${power}: ${result}</p>`)}
   </li>`;

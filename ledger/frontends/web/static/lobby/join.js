@@ -53,7 +53,7 @@ function LobbyPage({ url, first }) {
   if (refusal) return html`<${Failure} message=${refusal} />`;
   return html`<${Splash} title=${lobby.game}>
     <dl class="terms">${lobby.terms.map(({ label, value }) => html`<div><dt>${label}</dt><dd>${withOwnTimes(value)}</dd></div>`)}</dl>
-    ${terms !== firstTerms && html`<p class="message" role="status">The terms have been changed, and are now as above.</p>`}
+    ${terms !== firstTerms && html`<p class="message warning" role="status">The terms have been changed, and are now as above.</p>`}
     ${lobby.form && html`<${HostsChanges} key=${terms} form=${lobby.form} url=${url} post=${post} />`}
     <${lobby.started ? Draw : Gathering} lobby=${lobby} post=${post} />
     ${lobby.me && lobby.person && html`<a class="button" href="/me">My games</a>`}
@@ -109,11 +109,17 @@ function Gathering({ lobby, post }) {
     ${
       me &&
       html`<details class="more"><summary>Change my name, address or ranking</summary>${form}</details>
-        <${CopyableLink} label="Your private link: keep it to come back from any device" link=${me.link} />`
+        <${OwnLink} lobby=${lobby} link=${me.link} />`
     }
     <${ErrorMessage} message=${error} />
     ${host && html`<${StartButton} lobby=${lobby} busy=${busy} onStart=${() => run(() => post("start", {}))} />`}
   `;
+}
+
+/** The one link to keep: the person's, if that leads here. @param {{ lobby: LobbyData, link: string }} props */
+function OwnLink({ lobby, link }) {
+  const leadsTo = lobby.person?.link ? "all your games" : "this game";
+  return html`<${CopyableLink} label="Your private link: it opens ${leadsTo}, on any device" link=${lobby.person?.link || link} />`;
 }
 
 /** @param {{ lobby: LobbyData, busy: boolean, onStart: () => void }} props */
@@ -160,7 +166,7 @@ function Draw({ lobby }) {
     </ul>
     ${lobby.seat_link && html`<a class="button primary" href=${reachable(lobby.seat_link)}>Take command</a>`}
     ${lobby.master_link && html`<a class="button" href=${reachable(lobby.master_link)}>Game master's page</a>`}
-    ${lobby.seat_link && html`<${CopyableLink} label="Your private link: keep it to come back from any device" link=${lobby.seat_link} />`}
-    ${lobby.master_link && html`<${CopyableLink} label="The game master's link: keep this one too" link=${lobby.master_link} />`}
+    ${lobby.seat_link && html`<${OwnLink} lobby=${lobby} link=${lobby.seat_link} />`}
+    ${lobby.master_link && !lobby.person?.link && html`<${CopyableLink} label="The game master's link: keep this one too" link=${lobby.master_link} />`}
   `;
 }

@@ -69,7 +69,7 @@ function Game({ listed }) {
   const role = listed.host_plays && !isHost ? "public" : "master";
   return html`<li class=${late.length ? "pressing" : ""}>
     <div class="headline">
-      <a href=${pageOf({ game, role })}>${game}</a><span class="tag">${capitalised(turnOf(listed))}</span>
+      <a href=${pageOf({ game, role })}>${game}</a><span class="game-state">${capitalised(turnOf(listed))}</span>
     </div>
     ${late.length > 0 && html`<p><strong>Late: ${late.join(", ")}</strong></p>`}
     ${awaited.length > 0 && html`<p>Waiting for ${awaited.join(", ")}</p>`}

@@ -15,7 +15,7 @@ export function Splash({ title, children }) {
   </main>`;
 }
 
-function KnownSeats() {
+export function KnownSeats() {
   return knownSeats().map(
     (seat) => html`<a class="button" href=${pageOf(seat)}>${seat.game}: ${seat.label}</a>`,
   );
@@ -24,7 +24,7 @@ function KnownSeats() {
 export function Home() {
   return html`<${Splash} title=${knownSeats().length ? "Your games" : "You need a link"}>
     <${KnownSeats} />
-    <p>To play, open the invitation that your organiser sent you, or the private link in any mail from the game.</p>
+    <p>To play, open the invitation that your organiser sent you, or the private link in any mail from the game. Your own link, which the organiser can give you, lists all your games.</p>
     <p>To start a game here, ask whoever runs this server for its organiser link.</p>
   <//>`;
 }
