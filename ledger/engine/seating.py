@@ -67,4 +67,5 @@ def may_decline(state: State, power: str) -> bool:
     """A rematch can be declined until its first turn has been played."""
     public = state.public
     is_early = public.turn <= 1 and not (public.ending or public.round.beacon_round)
-    return bool(state.terms.rematch_of) and is_early and power in state.people()
+    takes_bots = state.terms.pace != "action"
+    return bool(state.terms.rematch_of) and is_early and takes_bots and power in state.people()

@@ -119,6 +119,8 @@ def _returning(store: Store, game: str, state: State) -> dict[str, seats.Player]
         for power, seat in state.public.seats.items()
         if (people[power].token if power in people else not seat.bot)
     }
+    if state.terms.pace == "action":  # No bot plays at a table, so such a seat is left unnamed.
+        return dict.fromkeys(state.terms.players, seats.Player(None)) | returning
     if not returning:
         raise LedgerError(f"Only bots are left in {game}, so there is nobody to play again.")
     return returning

@@ -52,7 +52,7 @@ export function PressPanel() {
         return html`<li key=${each.with}>
           <button type="button" class="choice" onClick=${() => setOpened(each)}>
             <span class="grow">
-              <strong class="members">${each.powers.length ? each.powers.map((power) => html`<${Badge} power=${power} /> `) : each.name}</strong>
+              <strong class="thread-members">${each.powers.length ? each.powers.map((power) => html`<${Badge} power=${power} /> `) : each.name}</strong>
               <small class="one-line">${last ? `${session.nameOf(last.from)}: ${last.text}` : "No messages yet"}</small>
             </span>
             ${isUnread && html`<span class="dot" role="img" aria-label="(unread)" />`}
