@@ -141,7 +141,7 @@ def serving(ledger: Ledger, folder: Path) -> Iterator[int]:
 
 def _games_to_look_at(ledger: Ledger) -> int:
     with ledger.store.reading() as connection:
-        is_due = (wake_times.c.wake_at == 0) & (wake_times.c.worker != "mail")
+        is_due = (wake_times.c.wake_at == 0) & wake_times.c.worker.in_(("web", "letters"))
         return connection.scalar(select(func.count()).where(is_due)) or 0
 
 

@@ -72,10 +72,11 @@ def _choose_people(store: Store, setup: GameSetup) -> dict[str, Chosen]:
             raise needs_address(setup.rules, power)
         for other, earlier in people.items():
             if earlier.person.id == chosen.person.id:
-                if not (entrant.address or entrant.number):
+                shares_address = entrant.address and setup.entrants[other].address
+                if not (entrant.number or shares_address):
                     raise Unclear(
-                        f"{entrant.name} plays {other} already. For {power}, write"
-                        f" `{entrant.name}#new` if that is someone else, or give both one address."
+                        f"{chosen.person.title} plays {other} already. For {power}, write"
+                        f" `{chosen.person.handle}` if they play both, or add #new to the name."
                     )
                 chosen = chosen._replace(note=f"who also plays {setup.rules.name(other)}")
         people[power] = chosen

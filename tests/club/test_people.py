@@ -52,6 +52,7 @@ def test_a_name_typed_again_is_the_same_person_and_the_output_says_so(ledger, ru
         ("Eve <d@example.org>", "bot", "belongs to Dee#1.* `Eve#new <d@example.org>`"),
         ("Eve#1", "bot", "#1 is Dee, not Eve"),
         ("Eve", "eve", "plays usa already"),
+        ("Eve", "Eve <eve@example.org>", "plays usa already"),
         ("x" * 31, "bot", "up to 30"),
     ],
 )
@@ -75,6 +76,22 @@ def test_what_is_typed_in_a_lobby_takes_nobodys_record_or_seat(web, organiser):
     start(ledger, "three", "Cy#2", "bot")
     start(ledger, "four", "Cy", "bot")
     assert [row["game"] for row in mallory.get("/api/me/games")["games"]] == ["four", "three"]
+
+
+def test_a_seat_that_went_to_the_wrong_namesake_is_mended(ledger, run):
+    for game in ("one", "two"):
+        start(ledger, game, "Dee", "bot")
+    run("people", "seat", "two", "usa", "Dee#new")
+    run("people", "seat", "two", "ussr", "Bob", status=1)
+    assert [seated(ledger, game) for game in ("one", "two")] == [{"usa": "Dee#1"}, {"usa": "Dee#2"}]
+
+
+def test_the_game_master_names_a_new_player_on_the_page(web):
+    start(web.ledger, "one", "Ann", "Bob")
+    values = {"power": "usa", "player": "person", "name": "Cy", "reason": "Ann has left"}
+    done = web.seat("master", "one").post("master/replace", values=values)
+    assert "Cy#3, who is new here" in done["message"]
+    assert web.browser(done["link"]).get("seat")["powers"][0]["player"] == "Cy"
 
 
 def test_a_new_address_keeps_the_person(ledger):

@@ -152,7 +152,9 @@ def forget(who: str, yes: bool) -> None:
 @click.argument("power")
 @click.argument("who")
 def seat(game: str, power: str, who: str) -> None:
-    """Say who plays a seat that was given no name, or that of an imported game.
+    """Say whose a seat is, if it has no name or went to the wrong namesake.
+
+    Its key, link and address stay. For a change of player, use `rule GAME replace`.
 
     \b
     Example:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Column, Connection, select
 
 from ledger.engine.seating import NEW, checked_name, read_entrant
-from ledger.service.access import invitations, links, seats
+from ledger.service.access import friends, invitations, links, seats
 from ledger.service.office import notice_targets
 from ledger.service.people import choosing, claims, directory
 from ledger.service.people.directory import Person
@@ -70,13 +70,11 @@ def rename(store: Store, person: Person, name: str) -> Person:
 
 
 def name_seat(ledger: LedgerReader, game: str, power: str, who: str) -> str:
-    """Say who plays a seat that has nobody, such as one of an imported game. Says what was done."""
+    """Name the player of a seat that has none, or has the wrong namesake. Says what was done."""
     store = ledger.store
     with store.writing(game := store.find_game(game)):
         state, entrant = store.state(game), read_entrant(who)
         power = find_player(state, power)
-        if owner := directory.seated_in(store, game).get(power):
-            raise LedgerError(f"That seat is {owner.handle}'s. Rename, merge or replace them.")
         if power not in state.people():
             raise LedgerError(f"A bot plays {state.rules.name(power)}.")
         if not any(entrant) or entrant == ("", "", NEW):
@@ -173,6 +171,8 @@ def replace_link(ledger: LedgerReader, person: Person) -> Person:
         ]
         for game, role in [each for each in held if claims.opens(ledger, person, *each)]:
             invitations.withdraw(store, game, role)
+            friends.forget(store, game, role)
+            notice_targets.remove_all(store, notice_targets.Owner(game, role))
             links.replace_token(store, game, role)
         notice_targets.remove_all(store, notice_targets.Owner(person=person.id))
         for game in lobbies_of(store, person, claimed=True):

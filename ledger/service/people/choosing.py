@@ -62,10 +62,12 @@ def choose(store: Store, entrant: Entrant) -> Chosen:
     person = directory.change(
         store, known, name=name, name_confirmed=known.name_confirmed or bool(name and entrant.name)
     )
+    note = "who has played here before"
     if entrant.address and not person.address_confirmed:
+        note += ", and now has this address"
         person = directory.change(store, person, address=entrant.address, address_confirmed=True)
         drop_claims(store, person)  # Their link is mailed to that address.
-    return Chosen(person, entrant.address or person.address or None, "who has played here before")
+    return Chosen(person, entrant.address or person.address or None, note)
 
 
 def choose_or_add(store: Store, entrant: Entrant) -> Chosen:

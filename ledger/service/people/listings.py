@@ -8,7 +8,7 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, select
 
 from ledger.engine.seating import may_decline
 from ledger.engine.status import missing
@@ -52,13 +52,12 @@ class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 read = msgspec.json.Decoder(Listing).decode
 
 _LINE = listings.update().filter_by(game=bindparam("listed"))
-_SEAT = (
-    seats.update()
-    .filter_by(game=bindparam("listed"), power=bindparam("seat"))
-    .where(seats.c.urgency != bindparam("place"))
-    .values(urgency=bindparam("place"))
+_SEAT = seats.update().filter_by(game=bindparam("listed"), power=bindparam("seat"))
+_STORED = (
+    select(*listings.c["urgency", "data"], *seats.c["power", "urgency"])
+    .outerjoin(seats, seats.c.game == listings.c.game)
+    .where(listings.c.game == bindparam("game"))
 )
-_UNREAD = seats.update().filter_by(game=bindparam("listed"), power=bindparam("seat"))
 
 
 def listing_of(state: State) -> Listing:
@@ -104,18 +103,27 @@ def update(store: Store, game: str, state: State, now: datetime) -> None:
             return _OVER + _BAND - int(now.timestamp())
         return (_PRESSING if is_pressing else _RUNNING) + due
 
-    line = {"urgency": urgency(bool(listing.behind)), "data": msgspec.json.encode(listing).decode()}
+    line = urgency(bool(listing.behind)), msgspec.json.encode(listing).decode()
+    stored = store.rows(_STORED, game=game)
+    if stored and tuple(stored[0][:2]) == line:  # Most filings, and all of a bot's, change nothing.
+        return
     wanted = {*listing.awaited, *listing.behind, *listing.voters}
-    places = [{"listed": game, "seat": p, "place": urgency(p in wanted)} for p in listing.names]
+    places = {power: place for *_, power, place in stored}
     with store.writing(game) as connection:
-        if not connection.execute(_LINE, {"listed": game, **line}).rowcount:
-            connection.execute(listings.insert(), {"game": game, **line})
-        connection.execute(_SEAT, places)
+        values = {"urgency": line[0], "data": line[1]}
+        if stored:
+            connection.execute(_LINE, {"listed": game, **values})
+        else:
+            connection.execute(listings.insert(), {"game": game, **values})
+        for power in listing.names:
+            if (place := urgency(power in wanted)) != places.get(power):
+                connection.execute(_SEAT, {"listed": game, "seat": power, "urgency": place})
 
 
 def rebuild(store: Store, game: str) -> None:
     """From its events. An ending has no time of its own, so the last packet's stands for it."""
-    with store.writing(game):
+    with store.writing(game) as connection:
+        connection.execute(listings.delete().filter_by(game=game))
         update(
             store,
             game,
@@ -153,9 +161,9 @@ def count_press(store: Store, game: str, state: State, events: Sequence[Event]) 
     ]
     if readers:
         with store.writing(game) as connection:
-            connection.execute(_UNREAD.values(unread=seats.c.unread + 1), readers)
+            connection.execute(_SEAT.values(unread=seats.c.unread + 1), readers)
 
 
 def mark_press_read(store: Store, game: str, power: str) -> None:
     with store.writing(game) as connection:
-        connection.execute(_UNREAD.values(unread=0), {"listed": game, "seat": power})
+        connection.execute(_SEAT.values(unread=0), {"listed": game, "seat": power})

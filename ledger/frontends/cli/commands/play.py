@@ -165,6 +165,8 @@ def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
     )
     for power, chosen in people.items():
         click.echo(chosen.sentence(setup.rules.name(power)), err=wants_json())
+    if people and not wants_json():
+        click.echo("`supremacy people link NAME` prints the link to all of a person's games.")
     if terms["rules"] is None and terms["position"] is None:
         click.echo(
             "The printed rules have known exploits: `--rules campaign` closes them.", err=True

@@ -11,6 +11,7 @@ from ledger.util.phrases import listed
 from projections.text.press import title_of
 
 _PLAIN_NEWS: dict[type[ev.Event], str] = {
+    ev.SeatDeclined: "A player declines the rematch",
     ev.InvitationUsed: "An invitation to a seat has been used",
     ev.Rewound: "The game has been rewound",
     ev.WhatIfAttached: "What would have happened",

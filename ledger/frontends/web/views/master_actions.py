@@ -156,7 +156,7 @@ def _ruling(kind: RulingForm, form: FormBuilder, viewer: Viewer, view: State) ->
     def run() -> ActionResult:
         outcome = ruling.make(viewer)
         verb = "Proposed to the other players" if outcome.proposal else "Ruled"
-        told = [f"{verb}: {outcome.action}.", *outcome.warnings]
+        told = [f"{verb}: {outcome.action}.", *filter(None, [outcome.player]), *outcome.warnings]
         if outcome.proposal and (kind.name == "invite" or ruling.words[-1] == "person"):
             told.append("Once it is carried, the invitation to pass on appears on this page.")
         link = _new_link(viewer, outcome.seated) if outcome.seated and outcome.key else ""

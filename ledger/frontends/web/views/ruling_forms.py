@@ -273,7 +273,10 @@ def _replace(form: FormBuilder, viewer: Viewer, view: State) -> Ruling:
     player = form.choice("player", "Hand it to", players)
     if player == "person":
         help = "Only if this server sends mail. Leave it empty, and you get a link to pass on."
-        player = form.text("address", "The person's address", required=False, help=help) or player
+        address = form.text("address", "The person's address", required=False, help=help)
+        # Where the host plays, the newcomer gives their own name when they take the invitation.
+        name = "" if view.terms.host else form.text("name", "The person's name", required=False)
+        player = f"{name} <{address}>" if name and address else name or address or player
     return _with_reason(form, viewer, view, "replace", power, player)
 
 

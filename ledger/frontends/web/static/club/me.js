@@ -108,7 +108,7 @@ function Account({ me }) {
     <${CopyableLink} key=${link} link=${link}
       label=${link === me.link ? "Your private link: it opens all your games, on any device" : "Your new link: keep it safe"} />
     <${ConfirmButton} label="Replace my link" onConfirm=${replace}
-      question="The old link will stop working, and so will the links of your seats. Other devices will be signed out, and you must enter your URLs for notices again." />
+      question="The old link will stop working, and so will the links of your seats and your notices. Other devices will be signed out, and you must enter your URLs for notices again." />
     <${ConfirmButton} label="Sign out" onConfirm=${leaves("DELETE", "session")}
       question="You will need your link to come back to this page." />
     <${ConfirmButton} label="Forget me" onConfirm=${leaves("POST", "forget")}
