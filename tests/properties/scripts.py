@@ -21,8 +21,10 @@ class Script:
         return Roll(tuple(self._next(roller, step).randint(1, 6) for _ in range(count)), "given")
 
     def pick(self, deck, cards, step, hoped):
-        cards = [card for card in cards if card not in self._withheld] or cards
-        return Pick(self._next(deck, step).choice(cards), "given")
+        above = [card for card in cards if card not in self._withheld]
+        if not above and deck == "resource":
+            return None  # Whoever turns the whole deck learns, by the rules, what it lacks.
+        return Pick(self._next(deck, step).choice(above or cards), "given")
 
 
 class ScriptedGame(Game):

@@ -1,6 +1,5 @@
 """Twin games, which differ in one of a power's secrets, look alike until a rule discloses it."""
 
-import re
 from copy import deepcopy
 from functools import cache
 from itertools import zip_longest
@@ -143,8 +142,6 @@ def play_a_turn(games):
             probes = odd_lines(games[0].state, power, Random(turn), 25)
             packet = "\n".join(probes).replace(" ask", " default")
             assert receipt(games[0], power, packet) == receipt(games[1], power, packet)
-        # A search that runs through the whole deck would turn up the withheld cards.
-        packet = re.sub(r"(?m)^prospect .*", "", packet).strip() or "pass"
         for game in games:
             game.file(power, packet)
     for game in games:
