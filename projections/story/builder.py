@@ -19,6 +19,7 @@ from projections.story.appeals import with_amendment
 from projections.story.betrayals import BetrayalTracker
 from projections.story.chances import forecast
 from projections.story.dealings import DealingTracker
+from projections.story.debts import as_if_repaid, note_payment
 from projections.story.luck import LuckTracker, luck_table
 from projections.story.model import Chances, Story, Worth
 from projections.story.moments import MomentTracker
@@ -57,7 +58,7 @@ class StoryBuilder:
             self._read(event)
 
     def _win_chances(self) -> dict[str, float]:
-        return win_chances(self._view, self._record)
+        return win_chances(*as_if_repaid(self._view, self._record))
 
     def _read(self, event: ev.Event) -> None:
         view = self._view
@@ -70,6 +71,7 @@ class StoryBuilder:
             self._opening = Chances(event.turn - 1, event.seq - 1, self._win_chances())
         evolve(view, event)
         self._record.add(event)
+        note_payment(self._record, event)
         self._worth.record(event)
         self._betrayals.record(event, self._dealings.record(event))
         if isinstance(event, ev.MarketTrade):
@@ -80,7 +82,7 @@ class StoryBuilder:
             self._standings += [standing(view, event.seq, turn, p) for p in view.terms.players]
         if isinstance(event, ev.TurnEnded | ev.GameEnded):
             # The last turn's chances are the result, whether or not that turn was played out.
-            chances = chances_after_turn(view, self._record)
+            chances = chances_after_turn(*as_if_repaid(view, self._record))
             self._chances[event.turn] = Chances(event.turn, event.seq, chances)
 
     def trading_gains(self) -> list[Booking]:

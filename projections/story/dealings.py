@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, locate, minus, plus
 from ledger.game.state import State
-from ledger.rules.economy.trades import PROPERTY_RULE
+from ledger.rules.economy.trades import PROPERTY_RULE, terms
 from ledger.rules.valuation import price_of
 from ledger.util.phrases import listed
 from projections.statistics.projection import credited_sides, owner_of
@@ -60,15 +60,15 @@ class DealingTracker:
             case ev.ForfeitPaid():
                 yield event.power, "paid", event.partner, minus({"cash": event.amount}, {})
             case ev.CompaniesCaptured() if event.rule == PROPERTY_RULE:
-                yield event.loser, "gave", event.power, dict.fromkeys(event.companies, 1)
+                yield event.loser, "ceded", event.power, dict.fromkeys(event.companies, 1)
             case ev.ControlChanged() if event.rule == PROPERTY_RULE:
                 pass  # The trade names the territory.
             case ev.DealPaid():
                 yield event.power, "paid", event.partner, event.gave
                 yield event.partner, "paid", event.power, event.got
             case ev.TradeSettled():
-                yield event.power, _how(event.gave, event.got), event.partner, event.gave
-                yield event.partner, _how(event.got, event.gave), event.power, event.got
+                yield self._side(event.deal, event.power, event.partner, event.gave, event.got)
+                yield self._side(event.deal, event.partner, event.power, event.got, event.gave)
             case ev.ControlChanged():
                 taker = self._firer if event.rule == "strategic.nukes" else event.power
                 yield event.previous, "lost", taker, {event.area: 1}
@@ -82,6 +82,13 @@ class DealingTracker:
                 pass  # The first repeats a secret event, and the others are no part of play.
             case _ if event.transfers:
                 yield from self._losses(event)
+
+    def _side(self, number: int, giver: str, taker: str, given: Counts, got: Counts) -> Passage:
+        """What is still to come counts as got."""
+        deals = (deal for deal in self._view.deals() if deal.seq == number)
+        owed = terms([thing for deal in deals for thing in deal.owed_by(taker)])
+        is_loan = not got and not owed.keys().isdisjoint(given)
+        return giver, "lent" if is_loan else _how(given, plus(got, owed)), taker, given
 
     def _losses(self, event: ev.Event) -> Iterator[Passage]:
         """What a rival took, and what it destroyed."""

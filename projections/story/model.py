@@ -33,7 +33,7 @@ class Moment(Struct, frozen=True):
         return abs(self.after - self.before)
 
 
-How = Literal["gave", "sold", "paid", "traded", "lost"]
+How = Literal["gave", "lent", "sold", "paid", "traded", "ceded", "lost"]
 
 
 class Dealing(Struct, frozen=True):

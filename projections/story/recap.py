@@ -9,6 +9,7 @@ from ledger.game.state import REFEREE, State
 from ledger.util.phrases import counted, listed
 from projections.story.actions import fate
 from projections.story.chances import percent
+from projections.story.debts import debts_told
 from projections.story.model import Story
 from projections.text.sentences.words import printable
 
@@ -44,6 +45,7 @@ def recap(story: Story, view: State, events: Sequence[ev.Event]) -> list[str]:
         *_war(story, view, events),
         *_income(story, view),
         *_gap(story, view),
+        *debts_told(view),
         *_luck(story, view),
         *_standings(story, view),
     ]

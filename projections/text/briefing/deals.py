@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger.game import events as ev
 from ledger.game.accounts import Counts, plus
+from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.rules.deals.debts import falling_due
 from ledger.rules.economy.trades import terms
@@ -38,6 +39,9 @@ def _news(event: ev.Event, view: State, power: str, told: set[str]) -> tuple[flo
             return 4 * supply if is_own else URGENT / 2, text
         case ev.PactBroken():
             return 2 * supply, f"{actor} broke its pact with {partner}"
+        case ev.ForfeitPaid() if is_party and event.amount:
+            who = f"you forfeited {money(event.amount)} to {other}"
+            return 3 * supply, who if is_own else f"{other} forfeited {money(event.amount)} to you"
         case ev.DealDefaulted() if is_party:
             who = f"you defaulted, owing {other}" if is_own else f"{other} defaulted, owing you"
             return URGENT / 2, f"{who} {words.things(event.owed)}"

@@ -163,6 +163,9 @@ def _vehicles_repaired(e: ev.VehiclesRepaired, w: Words) -> str:
 
 @sentence.register
 def _trade_settled(e: ev.TradeSettled, w: Words) -> str:
+    if e.deal and not (e.gave and e.got):  # The other side may be due later.
+        giver, taker = map(w.name, (e.partner, e.power) if e.got else (e.power, e.partner))
+        return f"Under e{e.deal}, {giver} gives {taker} {w.things(e.gave or e.got)}."
     return (
         f"{w.name(e.power)} trades with {w.name(e.partner)}{f' (e{e.deal})' * bool(e.deal)}: "
         f"it gives {w.things(e.gave)}, and gets {w.things(e.got)}."
