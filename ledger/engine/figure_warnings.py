@@ -22,7 +22,6 @@ from ledger.orders.forms import (
     Holding,
     Mission,
     Order,
-    Reply,
     SimpleTest,
     Standing,
     StrengthTest,
@@ -31,7 +30,6 @@ from ledger.orders.standing.strength_tests import spell_test
 from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import PriceLimit, SearchLimit
 from ledger.rules.conditions.truth import OPERATORS
-from ledger.rules.deals import debts
 from ledger.rules.stages import stage_of
 
 _FAR = 20
@@ -90,11 +88,11 @@ def _on_deed(state: State, order: Order, test: DeedTest) -> str:
         return ""
     verdict = "never true here" if test.act in STRIKES else "true here only after a mission"
     opening = f"{_quoted(state, test)} is {verdict}"
-    if isinstance(order, Standing | Reply):
+    if isinstance(order, Standing):
         return f"{opening}: this line is taken up as the round opens."
     if isinstance(order, Mission) and order.stage <= 4:
         return f"{opening}: this mission goes before any attack. Add `at stage 5`."
-    if (stage := stage_of(state, order) or debts.stage_of(order) or 4) < 4:
+    if (stage := stage_of(state, order) or 4) < 4:
         return f"{opening}: Stage {stage} comes before any attack. Did you mean `last turn`?"
     return ""
 

@@ -30,6 +30,7 @@ from ledger.orders.forms import Accept, Answer, Press, Wait
 from ledger.rules.order_queue import Item, conditions_hold, read_items
 from ledger.rules.table import Recorder, only
 from ledger.util.errors import suggest
+from ledger.util.phrases import listed
 
 _RULE = "order.packets"
 _LOCKED = (
@@ -37,6 +38,7 @@ _LOCKED = (
     "and orders for later turns are taken."
 )
 _SET_UP_LOCKED = "The set-up waits for the beacon. File for turn 1 once it has been played."
+_ONLY_ANSWERS = "You have no other orders on file, so this packet counts as `pass`."
 
 
 MOST_MESSAGES, MOST_CHARACTERS = 500, 100_000
@@ -52,6 +54,8 @@ class Entry(NamedTuple):
     channel: Channel = ""
     arrived: datetime | None = None
     by_game_master: bool = False
+    answers_may_pass: bool = False
+    """Whether a packet that only answers offers may count as the power's packet for the round."""
 
 
 BY_BOT = Entry()
@@ -110,6 +114,10 @@ def file_packet(
         for line in reading.lines
         for warning in dict.fromkeys(figure_warnings(state, power, line.order))
     ]
+    is_now = turn == state.public.turn
+    if is_now and entry.answers_may_pass and offers.stands_for_pass(state, power, reading):
+        reading = reading._replace(turns=(turn,))
+        receipt.warnings.append(Remark(0, _ONLY_ANSWERS))
     recorder = Recorder(state)
     # Every packet is opened at the game's end, and private press never is.
     text = without_private_press(body) if press else body
@@ -322,3 +330,8 @@ def _send_press(
     to, *also = [reader for reader in (press.to, *press.also) if reader != power] or [power]
     sent = ev.PressSent(power, to, text, entry.by_game_master, tuple(also), audience=audience)
     recorder.emit(sent, "order.press")
+    seats, name = recorder.state.public.seats, recorder.state.rules.name
+    bots = [name(reader) for reader in sent.readers if reader in seats and seats[reader].bot]
+    if bots and entry.channel:
+        text = f"Bots do not read press. To deal with {listed(bots)}, offer a `trade` or a `pact`."
+        receipt.warnings.append(Remark(line.number, text))

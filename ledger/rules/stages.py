@@ -137,7 +137,7 @@ def open_stage(table: Table, stage: int, queues: OrderQueues, last: bool) -> lis
     table.cause = 0
     table.emit(ev.StageOpened(), "turn.stages")
     if has_deals := bool(queues.deals or table.state.deals()):
-        making.negotiate(table, queues.deals)
+        making.negotiate(table, queues.deals, last)
         making.sign_pacts(table, queues.deals, last)
     services.run_missions(table, queues.missions)
     if has_deals:
@@ -182,10 +182,11 @@ def _awaits_captures(table: Table, last: bool) -> bool:
 def _settle_deals(table: Table, items: Sequence[Item], last: bool) -> None:
     """Debts are tried before and after the new trades, so that either can pay for the other."""
     if collects := table.stage >= DUE_STAGE:
-        debts.refuse_debts(table, items)
+        debts.refuse_debts(table, items, last_chance=False)
         debts.pay_debts(table, last_chance=False)
     making.settle_trades(table, items, last, awaits_captures=_awaits_captures(table, last))
     if collects:
+        debts.refuse_debts(table, items, last)
         debts.pay_debts(table, last_chance=True)
 
 

@@ -227,3 +227,22 @@ def test_nothing_changes_an_offer_once_its_round_is_locked():
     assert game.of_type(ev.OfferAnswered) == []
     with pytest.raises(Fault, match="takes no orders"):
         DealCheck().take(game.state, ev.OfferAnswered("ussr", "usa", number, "accepted"))
+
+
+def test_a_borrower_may_default_in_the_turn_of_its_loan():
+    game = start()
+    number = offer(game, "trade with ussr give 2000 get 2400 on turn 3")
+    game.file("ussr", f"accept e{number}\ndefault on e{number}")
+    game.resolve()
+    [default] = game.of_type(ev.DealDefaulted)
+    assert (default.turn, default.owed, game.state.cash("ussr")) == (2, {"cash": 2400}, 9000)
+
+
+def test_a_corrected_packet_may_repeat_its_acceptance():
+    game = start()
+    line = f"accept e{offer(game)}"
+    game.file("ussr", line)
+    for text in (line, f"{line}\nborrow 1000"):
+        again = game.file("ussr", text).receipt
+        assert not again.warnings and "already" in again.replies[0]
+    assert len(game.of_type(ev.OfferAnswered)) == 1

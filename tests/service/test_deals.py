@@ -10,14 +10,16 @@ from ledger.audit.checks.deals import DealCheck
 from ledger.audit.findings import Fault
 from ledger.game import events as ev
 from ledger.game.accounts import Transfer
+from ledger.service.filing.submissions import Submission
 from ledger.service.rulings import fork, rewind, rule
 from projections.statistics.summary import game_statistics
-from projections.story import game_story
+from projections.story import StoryBuilder, game_story
 from projections.text.deals.history import game_deals
 from projections.text.grids import as_text
 from projections.text.log import Selection, log_lines
 from projections.text.reports import turn_report
 from projections.text.why import explain
+from tests.games import Game
 from tests.service.games import ATTACKS, events, file, start
 from tests.terminal import supremacy
 
@@ -35,6 +37,8 @@ def play(ledger, game="winter", loan=2000, forfeit=1000, creditor="usa"):
     lines = f"trade with {creditor} give 700 on turn 3, {loan} on turn 4 get {loan}"
     file(ledger, "ussr", f"{lines}\npact with usa until turn 9 forfeit {forfeit} secret", game)
     debt, pact = (event.seq for event in events(ledger, ev.OfferMade, game))
+    for power in ("usa", "china"):
+        file(ledger, power, "pass", game)
     file(ledger, creditor, f"accept e{debt}", game)
     file(ledger, "usa", f"accept e{pact}", game)
     ledger.advance(game, force=True)
@@ -174,3 +178,48 @@ def test_a_game_without_deals_gets_them_by_a_ruling(ledger):
     file(ledger, "ussr", offer.line)
     ledger.advance("winter")
     assert ledger.state("winter", viewer="public").pacts("usa", "ussr")
+
+
+@pytest.mark.parametrize(
+    ("on_file", "is_aside", "waits_for"),
+    [("", False, []), ("", True, ["ussr"]), ("borrow 1000", False, [])],
+)
+def test_an_acceptance_by_itself_is_a_packet_but_replaces_none(
+    ledger, on_file, is_aside, waits_for
+):
+    start(ledger)
+    file(ledger, "usa", "trade with ussr give 2000 get 2400 on turn 3")
+    if on_file:
+        file(ledger, "ussr", on_file)
+    line = f"accept e{events(ledger, ev.OfferMade)[0].seq}"
+    packet = Submission(channel="web", power="ussr", text=line, is_aside=is_aside)
+    receipt = ledger.submit("winter", packet).receipt
+    assert ledger.state("winter").waiting_for() == waits_for
+    assert ("counts as `pass`" in str(receipt.warnings)) == (not on_file and not is_aside)
+    ledger.advance("winter", force=is_aside)
+    assert ledger.state("winter").debt("ussr") == 1000 * bool(on_file)
+    assert game_deals(ledger, "winter").deals[0].status == "open"
+    assert audit_game(ledger, "winter").verdict == "passed"
+
+
+@pytest.mark.parametrize("viewer", ["referee", "usa", "ussr"])
+def test_a_loan_at_par_moves_no_chance_of_winning(viewer):
+    def story(*lines):
+        game = Game(players=(), position=POSITION)
+        for power, line in zip(("usa", "ussr"), lines, strict=False):
+            game.file(power, line)
+        game.resolve()
+        return StoryBuilder([e for e in game.events if e.visible_to(viewer)], viewer).story("g")
+
+    lend, borrow = "give 3000 get 3000 on turn 9", "give 3000 on turn 9 get 3000"
+    lent = story(f"trade with ussr {lend}", f"trade with usa {borrow}")
+    assert lent.chances[0].powers == story().chances[0].powers
+    assert [(each.giver, each.how) for each in lent.dealings] == [("usa", "lent")]
+    assert any("USSR owes USA $3,000M" in sentence for sentence in lent.recap)
+
+
+def test_whoever_writes_to_a_bot_is_told_that_it_does_not_read(ledger):
+    ledger.create_game("winter", {"usa": "", "ussr": "", "china": "bot:easy"}, position=POSITION)
+    text = "press to ussr: Hello.\npress to ussr, china: Peace?\npress to all: Good luck."
+    [warning] = ledger.file_orders("winter", text, power="usa").warnings
+    assert warning.line == 2 and "To deal with China, offer" in warning.message

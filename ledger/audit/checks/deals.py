@@ -150,7 +150,9 @@ def _check_exchange(state: State, event: ev.Exchange) -> None:
         due = at_once if is_first else owed
         # Only a debtor who is owed nothing more may pay a part, and then defaults.
         is_part = not is_first and not deal.owed_by(deal.other(giver))
-        if minus(given, terms(due)) or (not is_part and minus(terms(due), given)):
+        # Vehicles that fall due stay where they are if the other has no room for them.
+        least = [thing for thing in due if is_first or thing.sort != "unit"]
+        if minus(given, terms(due)) or (not is_part and minus(terms(least), given)):
             raise Fault("deals", f"It is not what e{deal.seq} calls for.", given, terms(due))
         private = {thing.name for thing in due if thing.sort in PRIVATE_ACCOUNTS}
         due_to_move = {name: count for name, count in given.items() if name in private and count}

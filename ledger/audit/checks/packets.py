@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger.audit.findings import Fault, require
 from ledger.crypto import dice
+from ledger.engine.deals.offers import stands_for_pass
 from ledger.engine.filing import answers_in, read_answer
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
@@ -84,6 +85,8 @@ def _orders_mismatch(state: State, event: ev.PacketFiled) -> tuple[object, objec
     # The header is not stored. It named this turn, or else the first that the packet is for.
     for turn in sorted({state.public.turn, min(event.turns, default=state.public.turn)}):
         reading = read_packet(event.text, vocabulary(state), turn, stored=True)
+        if stands_for_pass(state, event.power, reading):
+            reading = reading._replace(turns=(state.public.turn,))
         lines = reading.queued
         if not reading.errors and (reading.turns, lines) == (event.turns, event.lines):
             return None

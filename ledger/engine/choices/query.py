@@ -26,6 +26,7 @@ from ledger.game.accounts import Counts
 from ledger.game.ruleset import STAGE_NAMES
 from ledger.orders import OrderError, find_area, forms, parse_order, spell, vocabulary
 from ledger.orders.verbs import FORM_OF
+from ledger.rules.deals.terms import Proposal
 from ledger.util.errors import NotFound, suggest
 from ledger.util.forms import Field, Incomplete, Values, capitalised
 from ledger.util.phrases import listed
@@ -75,6 +76,7 @@ class Choice(Struct, kw_only=True):
     """Why it cannot be ordered now."""
     on_market: bool = False
     """Whether it trades one resource at the market's price."""
+    makes_offer: bool = False
 
 
 class Menu(Struct):
@@ -135,6 +137,7 @@ def _sample(planner: Planner, form: OrderForm, preset: Values) -> tuple[Choice, 
         hint=_hint(planner, form),
         values=dict(preset),
         on_market=issubclass(form.kind, forms.MarketOrder),
+        makes_offer=issubclass(form.kind, Proposal),
     )
     try:
         line = _spelt(planner, form.ask(builder))

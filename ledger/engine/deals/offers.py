@@ -49,7 +49,30 @@ def deal_errors(state: State, power: str, reading: Reading) -> Remarks:
         yield 0, f"A power may have at most {MOST_DEALS} offers and open deals of its own."
 
 
+def stands_for_pass(state: State, power: str, reading: Reading) -> bool:
+    """Whether answers are all that a power files for a round in which it has no orders yet."""
+    orders = [line.order for line in reading.lines if not line.order.is_message]
+    if reading.turns or not orders or not all(isinstance(order, Reply) for order in orders):
+        return False
+    if state.public.round.asked or power not in state.waiting_for():
+        return False
+    on_file = state.private[power].packets.get(state.public.turn)
+    return not on_file or {line.number for line in on_file.lines} <= {*on_file.begun}
+
+
+def _is_repeated(state: State, power: str, order: Reply) -> bool:
+    """A corrected packet repeats its `accept`."""
+    deal = state.private[power].deals.get(order.deal) or state.public.pacts.get(order.deal)
+    if not (isinstance(order, Accept) and deal and power == deal.partner):
+        return False
+    return deal.status == "open" or (
+        deal.status == "offered" and deal.consents.get(power) == "firm"
+    )
+
+
 def _refusal(state: State, power: str, order: Reply) -> str:
+    if _is_repeated(state, power, order):
+        return ""
     try:
         offers.offer_for(state, power, order)
     except Lapse as lapse:
@@ -110,6 +133,9 @@ def record_replies(
         if isinstance(line.order, Reply) and not line.order.is_queued:
             if refusal := _refusal(state, power, line.order):
                 warnings.append((line.number, refusal))
+                continue
+            if _is_repeated(state, power, line.order):
+                done.append(f"You have accepted e{line.order.deal} already.")
                 continue
             partner = state.rules.name(offers.offer_for(state, power, line.order).other(power))
             offers.answer_offer(recorder, power, line.order, by_game_master)

@@ -1,31 +1,32 @@
 """What falls due under a trade: paying it, or defaulting."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from ledger.game import events as ev
 from ledger.game.accounts import Counts, common, minus, plus
-from ledger.game.deals import DUE_STAGE, Deal, Thing
+from ledger.game.deals import Deal, Thing, Things
 from ledger.game.state import State
-from ledger.orders.forms import Default, Order, Trade
+from ledger.orders.forms import Default, Trade
 from ledger.rules.deals.making import end_deal
+from ledger.rules.deals.terms import DEBTS_RULE
 from ledger.rules.economy import trades
-from ledger.rules.order_queue import Item, carry_out, has_begun
+from ledger.rules.order_queue import Item, carry_out, has_begun, must_wait
 from ledger.rules.table import Lapse, Table
 
 _RULE = "deals.default"
 
 
-def stage_of(order: Order) -> int | None:
-    """When a refusal to pay is first taken up."""
-    return DUE_STAGE if isinstance(order, Default) else None
-
-
-def refuse_debts(table: Table, items: Sequence[Item]) -> None:
+def refuse_debts(table: Table, items: Sequence[Item], last_chance: bool) -> None:
+    """A refusal waits for a deal that is yet to be made, and for what its condition reacts to."""
+    state = table.state
     for item in items:
         if isinstance(item.order, Default) and not has_begun(table, item):
-            carry_out(table, item, default)
+            deal = state.private[item.power].deals.get(item.order.deal)
+            if last_chance or not (must_wait(state, item) or (deal and deal.status == "offered")):
+                carry_out(table, item, default)
 
 
 def default(table: Table, power: str, order: Default) -> None:
@@ -64,31 +65,51 @@ def pay_debts(table: Table, *, last_chance: bool) -> None:
     table.cause = outer
 
 
-def _due(table: Table, deal: Deal, party: str) -> Trade:
-    partner = deal.other(party)
-    return Trade(partner, deal.owed_by(party, table.turn), deal.owed_by(partner, table.turn))
-
-
 def _collect(table: Table, deal: Deal, last_chance: bool) -> None:
-    orders = {party: _due(table, deal, party) for party in deal.parties}
+    state = table.state
+    taken = {party: _receivable(table, deal, party) for party in deal.parties}
+    orders = {p: Trade(deal.other(p), taken[p], taken[deal.other(p)]) for p in deal.parties}
     faults: dict[str, Lapse] = {}
     for party, order in orders.items():
         try:
-            trades.need_able(table.state, party, order, orders[order.partner])
+            trades.need_able(state, party, order, orders[order.partner])
         except Lapse as lapse:
             faults[party] = lapse
-    if not faults:
-        first, second = deal.parties if orders[deal.power].give else deal.parties[::-1]
-        trades.exchange(table, first, orders[first], orders[second], deal.seq, was_owed=True)
-        if not replace(deal, paid_to=table.turn).next_due:
-            end_deal(table, deal, "kept")
-    elif last_chance:
-        failing = [p for p, fault in faults.items() if not isinstance(fault, trades.CannotReceive)]
-        for party in failing:
-            table.note_lapse(party, f"what you owe under e{deal.seq}", faults[party])
+    if faults:
+        for party, fault in faults.items() if last_chance else ():
+            table.note_lapse(party, f"what you owe under e{deal.seq}", fault)
             _record_default(table, deal, party, _pay_part(table, deal, party), refused=False)
-        if not failing:
-            end_deal(table, deal, "undeliverable")
+        return
+    left = [p for p in deal.parties if len(taken[p]) < len(deal.owed_by(p, table.turn))]
+    if left and not last_chance:
+        return
+    for giver, party in product(left, deal.parties):
+        reason = f"{table.rules.name(deal.other(giver))} has no room for them"
+        table.note_lapse(party, f"the vehicles due under e{deal.seq}", Lapse(reason, DEBTS_RULE))
+    first, second = deal.parties if orders[deal.power].give else deal.parties[::-1]
+    trades.exchange(table, first, orders[first], orders[second], deal.seq, was_owed=True)
+    if not replace(deal, paid_to=table.turn).next_due:
+        end_deal(table, deal, "kept")
+
+
+def _receivable(table: Table, deal: Deal, giver: str) -> Things:
+    """Vehicles go elsewhere if their area is lost, and stay with the giver if there is no room.
+
+    Otherwise a buyer could be rid of its own debts by being unable to take delivery.
+    """
+    state, taker, due = table.state, deal.other(giver), deal.owed_by(giver, table.turn)
+    counts, ceded = trades.terms(due), trades.terms(deal.owed_by(taker, table.turn))
+
+    def redirected(thing: Thing) -> Thing:
+        area = thing.destination
+        is_lost = area in ceded or not trades.can_receive(state, taker, area)
+        return replace(thing, destination="") if is_lost else thing
+
+    return tuple(
+        redirected(thing) if thing.destination else thing
+        for thing in due
+        if thing.sort != "unit" or trades.has_room(state, taker, thing.name, counts[thing.name])
+    )
 
 
 def _pay_part(table: Table, deal: Deal, power: str) -> Counts:

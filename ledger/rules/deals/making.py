@@ -20,7 +20,7 @@ from ledger.rules.deals.terms import (
     order_of,
 )
 from ledger.rules.economy import trades
-from ledger.rules.order_queue import Item, carry_out, conditions_hold, has_begun, refuse
+from ledger.rules.order_queue import Item, carry_out, conditions_hold, has_begun, must_wait, refuse
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
 
@@ -34,8 +34,11 @@ class _Side(NamedTuple):
     """None if the power has no line for the deal."""
 
 
-def negotiate(table: Table, items: Sequence[Item]) -> None:
-    """Offer the lines that no filing has offered, as in a case, and carry out waiting answers."""
+def negotiate(table: Table, items: Sequence[Item], last_chance: bool) -> None:
+    """Offer the lines that no filing has offered, as in a case, and carry out queued answers.
+
+    An answer waits for the deed or the order that its condition reacts to.
+    """
     state = table.state
     if not Correction.TRADES_ARE_OFFERS.applies(state):
         return
@@ -43,7 +46,7 @@ def negotiate(table: Table, items: Sequence[Item]) -> None:
     for power in state.playing():
         offers.post_offers(table, power, table.turn, waiting)
     for item in waiting:
-        if isinstance(item.order, Reply):
+        if isinstance(item.order, Reply) and (last_chance or not must_wait(state, item)):
             carry_out(table, item, offers.answer_offer)
 
 
@@ -70,7 +73,7 @@ def settle_trades(
 
 def strike_now(table: Table, items: Sequence[Item]) -> None:
     """At a table: make the trade or pact of these two matching lines at once, or let them lapse."""
-    negotiate(table, items)
+    negotiate(table, items, last_chance=True)
     sign_pacts(table, items, last_chance=True)
     settle_trades(table, items, last_chance=True)
 

@@ -24,10 +24,6 @@ PROPERTY_RULE = "deals.property"
 PRIVATE_ACCOUNTS = {"cash": vault, "card": hand, "company": portfolio}
 
 
-class CannotReceive(Lapse):
-    """The giver could deliver, but the other power cannot take it."""
-
-
 def stage_of(order: Trade) -> int | None:
     """The stage at whose opening a deal is settled. None means the first at which it can be."""
     sorts = {thing.sort for thing in order.give + order.get}
@@ -103,25 +99,33 @@ def _delivery(
     destination = destination or _default_destination(state, order.partner, ceded)
     there = state.units(origin, power) if origin else {}
     muster(state, (Lot(kind, count),), there, f"in {origin}" if origin else "deal")
-    if destination in ceded or not _can_receive(state, order.partner, destination):
-        raise CannotReceive("the buyer does not hold a territory to deliver to", _RULE)
-    try:
-        need_pieces(state, order.partner, kind, count)
-    except Lapse:
-        raise CannotReceive(
-            f"the buyer would have too many {state.rules.units[kind].plural}", _RULE
-        ) from None
+    if destination in ceded or not can_receive(state, order.partner, destination):
+        raise Lapse("the buyer does not hold a territory to deliver to", _RULE)
+    if not _may_own(state, order.partner, kind, count):
+        raise Lapse(f"the buyer would have too many {state.rules.units[kind].plural}", _RULE)
     return origin, destination
 
 
-def _can_receive(state: State, buyer: str, area: str) -> bool:
+def can_receive(state: State, buyer: str, area: str) -> bool:
     held = state.public.control.get(area) == buyer and not state.rivals_in(area, buyer)
     return held and not closure(state, buyer, area)
 
 
+def has_room(state: State, buyer: str, kind: str, count: int) -> bool:
+    return _may_own(state, buyer, kind, count) and bool(_default_destination(state, buyer, {}))
+
+
+def _may_own(state: State, buyer: str, kind: str, count: int) -> bool:
+    try:
+        need_pieces(state, buyer, kind, count)
+    except Lapse:
+        return False
+    return True
+
+
 def _default_destination(state: State, buyer: str, ceded: Counts) -> str:
     areas = (largest_force(state, buyer), *strongest_homes(state, buyer))
-    return next((a for a in areas if a not in ceded and _can_receive(state, buyer, a)), "")
+    return next((a for a in areas if a not in ceded and can_receive(state, buyer, a)), "")
 
 
 def exchange(

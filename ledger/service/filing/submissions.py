@@ -42,6 +42,8 @@ class Submission(Struct, frozen=True, kw_only=True):
     from_game_master: bool = False
     """It may be late, unless the game master plays too."""
     check: bool = False
+    is_aside: bool = False
+    """If it only answers offers, the round still waits for orders, as after a mail or a tap."""
     disputes: tuple[Dispute, ...] = ()
     unreadable: str = ""
     """Why the front end could not make out the packet. That is a refusal like any other."""
@@ -210,6 +212,7 @@ class _Packet:
     def _apply(self, state: State, now: datetime, arrived: datetime | None = None) -> Filing:
         packet, store = self._packet, self._ledger.store
         is_for_another = packet.from_game_master and self.power not in (REFEREE, state.terms.host)
+        by_game_master = is_for_another and packet.power is not None
         filing = file_packet(
             state,
             # A finished game refuses every packet, and its import has no secrets.
@@ -219,7 +222,7 @@ class _Packet:
             now,
             turn=self._turn,
             press_sent=partial(self._press_sent, state.public.turn),
-            entry=Entry(packet.channel, arrived, is_for_another and packet.power is not None),
+            entry=Entry(packet.channel, arrived, by_game_master, not packet.is_aside),
         )
         filing.receipt.game = self._game
         return filing

@@ -44,6 +44,7 @@ def prepare(context: MailContext, player: Identity, packet: Packet, arrived: dat
         power=player.power,
         text=contents.orders,
         arrived=arrived,
+        is_aside=True,
         check=bool(contents.asking("check")),
         disputes=tuple(Dispute(d.event, d.text, d.line) for d in contents.asking("dispute")),
         unreadable=unreadable,

@@ -58,7 +58,9 @@ def answer_offer(request: WebRequest, data: JSONBody[OfferAnswer]) -> Answered:
     if not isinstance(order, Reply) or order.is_queued:
         raise LedgerError("This takes one answer to an offer, such as `accept e812`.")
     request_id = web_request_id(player.power, request_key(request))
-    packet = Submission(channel="web", power=player.power, text=line, request_id=request_id)
+    packet = Submission(
+        channel="web", power=player.power, text=line, is_aside=True, request_id=request_id
+    )
     receipt = viewer.ledger.submit(player.game, packet).receipt
     if receipt.errors:
         raise LedgerError(receipt.errors[0].message)

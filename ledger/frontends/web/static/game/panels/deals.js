@@ -9,7 +9,6 @@ import { useChoices, useSession } from "../session.js";
 
 /** @import { DealRow, DealsData } from "#server" */
 
-const OFFER_FORMS = ["trade", "loan", "pact"];
 const ENDED = { broken: "Broken", kept: "Kept", lapsed: "Lapsed" };
 
 export function DealsPanel() {
@@ -17,7 +16,7 @@ export function DealsPanel() {
   const { nav, seat } = session;
   /** @type {{ data?: DealsData, error?: string }} */
   const { data, error } = useData(() => session.api.get("deals"), [seat.event]);
-  const forms = useChoices().data?.choices.filter(({ form }) => OFFER_FORMS.includes(form)) ?? [];
+  const forms = useChoices().data?.choices.filter((choice) => choice.makes_offer) ?? [];
   if (!data) return html`<${Loading} error=${error} />`;
   /** @param {string} wanted */
   const cards = (wanted) =>
