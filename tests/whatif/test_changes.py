@@ -177,9 +177,9 @@ def test_a_tables_roll_is_also_known_by_the_question_that_asked_for_it(ledger):
 
 
 def test_an_answer_stays_with_its_attack(ledger):
-    forces = FRONTS["forces"] | {"Eastern Europe": {"usa": {"armies": 9}}}
+    forces = FRONTS["forces"] | {"Poland": {"usa": {"armies": 9}}}
     start(ledger, position=FRONTS | {"forces": forces})
-    second = "attack Russia from Eastern Europe"
+    second = "attack Russia from Poland"
     status = play(ledger, f"{RUSSIA}\n{second}", "standing defend ask")
     for value in ("pay", "resist"):
         file(ledger, "ussr", f"answer e{status.question.seq} {value}")
