@@ -60,7 +60,7 @@ def known_officers(view: State, power: str) -> dict[str, Rating]:
     intel, found = latest_intel(view, power, "officers"), {}
     for fact in intel.facts if intel else ():
         surname, ratings, _, post = fact.split(" ", 3)
-        offense, defense = map(int, ratings.split("/"))
+        offense, defense = map(int, ratings.replace("?", "0").split("/"))
         found[surname] = Rating(offense, defense, post)
     return found
 

@@ -581,7 +581,7 @@ def _officer_commissioned(state: State, event: ev.OfficerCommissioned) -> None:
 
 @handles
 def _officer_rated(state: State, event: ev.OfficerRated) -> None:
-    rating = Rating(event.offense, event.defense, event.post)
+    rating = Rating(event.offense, event.defense, event.post, event.unseen)
     state.private[event.power].officers[event.officer] = rating
 
 

@@ -94,10 +94,22 @@ class Officer(Struct, omit_defaults=True):
     captor: str = ""
 
 
-class Rating(Struct):
+Skill = Literal["offense", "defense"]
+SKILLS: tuple[Skill, ...] = ("offense", "defense")
+
+
+class Rating(Struct, omit_defaults=True):
     offense: int
     defense: int
     post: str
+    unseen: tuple[Skill, ...] = ()
+    """Those that a table has not shown yet. Each stands at 0 until it does."""
+
+    def known(self, skill: Skill) -> int | None:
+        return None if skill in self.unseen else getattr(self, skill)
+
+    def shown(self, skill: Skill) -> str:
+        return "?" if skill in self.unseen else str(self.known(skill))
 
 
 class Fallout(Struct, omit_defaults=True):

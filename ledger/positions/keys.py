@@ -42,7 +42,7 @@ _POWER_KEYS = (
     "bought",
     "deeds",
 )
-_OFFICER_KEYS = ("name", "rank", "offense", "defense", "post", "status", "captor")
+_OFFICER_KEYS = ("name", "rank", "offense", "defense", "post", "unseen", "status", "captor")
 _DEAL_KEYS = ("power", "terms", "status", "turn", "agreed", "paid_to")
 _PLAIN_KEYS = (
     "game",

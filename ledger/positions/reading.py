@@ -21,6 +21,7 @@ from ledger.game.state import (
     Public,
     Rating,
     Seat,
+    Skill,
     Stacks,
     State,
     Terms,
@@ -46,6 +47,7 @@ class _OfficerData(Struct):
     offense: Count | None = None
     defense: Count | None = None
     post: str = ""
+    unseen: tuple[Skill, ...] = ()
     status: Literal["active", "dead", "captured"] = "active"
     captor: str = ""
 
@@ -297,8 +299,11 @@ def _add_officer(state: State, power: str, surname: str, written: _OfficerData) 
     ranks = {each.surname: each.rank for each in roster_of(state.rules, power)}
     rank = written.rank or ranks.get(surname, "general")
     state.public.officers[surname] = Officer(power, name, rank, written.status, captor)
-    if post or (written.offense, written.defense) != (None, None):
-        rating = Rating(written.offense or 0, written.defense or 0, post)
+    unseen = tuple(skill for skill in written.unseen if getattr(written, skill) is None)
+    if unseen and not may_be_unseen:
+        raise LedgerError(f"{path}: only a game at the action pace may leave a rating unseen.")
+    if post or unseen or (written.offense, written.defense) != (None, None):
+        rating = Rating(written.offense or 0, written.defense or 0, post, unseen)
         state.private[power].officers[surname] = rating
 
 

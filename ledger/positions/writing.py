@@ -8,7 +8,7 @@ import msgspec
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset
-from ledger.game.state import Stacks, State
+from ledger.game.state import Rating, Stacks, State
 from ledger.positions.keys import key_of
 from ledger.positions.overrides import overrides_of
 from ledger.rules.valuation import worth
@@ -117,12 +117,17 @@ def _power(state: State, power: str) -> dict[str, Any]:
     }
 
 
+def _rating(rating: Rating) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(rating) | {"unseen": [*rating.unseen]}
+    return {key: value for key, value in fields.items() if key not in (rating.unseen or ["unseen"])}
+
+
 def _officers(state: State, power: str) -> dict[str, dict[str, Any]]:
     ratings = state.private[power].officers if power in state.private else {}
     return {
         surname: {"name": officer.name, "rank": officer.rank, "status": officer.status}
         | ({"captor": officer.captor} if officer.captor else {})
-        | (msgspec.structs.asdict(ratings[surname]) if surname in ratings else {})
+        | (_rating(ratings[surname]) if surname in ratings else {})
         for surname, officer in state.public.officers.items()
         if officer.power == power
     }

@@ -17,6 +17,8 @@ from ledger.rules.war.combat import totals_of, value_of
 from ledger.rules.war.engagement import show_antidote
 
 CALM = "calm year"
+UNTURNED = "fortuna unturned"
+"""In the tally of a Stage 1 that a table opened without naming its card."""
 
 
 def full_deck(state: State) -> Counter[str]:
@@ -46,7 +48,12 @@ def turn_card(table: Table) -> None:
         turned = ev.FortunaTurned(card, area, entered=True)
     elif table.rules.uses("fortuna") and table.turn >= table.rules.fortuna.first_turn:
         left = full_deck(state) - Counter(state.public.fortuna_discards)
-        drawn = table.draw(REFEREE, "fortuna", list((left or full_deck(state)).elements()))
+        cards = list((left or full_deck(state)).elements())
+        if table.script and table.hidden_from_recorder:
+            table.tally[UNTURNED,] = not table.script.turns_fortuna(cards)
+            if table.tally[UNTURNED,]:
+                return
+        drawn = table.draw(REFEREE, "fortuna", cards)
         if drawn is None:
             return
         areas = [] if drawn == CALM else exposed(state, drawn)

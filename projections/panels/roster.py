@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ledger.game.state import Officer, Rating, State
+from ledger.game.state import SKILLS, Officer, Rating, State
 from projections.panels.holdings import spied
 
 
@@ -35,10 +35,10 @@ def known_rating(view: State, surname: str) -> Rating | None:
 
 def _row(view: State, surname: str, officer: Officer) -> RosterRow:
     known = known_rating(view, surname)
-    offense, defense, post = (known.offense, known.defense, known.post) if known else ("?",) * 3
+    offense, defense, post = (*map(known.shown, SKILLS), known.post) if known else ("?",) * 3
     if officer.status != "active":
         post = (
             f"prisoner of {view.rules.name(officer.captor)}" if officer.captor else officer.status
         )
     title = f"{officer.rank.capitalize()} {officer.name}"
-    return RosterRow(surname, title, str(offense), str(defense), post or "?")
+    return RosterRow(surname, title, offense, defense, post or "?")

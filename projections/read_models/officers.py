@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from ledger.game import events as ev
-from ledger.game.state import REFEREE, State
+from ledger.game.state import REFEREE, SKILLS, State
 from ledger.service.reading.moments import When
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.reading.viewers import WIDEST_VIEW
@@ -40,7 +40,7 @@ OFFICERS = Projection("officers", (officer_history,), _rows)
 def _change(state: State, event: ev.Event) -> str:
     match event:
         case ev.OfficerRated(rule="table.secrets"):
-            return "first seen"
+            return "seen"
         case ev.OfficerPosted(post=""):
             return "posted in secret"
         case ev.OfficerRated():
@@ -68,7 +68,8 @@ def _facts(state: State, surname: str) -> dict[str, Any]:
     officer = state.public.officers[surname]
     rating = known_rating(state, surname)
     public = {key: getattr(officer, key) for key in ("power", "name", "rank", "status")}
-    return public | {key: getattr(rating, key, None) for key in ("offense", "defense", "post")}
+    skills: dict[str, Any] = {skill: rating.known(skill) if rating else None for skill in SKILLS}
+    return {**public, **skills, "post": rating.post if rating else None}
 
 
 def _row(state: State, event: ev.Event, surname: str, change: str) -> Row:

@@ -164,7 +164,8 @@ class TrackRecorder:
         """Officers' careers, what powers learn, and how they fall."""
         view = self.view
         for _, row in OFFICERS.rows(view, event):
-            ratings = f"{row['offense']}/{row['defense']}" if row["offense"] is not None else ""
+            figures = ["?" if row[key] is None else str(row[key]) for key in ("offense", "defense")]
+            ratings = "" if figures == ["?", "?"] else "/".join(figures)
             battle = event.cause if isinstance(event, RatingChanged) else 0
             entry = CareerEntry(event.seq, event.turn, row["change"], ratings, battle)
             self.careers.setdefault(row["officer"], []).append(entry)

@@ -216,8 +216,8 @@ def _career_entry(
         officer.status,
         deed,
         detail,
-        offense=rating.offense if rating else None,
-        defense=rating.defense if rating else None,
+        offense=rating.known("offense") if rating else None,
+        defense=rating.known("defense") if rating else None,
     )
 
 

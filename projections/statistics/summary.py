@@ -122,9 +122,10 @@ def _careers(
             by_officer.setdefault(deed.officer, []).append(deed)
     for history in by_officer.values():
         last = history[-1]
-        first = next((deed for deed in history if deed.offense is not None), last)
+        offenses = [deed.offense for deed in history if deed.offense is not None]
+        defenses = [deed.defense for deed in history if deed.defense is not None]
         # Who commanded is as secret as the ratings are.
-        seen = first.offense is not None
+        seen = bool(offenses or defenses)
         ends = [d for d in history if d.deed in ("killed", "captured") and last.status != "active"]
         yield f.Career(
             power,
@@ -133,8 +134,8 @@ def _careers(
             last.rank,
             battles=sum(deed.deed == "commanded" for deed in history) if seen else None,
             victories=sum(deed.detail in _VICTORIES for deed in history) if seen else None,
-            first_offense=first.offense,
-            first_defense=first.defense,
+            first_offense=next(iter(offenses), None),
+            first_defense=next(iter(defenses), None),
             offense=last.offense,
             defense=last.defense,
             status=last.status,

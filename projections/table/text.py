@@ -6,7 +6,7 @@ from ledger.util.phrases import counted
 from projections.table.view import TableView
 from projections.text.sentences.words import Words
 
-_FEW_OPTIONS = 8
+_FEW_OPTIONS = 9
 
 
 def _place(view: TableView) -> str:
@@ -26,6 +26,10 @@ def standing_lines(view: TableView) -> list[str]:
         owed = (f"{each.name} {money(each.dues.total)}" for each in view.powers if each.dues)
         lines.append(f"Owed in Stage 1: {', '.join(owed)}.")
     return lines
+
+
+def taken_back(text: str) -> str:
+    return f"Taken back: {', then '.join(text.splitlines())}"
 
 
 def question(need: Need, rules: Ruleset) -> str:

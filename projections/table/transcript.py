@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from ledger.engine.recording.details import details_of
 from ledger.game import events as ev
 from ledger.game.evolve import begin, evolve
-from ledger.game.presets import PRINTED
-from ledger.game.state import REFEREE, State
+from ledger.game.presets import PRESETS
+from ledger.game.rulebook import load_rules
+from ledger.game.state import REFEREE, SKILLS, State
 from ledger.orders import vocabulary
 from ledger.orders.transcripts.forms import Details, Holds, SetUp, Sighting, TranscriptLine
 from ledger.orders.transcripts.reading import read_line
 from ledger.orders.transcripts.spelling import spell_line
-from ledger.positions.overrides import overrides_of
 from ledger.service.reading.queries import LedgerReader
 from ledger.service.recording.history import require_action_pace
 from projections.text.sentences.words import printable
@@ -25,23 +25,29 @@ def transcript(ledger: LedgerReader, game: str) -> str:
         game = ledger.store.find_game(game)
         require_action_pace(game, ledger.terms(game))
         created = ledger.creation(game)
-        heading = _heading(game, created, bool(ledger.store.find(game, "PositionSet")))
+        heading = _heading(ledger, game, created)
         lines = list(_lines(begin(created), ledger.history(game, viewer=REFEREE, since="e2")))
     return "".join(f"{printable(line)}\n" for line in (*heading, *lines))
 
 
-def _heading(game: str, created: ev.GameCreated, from_position: bool) -> list[str]:
-    terms = created.terms
-    new = f"supremacy new copy --pace action --dice table --turns {terms.turn_limit}"
-    if from_position:
-        steps = [f"supremacy show {game} --at start --json > start.json"]
-        steps.append(f"{new} --position start.json")
-    else:
-        seats = " ".join(f"--player {power}" for power in terms.players)
-        rules = f" --rules {'THE_SAME' if overrides_of(created.rules) else PRINTED}"
-        steps = [f"{new} {seats} --with {','.join(created.rules.expansions) or 'none'}{rules}"]
-    steps.append("supremacy record copy THIS_FILE")
-    return [f"# The transcript of {game}. To record it again:", *(f"# {step}" for step in steps)]
+def _heading(ledger: LedgerReader, game: str, created: ev.GameCreated) -> list[str]:
+    steps = (*_start_of_copy(ledger, game, created), "record copy THIS_FILE")
+    commands = (f"# supremacy {step}" for step in steps)
+    return [f"# The transcript of {game}. To record it again:", *commands]
+
+
+def _start_of_copy(ledger: LedgerReader, game: str, created: ev.GameCreated) -> list[str]:
+    terms, rules = created.terms, created.rules
+    new = f"new copy --pace action --dice table --turns {terms.turn_limit}"
+    if ledger.store.find(game, "PositionSet"):
+        if ledger.state(game, at="start").public.stage_seq:
+            # No position file holds what has been built or fired in a stage that is open.
+            return [f"fork {game} copy --at start --dice table"]
+        return [f"show {game} --at start --json > start.json", f"{new} --position start.json"]
+    new += "".join(f" --player {power}" for power in terms.players)
+    new += f" --with {','.join(rules.expansions) or 'none'}"
+    preset = next((p for p in PRESETS if load_rules(rules.expansions, p) == rules), "")
+    return [f"{new} --rules {preset or 'THE_SAME_FILE'}"]
 
 
 def _lines(state: State, events: Iterator[ev.Event]) -> Iterator[str]:
@@ -81,7 +87,7 @@ def _set_up_by_program(played: Sequence[ev.Event]) -> Iterator[TranscriptLine]:
         if isinstance(event, ev.CardDrawn):
             hands.setdefault(event.drawer, []).append(event.card)
         elif isinstance(event, ev.OfficerRated):
-            seen = Sighting(event.officer, (event.offense, event.defense), event.post)
+            seen = Sighting(event.officer, {s: getattr(event, s) for s in SKILLS}, event.post)
             yield TranscriptLine(None, Details(sightings=[seen]))
     for power, cards in hands.items():
         yield TranscriptLine(None, Details(holdings=[Holds(power, tuple(cards))]))

@@ -116,7 +116,8 @@ def _period(entries: list[Entry], view: State) -> str:
     if public.ending:
         return f"turn {public.turn}, the last"
     if public.stage:
-        progress = "stopped in" if public.stage_seq else "to the end of"
+        inside = "stopped in" if public.round.asked else "in"
+        progress = inside if public.stage_seq else "to the end of"
         return f"turn {public.turn}, {progress} Stage {public.stage}"
     return f"turn {public.turn - 1}"
 
@@ -150,6 +151,8 @@ def _notices(entries: list[Entry], view: State, reader: str) -> Iterator[Block]:
                 continue
         if isinstance(event, ev.PressSent) and event.also:
             in_groups.append(event)
+        elif isinstance(event, ev.Rewound) and event.mode == "undo" and not event.answers:
+            continue  # The whole table saw it.
         elif event.has(ev.Trait.NOTICE):
             rows.append([f"e{event.seq}", entry.text()])
         elif isinstance(event, ev.PacketCommitted) and event.by_game_master:

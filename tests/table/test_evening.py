@@ -46,4 +46,3 @@ def test_the_evening_is_recorded_audited_replayed_and_written_out(ledger, run, t
     other = what_if(ledger, "club", Asked(dice=[f"e{shot.seq}=1"])).run.state
     # A roll of 1 and two points of gas destroy one army, where a 5 destroyed two.
     assert other.pieces("Kazakh", "ussr")["army"] == 5
-    assert "fork it" in run("whatif", "club", "--at", "2", "--first", "usa", status=1).output

@@ -32,6 +32,14 @@ def test_the_prompt_asks_only_for_what_it_lacks(club, run):
     assert "Not recorded" in run("record", "club", input=f"{ATTACK}\n", status=1).output
 
 
+def test_an_answer_may_be_short_or_be_the_dice(club, run):
+    typed = [ATTACK, "maybe", "n", "1 2 3", "undo", ATTACK, "usa 3 3, ussr 1 1"]
+    said = run("record", "club", input="\n".join(typed)).output
+    assert said.count("Pay a set?") == 3
+    assert "USA rolls 2 dice, then USSR rolls 1 die: 1 2 3" in said
+    assert armies(club) == (6, 3)
+
+
 def test_a_late_answer_falls_to_the_roll_that_was_asked_about(club):
     line = f"{ATTACK} times 2; dice 1 1 1 1; ussr reinforce none; ussr counterattack none"
     need = check_line(club, "club", line).line.need

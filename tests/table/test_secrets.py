@@ -1,8 +1,12 @@
 """Cards and officers that the recorder learns of only as they are played, and sealed dice."""
 
+import re
+
 import pytest
+from msgspec.structs import replace
 
 from ledger.game import events as ev
+from ledger.game.rulebook import load_rules
 from ledger.service.recording.commands import check_line, record_line
 from tests.service.games import events
 from tests.table.games import ATTACK, SECRETS, armies, assert_sound, record, refusal, start
@@ -29,7 +33,7 @@ def test_a_card_is_checked_against_what_is_still_possible(club):
 
 def test_an_officer_is_known_where_he_appears_until_the_stage_ends(club):
     led = f"{ATTACK} led by Kellaway; ussr commander Orlov; dice usa 1 1, ussr 1 1"
-    assert "Kellaway's offense and defense" in refusal(club, led)
+    assert "What is Kellaway's offense?" in refusal(club, led)
     assert "no army or navy" in refusal(club, "Orlov 1/1 in Kola")
     record(club, "give ussr 1 army in Kola", f"{led}; Kellaway 4/2; Orlov 2/1")
     assert armies(club) == (6 - (2 + 1) // 3, 5 - (2 + 4) // 3)
@@ -42,10 +46,27 @@ def test_an_officer_is_known_where_he_appears_until_the_stage_ends(club):
     assert_sound(club, SECRETS)
 
 
+def test_only_the_rating_that_counts_need_be_told(club, run):
+    def kellaway():
+        return club.position("club")["powers"]["usa"]["officers"]["Kellaway"]
+
+    record(club, "usa: post Kellaway to Alaska")
+    assert (kellaway()["post"], kellaway()["unseen"]) == ("Alaska", ["offense", "defense"])
+    record(club, f"{ATTACK}; Kellaway offence 4; dice usa 1 1, ussr 1 1")
+    assert armies(club) == (6, 5 - (2 + 4) // 3)
+    assert (kellaway()["offense"], "defense" in kellaway()) == (4, False)
+    assert re.search(r"Kellaway +4 +\?", run("officers", "club").output)
+    start(club, "again", club.position("club"))
+    assert club.state("again").private["usa"].officers == club.state("club").private["usa"].officers
+    assert "offense is 4" in refusal(club, "Kellaway 3/2")
+    record(club, "Kellaway 4/2", "officer Orlov defense 1")
+    assert (kellaway()["defense"], "unseen" in kellaway()) == (2, False)
+    assert_sound(club, SECRETS)
+
+
 def test_an_antidote_may_first_be_seen_when_fortuna_strikes(ledger):
     powers = {"ussr": {"cards": ["unseen weapons"]}}
     start(ledger, position=SECRETS | {"expansions": "all", "powers": powers})
-    assert "Which Fortuna card" in refusal(ledger, "stage 3")
     assert "can be struck" in refusal(ledger, "fortuna anthrax in Kola")
     record(ledger, "fortuna anthrax in W. Canada; dice 3")
     assert armies(ledger) == (6, 2)
@@ -69,7 +90,7 @@ def test_sealed_dice_cannot_be_tried_unseen(ledger):
     checked = check_line(ledger, "club", line)
     assert checked.line.need is None
     assert not [event for event in checked.events if isinstance(event, ev.DiceRolled)]
-    assert not ledger.record("club", f"{line}\nusa: sell 1 oil").accepted
+    assert "Stage 3" in refusal(ledger, line, "usa: sell 1 oil")
     assert record_line(ledger, "club", line).line.need.kind == "choice"
     [shown] = events(ledger, ev.ChanceShown, "club", viewer="public")
     record(ledger, line, "undo", line)
@@ -78,3 +99,18 @@ def test_sealed_dice_cannot_be_tried_unseen(ledger):
     ]
     assert rolls == [*shown.rolls] * 2
     assert_sound(ledger, SECRETS | {"powers": {}})
+
+
+def test_a_question_does_not_change_the_card_that_the_program_drew(ledger):
+    rules = {"fortuna": {"deck": dict.fromkeys(load_rules().fortuna.deck, 0) | {"earthquake": 9}}}
+    forces = {area: {"usa": {"armies": 1}} for area in load_rules().board.territories[:12]}
+    at_random = {"players": ["usa", "ussr"], "expansions": ["fortuna"], "forces": forces}
+    start(ledger, position=at_random | {"stage": 6, "rules": rules}, dice="sealed", seed=3)
+    asked = record_line(ledger, "club", "turn 3 stage 3")
+    assert asked.line.need.decision == "earthquake"
+    stored = record_line(ledger, "club", "turn 3 stage 3; usa earthquake pay")
+    first, second = (
+        [replace(e, seq=0, cause=0) for e in attempt.events if isinstance(e, ev.Chance)]
+        for attempt in (asked, stored)
+    )
+    assert first == second

@@ -5,6 +5,7 @@ import pytest
 from ledger import LedgerError
 from ledger.game import events as ev
 from ledger.service import rulings
+from ledger.service.recording import commands
 from projections.table.view import table_view
 from tests.service.games import events
 from tests.table.games import (
@@ -40,7 +41,7 @@ STAGE 4:
 1. United States attack western canada from alaska, dice: US 1+2 and Soviet Union 2, 2
 Stage\u00a06
 usa: research neutron bombs site Alaska
-  ; Cards: three.   # at last
+  ; Cards: three, nuke.   # at last
 stage 7;
 Soviet Union\uff1a prospect oil; card 2 and iran oil
 """
@@ -67,6 +68,59 @@ def test_a_transcript_is_played_by_the_rules_however_it_is_typed(club):
     assert_sound(club)
 
 
+def test_a_transcript_need_not_tell_of_fortuna(ledger):
+    start(ledger, position=FRONT | {"expansions": "all"})
+    warned = [line for line in record(ledger, TIDY).lines if line.warnings]
+    assert [line.number for line in warned] == [2]
+    assert "No Fortuna card is given for turn 2" in warned[0].warnings[0]
+    assert armies(ledger) == (5, 4)
+    quake = "fortuna earthquake Alaska; dice 1"
+    record(ledger, "turn 3", "stage 1", quake, f"turn 5; {quake}", "turn 6; fortuna none")
+    assert [event.turn for event in events(ledger, ev.FortunaTurned, "club")] == [3, 5]
+    assert "Too many cards" in refusal(ledger, "fortuna calm year", "fortuna calm year")
+    assert_sound(ledger, FRONT | {"expansions": "all"})
+
+
+def test_a_transcript_need_not_tell_of_the_set_up(ledger):
+    ledger.create_game("club", ["usa", "ussr"], pace="action", dice="table")
+    assert "lacks the dice" in refusal(ledger, "setup; dice India 4")
+    assert "it needs 13 oil" in refusal(ledger, "stage 3", "usa: sell 13 oil")
+    first, *_ = record(ledger, "usa: borrow 1000", "stage 3", "usa: sell 1 oil").lines
+    assert "the program has rolled them" in first.warnings[0]
+    state = ledger.state("club")
+    assert (state.debt("usa"), state.holder("India")) == (1000, "warlord")
+
+
+def test_undo_in_a_file_takes_back_the_line_above_even_if_that_did_nothing(club):
+    record(club, "stage 3", "usa: sell 1 oil", "stage 3", "undo")
+    assert club.state("club").stock("usa", "oil") == 7
+
+
+def test_the_end_of_the_game_is_foretold(ledger):
+    start(ledger, position=FRONT | {"expansions": "all"}, dice="sealed", turns=2)
+    assert [commands.ends_game(ledger, "club", f"turn {n}") for n in (2, 3)] == [False, True]
+    held = commands.record(ledger, "club", "stage 3\nturn 3", may_end=False)
+    assert (held.accepted, held.ends_game, held.errors[0].line) == (False, True, 2)
+    assert ledger.state("club").public.stage == 0
+
+
+def test_a_fork_in_mid_stage_and_a_file_of_rules_are_written_out(club, run, tmp_path):
+    record(club, "stage 6", "usa: build 1 army in Alaska")
+    rulings.fork(club, "club", "branch")
+    (house := tmp_path / "house.toml").write_text(
+        "[units.army]\nprice = 150\n[options]\nsam = true\n[market]\ntrack = "
+        f"{[*club.state('club').rules.market.track, 2000]}"
+    )
+    rulings.rule(club, "branch", ["set", str(house)], "House rules")
+    house.unlink()
+    record(club, "usa: build 2 armies in Alaska", game="branch")
+    written = run("transcript", "branch").output
+    run(*written.splitlines()[1].split()[2:])
+    record(club, written, game="copy")
+    assert position(club, "copy") == position(club, "branch")
+    assert club.state("copy").cash("usa") == 7000 - 60 - 100 - 2 * 150
+
+
 def test_each_error_names_its_line_and_cause(club):
     battle = "stage 4", f"{ATTACK}; dice usa 1 2"
     cases = {
@@ -87,7 +141,11 @@ def test_each_error_names_its_line_and_cause(club):
         ("stage 6", "usa: research nuke"): "How many cards",
         ("china: pass",): "China is not in this game",
         ("usa: press to all: Hello",): "no use at a table",
-        ("turn 14",): "To end it, write 'turn 13'",
+        ("turn 13",): "To end it, write 'turn 13' in turn 12",
+        ("turn 12", "turn 13", "undo"): "Line 2 ends the game",
+        (battle[0], f"{battle[1]}; ussr defend maybe"): "'pay', 'resist' or 'default'",
+        (battle[0], f"{battle[1]}; ussr"): "Expected a kind of choice",
+        (battle[0], f"{battle[1]}; ussr: sell 1 oil"): "A line holds one order",
         ("rule replace usa person",): "for the game master",
         ("undo",): "no line to take back",
     }

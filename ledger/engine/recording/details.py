@@ -52,7 +52,7 @@ def _answers(events: Sequence[ev.Event]) -> Iterator[Answer]:
     for event in events:
         if isinstance(event, ev.Decided):
             key = event.power, event.kind
-            if event.by == "answer":
+            if event.was_answered:
                 yield from (*skipped.pop(key, ()), Answer(*key, event.value))
             else:
                 skipped[key].append(Answer(*key, "default"))

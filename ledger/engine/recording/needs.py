@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger.game import events as ev
 from ledger.game.ruleset import GAS_SUITS, SECRETS
-from ledger.game.state import State
+from ledger.game.state import REFEREE, State
 from ledger.orders.forms import DECISIONS
 from ledger.orders.transcripts.script import Need, Script
 
@@ -69,6 +69,8 @@ def as_error(need: Need) -> str:
     if need.throws:
         throw = need.throws[0]
         example = " ".join([throw.roller, *"N" * throw.count])
-        return f"Too few dice: {need.prompt}. Add '; dice {example}'."
+        may_resist = throw.roller != REFEREE and throw.purpose.startswith("the defense of")
+        other = f", or '; {throw.roller} defend resist' if it paid no set" * may_resist
+        return f"Too few dice: {need.prompt}. Add '; dice {example}'{other}."
     example = (*need.forms, *need.options)[0]
     return f"{need.prompt} Add it to the line, as in '; {need.clause} {example}'."

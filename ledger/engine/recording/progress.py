@@ -6,7 +6,7 @@ from ledger.game.state import State
 from ledger.rules.action_pace.lines import noted
 from ledger.rules.economy.upkeep import interest_due, unit_salaries
 
-_IN_ROTATION = (3, 4, 7)
+IN_ROTATION = (3, 4, 7)
 
 
 class Dues(Struct, frozen=True):
@@ -55,7 +55,7 @@ def whose_go(state: State) -> str:
         return ""
     left = [power for power in goes if may_play(state, power) and not has_passed(state, power)]
     last_go = {power: noted(state, "last go", power) for power in goes}
-    if state.public.stage not in _IN_ROTATION:
+    if state.public.stage not in IN_ROTATION:
         latest = max(last_go, key=last_go.__getitem__)
         return latest if latest in left else next((p for p in left if not goes[p]), "")
     if max(goes.values()) > 1:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from ledger.engine.rounds import play_round
+from ledger.engine.whatif.lines import ToldLine, lines_of
 from ledger.engine.whatif.packets import Draft, rewrite_packets
 from ledger.engine.whatif.recorded import (
     Actions,
@@ -78,6 +79,11 @@ class Replay:
             for power, draft in changes.packets.items()
             for text in draft.drops(recorded.start, power)
         }
+        self.lines: list[ToldLine] = []
+        if recorded.start.terms.pace == "action":
+            self.lines, self.changed_orders = lines_of(
+                recorded, changes.packets, changes.goes_first
+            )
         table = _ReplayTable(self, _changed_start(recorded, changes), 0, keeps_stages=repeats)
         self.first = table.play(recorded.start.public.round.first_stage)
         self._shared = table.last_shared_stage
@@ -95,7 +101,8 @@ class Replay:
 def _changed_start(recorded: RecordedRound, changes: Changes) -> State:
     state, closed = recorded.start.copy(), recorded.closed
     state.rules = changes.rules or state.rules
-    rewrite_packets(state, changes.packets)
+    if state.terms.pace != "action":
+        rewrite_packets(state, changes.packets)
     filed = [power for power, draft in changes.packets.items() if draft.lines is not None]
     for power in filed:
         seat = state.public.seats[power]
@@ -119,7 +126,7 @@ class _ReplayTable(Table):
         """The last stage to open before any fresh die, and the state just before it."""
         self._keeps_stages = keeps_stages
         self._actions = Actions(replay.changed_orders)
-        self._lines = iter(self._round.lines)
+        self._lines = iter(replay.lines)
         self._used: Counter[Occasion] = Counter()
         self._defaulted: list[ev.QuestionAsked] = []
 
@@ -133,7 +140,7 @@ class _ReplayTable(Table):
             if entry.event.stage >= first_stage
         ]
         for entry in unused:
-            self._catch_up(entry)
+            self._catch_up(entry.waited)
         return Run(self.state, self.events, self._defaulted, [entry.event.seq for entry in unused])
 
     def emit(self, event: E, rule: str = "") -> E:
@@ -153,13 +160,11 @@ class _ReplayTable(Table):
         return event
 
     def next_line(self) -> str | None:
-        if first := super().next_line():
-            return first
-        if not (entry := next(self._lines, None)):
-            return None
-        self._catch_up(entry)
-        assert isinstance(entry.event, ev.LineEntered)
-        return entry.event.text
+        for text, waited in self._lines:
+            self._catch_up(waited)
+            if text:
+                return text
+        return None
 
     def _throw(self, roller: str, count: int, purpose: str, hidden: bool) -> Roll:
         entry = self._next(self._actions.occasion(self.stage, self.cause, roller, purpose))
@@ -207,13 +212,13 @@ class _ReplayTable(Table):
         if used == len(entries):
             return None
         self._used[occasion] += 1
-        self._catch_up(entries[used])
+        self._catch_up(entries[used].waited)
         return entries[used]
 
-    def _catch_up(self, entry: Entry) -> None:
+    def _catch_up(self, waited: Iterable[ev.Event]) -> None:
         """What was ruled or filed while a question was open holds here too."""
         state = self.state
-        for event in entry.waited:
+        for event in waited:
             seq = max(state.seq, event.seq)
             if not isinstance(event, ev.RoundOpened) and self._can_pay_for(event):
                 evolve(state, event)

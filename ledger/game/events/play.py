@@ -124,6 +124,10 @@ class Decided(Event, frozen=True):
     value: str
     by: Literal["answer", "standing order", "default"]
 
+    @property
+    def was_answered(self) -> bool:
+        return self.by == "answer"
+
 
 class HoldingsChanged(Event, frozen=True):
     """The public side of the secret event before it: stocks, pieces and the size of hands."""

@@ -5,7 +5,7 @@ from typing import Literal
 from ledger.game.accounts import Counts
 from ledger.game.events.base import Event
 from ledger.game.events.traits import Trait
-from ledger.game.state import Intel
+from ledger.game.state import Intel, Skill
 
 
 class OfficerCommissioned(Event, frozen=True):
@@ -24,6 +24,7 @@ class OfficerRated(Event, frozen=True):
     offense: int
     defense: int
     post: str
+    unseen: tuple[Skill, ...] = ()
 
 
 class OfficerPosted(Event, frozen=True):

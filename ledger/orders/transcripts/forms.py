@@ -1,9 +1,11 @@
 """A line of a transcript: its action, and what it tells of the dice, cards and choices."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from ledger.game.state import Skill
 from ledger.orders.forms import Order
 
 ANY_ROLLER = ""
@@ -29,7 +31,7 @@ class Holds(NamedTuple):
 
 class Sighting(NamedTuple):
     officer: str
-    rating: tuple[int, int] | None = None
+    figures: Mapping[Skill, int] = {}
     post: str | None = None
     """Empty for `elsewhere`."""
 

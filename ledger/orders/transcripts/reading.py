@@ -6,15 +6,14 @@ from contextlib import suppress
 
 from ledger.game.accounts import NEUTRALS
 from ledger.game.ruleset import STAGE_NAMES
-from ledger.game.state import REFEREE
+from ledger.game.state import REFEREE, SKILLS, Skill
 from ledger.orders import slots
 from ledger.orders.corrections.lines import with_correction
 from ledger.orders.cursor import Cursor
-from ledger.orders.forms import Standing
 from ledger.orders.grammar import parse_order
 from ledger.orders.names import Vocabulary
 from ledger.orders.slots import Slot
-from ledger.orders.standing.values import spell_choice
+from ledger.orders.standing.values import STANDING, spell_choice
 from ledger.orders.transcripts.forms import (
     ANY_ROLLER,
     NOTHING_FOUND,
@@ -43,8 +42,9 @@ _CARD = Slot("a card", slots.CARD_SORTS, "spy 2")
 _DRAWN = Slot("a card, a company or a territory", ("company", "area", *slots.CARD_SORTS))
 _WIDE_MARKS = str.maketrans("\uff1b\uff1a\uff0c", ";:,")
 _RULING = re.compile(rf"(?:(?:rule|ruling)\b[\s:]*|(?=(?:{'|'.join(RULINGS)})\s))(.*)", re.I | re.S)
-_REASON = re.compile(r"\s*(?:;\s*(?:reason\b|because\b)?|--reason\b)[\s:=]*", re.I)
+_REASON = re.compile(r"\s*(?:;\s*(?:reason\b|because\b)?|-+reason\b)[\s:=]*", re.I)
 _CLAUSE_BREAK = re.compile(r";|,?\s(?=dice\b)", re.I)
+_SKILL_WORDS = {word: skill for skill in SKILLS for word in (skill, skill.replace("s", "c"))}
 _FILLERS = (",", ":", "+", "and", "&", "(", ")", "=", "rolls", "rolled")
 _AS_VERBS = {
     "resists": "defend resist",
@@ -213,8 +213,19 @@ def _read_cards(line: Cursor, details: Details) -> None:
     _skip_fillers(line)
     while line.peek() != END:
         line.accept("in", "found")
-        details.cards.append(_read_card(line))
+        if not _accept_weapon(line):
+            details.cards.append(_read_card(line))
         _skip_fillers(line)
+
+
+def _accept_weapon(line: Cursor) -> bool:
+    """Research finds only the one card, so naming it adds nothing."""
+    weapon, after = line.vocabulary.lexicon(slots.WEAPON).longest(line.words, line.at)
+    if weapon and line.words[after] in (END, "card", *_FILLERS):
+        line.at = after
+        line.accept("card")
+        return True
+    return False
 
 
 def _read_card(line: Cursor) -> str:
@@ -255,32 +266,51 @@ def _read_sighting(line: Cursor, details: Details) -> bool:
         line.at = 0
         return False
     line.accept(":", "is")
-    rating, best = None, line.vocabulary.rules.officers.best
-    if line.at_number():
-        figures = Cursor(line.expect(line.peek()).replace("/", " "), line.vocabulary)
-        offense = figures.number("a rating", 0, best)
-        rating = offense, (figures if figures.peek() else line).number("a rating", 0, best)
-        figures.finish()
-    line.accept(",")
+    figures = _read_figures(line)
     post = "" if line.accept("elsewhere") else line.area_if("in") or None
-    if rating is None and post is None:
-        raise line.expected("ratings such as '4/2', 'in AREA' or 'elsewhere'")
+    if not figures and post is None:
+        raise line.expected("ratings such as '4/2' or 'offense 4', 'in AREA' or 'elsewhere'")
     line.finish()
-    details.sightings.append(Sighting(officer.value, rating, post))
+    details.sightings.append(Sighting(officer.value, figures, post))
     return True
 
 
+def _read_figures(line: Cursor) -> dict[Skill, int]:
+    """`4/2`, `offense 4` or `defense 2`."""
+    figures: dict[Skill, int] = {}
+    best = line.vocabulary.rules.officers.best
+    while (skill := _SKILL_WORDS.get(line.peek())) or line.at_number():
+        line.at += bool(skill)
+        if skill and "/" not in line.peek():
+            figures[skill] = line.number("a rating", 0, best)
+        else:
+            pair = Cursor(line.expect(line.peek()).replace("/", " "), line.vocabulary)
+            figures["offense"] = pair.number("a rating", 0, best)
+            figures["defense"] = (pair if pair.peek() else line).number("a defense", 0, best)
+            pair.finish()
+        line.accept(",", "and")
+    return figures
+
+
 def _read_answer(line: Cursor, power: str) -> Answer:
-    first, *rest = line.rest
+    first, *rest = line.rest or [END]
     choice = " ".join([_AS_VERBS.get(first, first), *rest]).strip()
+    told = Cursor(choice, line.vocabulary)
     try:
-        order = parse_order(f"standing {choice}", line.vocabulary)
-    except OrderError:
-        with suppress(OrderError):
-            parse_order(choice, line.vocabulary)
-            error = OrderError("A line holds one order. Put the next on a line of its own.")
-        raise OrderError(str(error).replace("standing order", "choice")) from None
-    assert isinstance(order, Standing)
-    if order.area or order.choice.word == "ask":
-        raise OrderError(f"Give the choice that was made for '{order.kind}', with no 'in AREA'.")
-    return Answer(power, order.kind, spell_choice(order.kind, order.choice, line.vocabulary))
+        kind, value, area = STANDING.read(told)
+        told.finish()
+    except OrderError as error:
+        if _is_order(choice, line.vocabulary):
+            raise OrderError("A line holds one order. Put the next on a line of its own.") from None
+        said = str(error).replace("standing order", "choice")
+        raise OrderError(said.replace(", 'ask' or", " or")) from None
+    if area or value.word == "ask":
+        raise OrderError(f"Give the choice that was made for '{kind}', with no 'in AREA'.")
+    return Answer(power, kind, spell_choice(kind, value, line.vocabulary))
+
+
+def _is_order(text: str, words: Vocabulary) -> bool:
+    with suppress(OrderError):
+        parse_order(text, words)
+        return True
+    return False

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ledger.game.board import RESOURCES
 from ledger.game.state import REFEREE, State
-from ledger.orders.transcripts.forms import ANY_ROLLER, Details
+from ledger.orders.transcripts.forms import ANY_ROLLER, NOTHING_FOUND, Details
 from ledger.util.phrases import counted
 
 _NEVER_ASKED = ("surplus", "repost")
@@ -48,11 +48,13 @@ class Script:
         self.roll = details.roll
         self.problems: list[tuple[int, Need | str]] = []
         """What is lacking or wrong, each with the last event before it."""
+        self.warnings: list[str] = []
+        """What was taken for granted, where the line says nothing."""
         self.answered = ""
         """The power that made the latest choice, if this line gave it."""
         self.placed = {seen.officer for seen in details.sightings if seen.post is not None}
         """The officers of whom the line says where they are, or are not."""
-        self._state, self._asks = state, asks
+        self._state, self.asks = state, asks
         self._cards = list(details.cards)
         self._dice: defaultdict[str, deque[int]] = defaultdict(deque)
         for roller, faces in details.dice:
@@ -99,6 +101,28 @@ class Script:
             self._cards.remove(card)
         return card
 
+    def gives(self, names: Collection[str]) -> bool:
+        return any(card in names for card in self._cards)
+
+    def turns_fortuna(self, cards: Collection[str]) -> bool:
+        """A card that nobody names cannot be guessed, so none strikes."""
+        if self.gives(self._state.rules.fortuna.deck):
+            return True
+        if self.take([NOTHING_FOUND]):
+            return False
+        if self.roll:
+            return True
+        if self.asks:
+            options = (*sorted(set(cards)), NOTHING_FOUND)
+            self.note(Need("card", REFEREE, "Which Fortuna card was drawn?", "cards", options))
+        else:
+            turn = self._state.public.turn
+            self.warnings.append(
+                f"No Fortuna card is given for turn {turn}, so none strikes. To give one, write"
+                f" 'turn {turn}; fortuna CARD', or 'fortuna CARD' while Stage 1 is open."
+            )
+        return False
+
     def take_count(self) -> int:
         return int(self.take([card for card in self._cards if card.isdecimal()]) or 0)
 
@@ -115,9 +139,8 @@ class Script:
             )
             self.note(f"'{card}' is not {place} now.")
         else:
-            what = f"{deck.capitalize()} card" if deck == "fortuna" else deck
             options = tuple(sorted(set(cards)))
-            self.note(Need("card", drawer, f"Which {what} was drawn?", "cards", options))
+            self.note(Need("card", drawer, f"Which {deck} was drawn?", "cards", options))
         return min(cards)
 
     def has_answer(self, power: str, kind: str) -> bool:
@@ -140,7 +163,7 @@ class Script:
 
     def _is_asked(self, power: str, kind: str, standing: str | None) -> bool:
         """Dice that are still to be used show that play went on with the usual choice."""
-        if not self._asks or self.has_dice or standing not in (None, "ask"):
+        if not self.asks or self.has_dice or standing not in (None, "ask"):
             return False
         if kind == "counterattack" and not all(self._state.stock(power, r) for r in RESOURCES):
             return False

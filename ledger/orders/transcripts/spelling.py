@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ledger.game.state import SKILLS
 from ledger.orders.grammar import spell
 from ledger.orders.names import Vocabulary
 from ledger.orders.transcripts.forms import (
@@ -57,6 +58,8 @@ def spell_holdings(held: Holds) -> str:
 
 
 def _sighting(seen: Sighting) -> str:
-    rating = " {}/{}".format(*seen.rating) if seen.rating else ""
+    rating = "".join(f" {skill} {figure}" for skill, figure in seen.figures.items())
+    if len(seen.figures) == len(SKILLS):
+        rating = " {}/{}".format(*map(seen.figures.get, SKILLS))
     post = "" if seen.post is None else f" in {seen.post}" if seen.post else " elsewhere"
     return seen.officer + rating + post

@@ -7,8 +7,8 @@ from ledger.orders.forms import Default
 from ledger.orders.transcripts.forms import Details, GoTo, Play, Repudiate, SetUp, TranscriptLine
 from ledger.orders.transcripts.reading import read_line
 from ledger.orders.transcripts.script import Script
-from ledger.rules import setup
-from ledger.rules.action_pace.orders import RULE, debts_of, play_order, stage_needed
+from ledger.rules import fortuna, setup
+from ledger.rules.action_pace.orders import RULE, debts_of, play_order
 from ledger.rules.decks import reveal
 from ledger.rules.order_queue import read_items
 from ledger.rules.personnel import sightings
@@ -63,8 +63,6 @@ def _play(table: Table, line: TranscriptLine) -> None:
         action = _as_order(table, action)
     if isinstance(action, SetUp):
         play_set_up(table)
-    elif isinstance(action, Play) and not table.state.public.stage_seq:
-        _open_for(table, action)
     for power, cards in details.holdings:
         reveal(table, power, cards)
     for seen in details.sightings:
@@ -83,18 +81,14 @@ def _as_order(table: Table, action: Repudiate) -> Play:
     return Play(action.power, Default(debts[action.debt - 1]))
 
 
-def _open_for(table: Table, action: Play) -> None:
-    """An order of the stage that is due next opens that stage."""
-    if stage_needed(table, action.order) == table.stage + 1:
-        _go_to(table, GoTo(stage=table.stage + 1))
-
-
 def _go_to(table: Table, goal: GoTo) -> None:
     """A later stage of this turn, or the start of the next turn."""
     state, nothing = table.state, OrderQueues(())
     last = ALL_STAGES[-1] if goal.turn else goal.stage
     if not table.stage:
         setup.place_free_units(table, ())
+    elif last == 1 and table.tally.get((fortuna.UNTURNED,)):
+        fortuna.turn_card(table)
     while table.stage < last:
         _close(table)
         open_stage(table, table.stage + 1, nothing, last=table.stage + 1 == ALL_STAGES[-1])

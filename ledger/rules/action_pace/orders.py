@@ -10,7 +10,7 @@ from ledger.rules import setup
 from ledger.rules.deals import debts, making, terms
 from ledger.rules.decks import card_deck, unseen_for
 from ledger.rules.economy import market
-from ledger.rules.order_queue import Item, carry_out, conditions_hold
+from ledger.rules.order_queue import Item, carry_out, conditions_hold, refuse
 from ledger.rules.personnel import officers, sightings
 from ledger.rules.requirements import need_rival
 from ledger.rules.stages import OrderQueues, bids_with, dispatch, stage_of
@@ -23,36 +23,40 @@ _BY_MAIL_ONLY = (forms.Press, forms.Wait, forms.Answer, forms.Reserve)
 _SUITS = {forms.Assassinate: "assassin", forms.Spy: "spy"}
 
 
-def stage_needed(table: Table, order: forms.Order) -> int | None:
+def stage_needed(state: State, order: forms.Order) -> int | None:
     """None if it needs no stage to be open. A mission goes in any, unless it names one."""
-    now = table.stage + (not table.state.public.stage_seq)
+    now = state.public.stage + (not state.public.stage_seq)
     if isinstance(order, forms.Mission) and order.stage == forms.Mission().stage:
         return now
     if isinstance(order, forms.RepairCompany) and now == 6:
         return now
-    stage = stage_of(table.state, order)
+    stage = stage_of(state, order)
     return (stage or now) if isinstance(order, terms.Proposal) else stage
 
 
 def play_order(table: Table, power: str, order: forms.Order) -> None:
-    _need_its_time(table, power, order)
+    if not table.state.is_playing(power):
+        raise Lapse(f"{table.rules.name(power)} is out of the game", RULE)
     if isinstance(order, forms.Pass):
         table.tally["passed", power] = 1
     elif not _confirms_deal(table, power, order):
-        sightings.disclose(table, power, order)
-        _route(table, _enter(table, power, order))
+        item = _enter(table, power, order)
+        try:
+            _need_its_time(table, power, order)
+            sightings.disclose(table, power, order)
+            _route(table, item)
+        except Lapse as lapse:
+            refuse(table, item, lapse)
 
 
 def _need_its_time(table: Table, power: str, order: forms.Order) -> None:
     if isinstance(order, _BY_MAIL_ONLY):
         raise Lapse(f"'{_verb(table, order)}' is for play by mail, and has no use at a table", RULE)
-    if not table.state.is_playing(power):
-        raise Lapse(f"{table.rules.name(power)} is out of the game", RULE)
     if isinstance(order, forms.Reply):
         raise Lapse("a table has no offers to answer: one line records both sides of a deal", RULE)
     if not conditions_hold(table.state, Item(power, 0, "", order)):
         raise Lapse("its condition does not hold", "order.conditions")
-    stage, is_open = stage_needed(table, order), bool(table.state.public.stage_seq)
+    stage, is_open = stage_needed(table.state, order), bool(table.state.public.stage_seq)
     if stage and stage > table.stage:
         raise Lapse(f"this belongs to Stage {stage}. Write 'stage {stage}' first", RULE)
     if stage and (stage < table.stage or not is_open):

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from ledger.game import events as ev
 from ledger.game.accounts import NEUTRALS
 from ledger.game.ruleset import Outcome, Ruleset
-from ledger.game.state import State
+from ledger.game.state import Skill, State
 from ledger.orders.forms import Post
+from ledger.orders.transcripts.script import Need
 from ledger.rules.order_queue import Item, carry_out, conditions_hold, has_begun
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
 
-Skill = Literal["offense", "defense"]
 Rank = Literal["general", "admiral"]
 
 
@@ -67,6 +67,16 @@ def skill_of(state: State, surname: str, skill: Skill) -> int:
     return rating.offense if skill == "offense" else rating.defense
 
 
+def use_skill(table: Table, surname: str, skill: Skill) -> int:
+    """A table must tell a rating by the time that it counts."""
+    power = table.state.public.officers[surname].power
+    if table.script and skill in table.state.private[power].officers[surname].unseen:
+        options = tuple(map(str, range(table.rules.officers.best + 1)))
+        prompt = f"What is {surname}'s {skill}?"
+        table.script.note(Need("rating", power, prompt, f"{surname} {skill}", options))
+    return skill_of(table.state, surname, skill)
+
+
 def best(state: State, surnames: Sequence[str], skill: Skill, named: str = "") -> list[str]:
     """The one to command: the officer named, if he is among them, else the best."""
     if named in surnames:
@@ -78,7 +88,7 @@ def best(state: State, surnames: Sequence[str], skill: Skill, named: str = "") -
 
 def take_command(table: Table, power: str, surnames: Sequence[str], skill: Skill) -> int:
     """Record in secret who commands, and return their total bonus."""
-    bonuses = {surname: skill_of(table.state, surname, skill) for surname in surnames}
+    bonuses = {surname: use_skill(table, surname, skill) for surname in surnames}
     for surname, bonus in bonuses.items():
         table.emit(
             ev.OfficerCommanded(power, surname, bonus, audience=(power,)), "officers.command"

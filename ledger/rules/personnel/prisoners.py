@@ -2,7 +2,7 @@
 
 from ledger.game import events as ev
 from ledger.game.ruleset import SECRETS, money
-from ledger.game.state import Intel, State
+from ledger.game.state import SKILLS, Intel, State
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Table, only
 
@@ -20,7 +20,7 @@ def intel(state: State, power: str, secret: str) -> Intel:
         facts = [f"level {state.tech(power)}"]
     elif secret == "officers":
         facts = [
-            f"{surname} {rating.offense}/{rating.defense} in {rating.post or 'hiding'}"
+            f"{surname} {'/'.join(map(rating.shown, SKILLS))} in {rating.post or 'hiding'}"
             for surname, rating in sorted(private.officers.items())
             if state.public.officers[surname].status == "active"
         ]

@@ -3,8 +3,10 @@
 An officer who has no `Rating` has never been seen. One whose post is empty could be anywhere.
 """
 
+from msgspec.structs import astuple, replace
+
 from ledger.game import events as ev
-from ledger.game.state import State
+from ledger.game.state import SKILLS, Rating, State
 from ledger.orders import forms
 from ledger.orders.transcripts.forms import Sighting
 from ledger.orders.transcripts.script import Need
@@ -38,11 +40,10 @@ def sight(table: Table, seen: Sighting, *, stays: bool = False) -> None:
     post = before if seen.post is None else seen.post
     if post != before:
         _need_possible_post(table, surname, post, stays)
-    if surname not in state.private[officer.power].officers:
-        if post or seen.rating:
-            _rate(table, surname, seen.rating, post)
-    elif seen.rating and seen.rating != (known := _rating_of(state, surname)):
-        raise Lapse(f"{surname} is rated {known[0]}/{known[1]}: correct that by a ruling", RULE)
+    known = state.private[officer.power].officers.get(surname)
+    rating = _with_figures(known or unrated(), seen)
+    if rating != known and (known or post or seen.figures):
+        _rate(table, surname, replace(rating, post=post))
     elif post != before:
         table.emit(ev.OfficerPosted(officer.power, surname, post, audience=(officer.power,)), RULE)
     if stays:
@@ -52,10 +53,17 @@ def sight(table: Table, seen: Sighting, *, stays: bool = False) -> None:
         table.tally["hides", surname] |= not before
 
 
-def _rating_of(state: State, surname: str) -> tuple[int, int]:
-    return officers.skill_of(state, surname, "offense"), officers.skill_of(
-        state, surname, "defense"
-    )
+def unrated() -> Rating:
+    return Rating(0, 0, "", SKILLS)
+
+
+def _with_figures(rating: Rating, seen: Sighting) -> Rating:
+    for skill, figure in seen.figures.items():
+        if (known := rating.known(skill)) not in (None, figure):
+            raise Lapse(f"{seen.officer}'s {skill} is {known}: correct that by a ruling", RULE)
+        unseen = tuple(other for other in rating.unseen if other != skill)
+        rating = replace(rating, unseen=unseen, **{skill: figure})
+    return rating
 
 
 def _need_possible_post(table: Table, surname: str, post: str, stays: bool) -> None:
@@ -70,14 +78,9 @@ def _need_possible_post(table: Table, surname: str, post: str, stays: bool) -> N
         raise Lapse(f"{surname} has been seen in {where} in this stage; {advice}", RULE)
 
 
-def _rate(table: Table, surname: str, rating: tuple[int, int] | None, post: str) -> None:
+def _rate(table: Table, surname: str, rating: Rating) -> None:
     power = table.state.public.officers[surname].power
-    if not rating:
-        assert table.script
-        prompt = f"What are {surname}'s offense and defense?"
-        table.script.note(Need("rating", power, prompt, surname, forms=("4/2",)))
-    rated = ev.OfficerRated(power, surname, *rating or (1, 1), post, audience=(power,))
-    table.emit(rated, RULE)
+    table.emit(ev.OfficerRated(power, surname, *astuple(rating), audience=(power,)), RULE)
 
 
 def sight_own(table: Table, power: str, surname: str, area: str) -> None:
@@ -115,7 +118,7 @@ def disclose(table: Table, power: str, order: forms.Order) -> None:
         case forms.Post() if order.officer in table.state.public.officers:
             if table.state.public.officers[order.officer].power == power:
                 if order.officer not in table.state.private[power].officers:
-                    _rate(table, order.officer, None, "")
+                    _rate(table, order.officer, unrated())
                 table.tally["hides", order.officer] = 0
 
 

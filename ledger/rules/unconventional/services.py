@@ -100,7 +100,7 @@ def _assassinate(table: Table, power: str, order: Assassinate) -> None:
         _lose(table, power, card, shown=False)
         return
     points = table.rules.cards[card].remote if remote else table.rules.cards[card].points
-    defense = officers.skill_of(state, surname, "defense")
+    defense = officers.use_skill(table, surname, "defense")
     ours, theirs = table.die(power, "the assassin"), table.die(victim, f"{surname}'s life")
     outcome = assassins_fate(ours, points, theirs, defense)
     attempt = ev.AssassinationAttempted(

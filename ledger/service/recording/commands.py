@@ -11,10 +11,11 @@ from ledger.engine.recording.needs import as_error
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.orders import OrderError, Vocabulary, vocabulary
-from ledger.orders.transcripts.forms import Ruling, TranscriptLine, Undo
+from ledger.orders.transcripts.forms import Action, GoTo, Ruling, Undo
 from ledger.orders.transcripts.reading import numbered_lines, read_line
 from ledger.orders.transcripts.script import Need
 from ledger.orders.transcripts.spelling import spell_line
+from ledger.orders.words import split_words
 from ledger.rules.action_pace.orders import RULE
 from ledger.rules.personnel.officers import roster_of
 from ledger.service import rulings
@@ -28,6 +29,7 @@ from ledger.service.transactions import LedgerWriter, Transaction
 from ledger.util.errors import LedgerError, StoreError
 
 _MOST_ERRORS = 20
+ENDS_THE_GAME = "That ends the game, and cannot be undone."
 
 
 class Recorded(Struct, frozen=True, kw_only=True):
@@ -56,13 +58,20 @@ class Recording(Struct, kw_only=True):
     accepted: bool
     lines: list[Recorded] = []
     errors: list[Remark] = []
+    ends_game: bool = False
+    """Whether it does or, if that is all that refused it, would."""
 
 
 class _Refused(Exception):
     """Undoes what a transcript has stored so far."""
 
+    def __init__(self, errors: list[Remark], *, ends_game: bool = False) -> None:
+        self.recording = Recording(accepted=False, errors=errors, ends_game=ends_game)
 
-def record(ledger: LedgerWriter, game: str, text: str, request_id: str = "") -> Recording:
+
+def record(
+    ledger: LedgerWriter, game: str, text: str, request_id: str = "", *, may_end: bool = True
+) -> Recording:
     """All of a transcript, or none. A choice that it leaves out takes its default."""
     with ledger.transaction(game) as transaction:
         require_action_pace(transaction.game, transaction.state.terms)
@@ -71,34 +80,37 @@ def record(ledger: LedgerWriter, game: str, text: str, request_id: str = "") -> 
             return earlier
         if not (lines := list(numbered_lines(text))):
             raise LedgerError("The transcript has no lines.")
-        recording, rolled = Recording(accepted=True), list[ev.Chance]()
         try:
             with transaction.savepoint():
-                _record_all(ledger, transaction, lines, recording, rolled)
-        except _Refused:
-            _note_chance(transaction, rolled)
-            return Recording(accepted=False, errors=recording.errors)
-        request.remember(recording)
+                recorded = _record_all(ledger, transaction, lines)
+                ends = bool(transaction.state.public.ending)
+                if ends and not may_end:
+                    raise _Refused([Remark(lines[-1][0], ENDS_THE_GAME)], ends_game=True)
+        except _Refused as refused:
+            return refused.recording
+        request.remember(recording := Recording(accepted=True, lines=recorded, ends_game=ends))
         return recording
 
 
 def _record_all(
-    ledger: LedgerWriter,
-    transaction: Transaction,
-    lines: Sequence[tuple[int, str]],
-    recording: Recording,
-    rolled: list[ev.Chance],
-) -> None:
+    ledger: LedgerWriter, transaction: Transaction, lines: Sequence[tuple[int, str]]
+) -> list[Recorded]:
+    recorded: list[Recorded] = []
+    standing: list[Recorded] = []
     for place, (number, text) in enumerate(lines):
-        line = _attempt(ledger, transaction, text, rolled, asks=False).line
+        if recorded and transaction.state.public.ending:
+            ended = f"Line {recorded[-1].number} ends the game, so no line can follow it."
+            raise _Refused([Remark(number, ended)])
+        if split_words(text) == ["undo"] and standing and not (last := standing.pop()).first:
+            line = replace(last, undone=True)  # It went to where the game was, and stored nothing.
+        else:
+            line = _attempt(ledger, transaction, text, asks=False)[0].line
         if error := as_error(line.need) if line.need else line.error:
-            recording.errors = _unreadable(transaction.state, lines[place:])
-            if rolled and recording.errors:
-                rolled.clear()  # These errors tell nothing of the dice, so only they are given.
-            elif not recording.errors or recording.errors[0].line != number:
-                recording.errors.insert(0, Remark(number, error))
-            raise _Refused
-        recording.lines.append(replace(line, number=number))
+            later = _unreadable(transaction.state, lines[place + 1 :])
+            raise _Refused([Remark(number, error), *later])
+        recorded.append(replace(line, number=number, text=line.text or text))
+        standing += recorded[-1:] * (not line.undone)
+    return recorded
 
 
 def _unreadable(state: State, lines: Sequence[tuple[int, str]]) -> list[Remark]:
@@ -127,12 +139,11 @@ def record_line(
         request = Request(ledger.store, game, request_id, "record a line", text)
         if earlier := request.earlier_result(Recorded):
             return Attempt(earlier, events_of(ledger, game, earlier))
-        rolled: list[ev.Chance] = []
-        attempt = _attempt(ledger, transaction, text, rolled, asks=asks)
+        attempt, trial = _attempt(ledger, transaction, text, asks=asks)
         if attempt.line.first:
             request.remember(attempt.line)
-        else:
-            _note_chance(transaction, rolled)
+        elif trial and trial.rolled:
+            _hold_to_chance(transaction, trial)
         return attempt
 
 
@@ -141,6 +152,23 @@ def check_line(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True)
 
     It looks no further than the program's first roll, and only reads a ruling or an `undo`.
     """
+    _, trial = _try(ledger, game, text, asks)
+    if first_roll := _first_roll(trial):
+        return Attempt(Recorded(), [event for event in trial.events if event.seq < first_roll])
+    return _unstored(trial)
+
+
+def ends_game(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True) -> bool:
+    """Whether a line would. No `undo` can take that back. An order's own roll is not foretold."""
+    action, trial = _try(ledger, game, text, asks)
+    if isinstance(action, Ruling):
+        return split_words(action.words) == ["end"]
+    if trial.problem or (_first_roll(trial) and not isinstance(action, GoTo)):
+        return False
+    return any(isinstance(event, ev.GameEnded) for event in trial.events)
+
+
+def _try(ledger: LedgerWriter, game: str, text: str, asks: bool) -> tuple[Action | None, Trial]:
     with ledger.store.reading():
         game = ledger.store.find_game(game)
         state, secret = ledger.store.state(game), seats.secrets_of(ledger.store, game).dice
@@ -148,21 +176,15 @@ def check_line(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True)
     try:
         line = read_line(text, _words(state))
         if isinstance(line.action, Ruling | Undo):
-            return Attempt(Recorded(text=spell_line(line, _words(state))), [])
-        trial = try_line(state, secret, ledger.clock(), line, asks=asks)
+            return line.action, Trial([spell_line(line, _words(state))], [])
+        return line.action, try_line(state, secret, ledger.clock(), line, asks=asks)
     except LedgerError as error:
-        return Attempt(Recorded(error=error.message), [])
-    by_program = (e.seq for e in trial.events if isinstance(e, ev.Chance) and e.source != "table")
-    if first_roll := next(by_program, 0):
-        return Attempt(Recorded(), [event for event in trial.events if event.seq < first_roll])
-    return _unstored(trial)
+        return None, Trial([], [], error.message)
 
 
-def ends_game(ledger: LedgerWriter, game: str, text: str, *, asks: bool = True) -> bool:
-    """Whether a line would, as far as `check_line` sees. No `undo` can take that back."""
-    checked = check_line(ledger, game, text, asks=asks)
-    is_ruled = checked.line.text.lower().startswith("rule end;")
-    return is_ruled or any(isinstance(event, ev.GameEnded) for event in checked.events)
+def _first_roll(trial: Trial) -> int:
+    rolls = (e.seq for e in trial.events if isinstance(e, ev.Chance) and e.source != "table")
+    return next(rolls, 0)
 
 
 def undo(ledger: LedgerWriter, game: str, line: int = 0, request_id: str = "") -> Recorded:
@@ -183,51 +205,53 @@ def events_of(ledger: LedgerWriter, game: str, line: Recorded) -> list[ev.Event]
 
 
 def _attempt(
-    ledger: LedgerWriter, transaction: Transaction, text: str, rolled: list[ev.Chance], asks: bool
-) -> Attempt:
-    """What the program rolls on the way is added to `rolled`."""
-    start = len(transaction.events)
+    ledger: LedgerWriter, transaction: Transaction, text: str, *, asks: bool
+) -> tuple[Attempt, Trial | None]:
+    """With the trial, if the line got as far as one."""
+    start, state = len(transaction.events), transaction.state
     try:
-        line = read_line(text, _words(transaction.state))
+        line = read_line(text, _words(state))
         if isinstance(line.action, Undo):
-            return Attempt(_undo(transaction, 0), transaction.events[start:])
+            return Attempt(_undo(transaction, 0), transaction.events[start:]), None
         if isinstance(line.action, Ruling):
-            words = read_words(line.action.words, read_files=False)
-            if words[0] in NOT_ON_THE_POSITION:
-                raise LedgerError(f"'{words[0]}' is for the game master, not for a transcript.")
-            ruled = rulings.rule(ledger, transaction.game, words, line.action.reason)
-            return _stored(transaction.events[start:], ruled.warnings)
-        return _play(transaction, line, rolled, asks)
+            warnings = _rule(ledger, transaction.game, line.action)
+            return _stored(transaction.events[start:], warnings), None
+        trial = try_line(state, transaction.secrets.dice, transaction.now, line, asks=asks)
     except StoreError:
         raise
     except LedgerError as error:
-        return Attempt(Recorded(error=error.message), [])
-
-
-def _play(
-    transaction: Transaction, line: TranscriptLine, rolled: list[ev.Chance], asks: bool
-) -> Attempt:
-    state, secret, now = transaction.state, transaction.secrets.dice, transaction.now
-    trial = try_line(state, secret, now, line, asks=asks)
-    rolled += trial.rolled
+        return Attempt(Recorded(error=error.message), []), None
     if trial.problem or not trial.parts:
-        return _unstored(trial)
-    events = enter(state, secret, now, trial.parts)
+        return _unstored(trial), trial
+    return _stored(_enter(transaction, trial), trial.warnings), trial
+
+
+def _rule(ledger: LedgerWriter, game: str, ruling: Ruling) -> list[str]:
+    words = read_words(ruling.words, read_files=False)
+    if words[0] in NOT_ON_THE_POSITION:
+        raise LedgerError(f"'{words[0]}' is for the game master, not for a transcript.")
+    return rulings.rule(ledger, game, words, ruling.reason).warnings
+
+
+def _enter(transaction: Transaction, trial: Trial) -> list[ev.Event]:
+    state = transaction.state
+    events = enter(state, transaction.secrets.dice, transaction.now, trial.parts)
     transaction.append(events, state)
-    return _stored(events, [])
+    return events
 
 
-def _stored(events: list[ev.Event], warnings: list[str]) -> Attempt:
+def _stored(events: list[ev.Event], warnings: Sequence[str]) -> Attempt:
     text = "\n".join(event.text for event in events if isinstance(event, ev.LineEntered))
-    line = Recorded(text=text, first=events[0].seq, last=events[-1].seq, warnings=warnings)
+    line = Recorded(text=text, first=events[0].seq, last=events[-1].seq, warnings=[*warnings])
     return Attempt(line, events)
 
 
 def _unstored(trial: Trial) -> Attempt:
     if isinstance(trial.problem, Need):
         return Attempt(Recorded(need=trial.problem), trial.events)
-    events = [] if trial.problem else trial.events
-    return Attempt(Recorded(text="\n".join(trial.parts), error=trial.problem), events)
+    if trial.problem:
+        return Attempt(Recorded(error=trial.problem), [])
+    return Attempt(Recorded(text="\n".join(trial.parts)), trial.events)
 
 
 def _undo(transaction: Transaction, named: int) -> Recorded:
@@ -242,8 +266,14 @@ def _undo(transaction: Transaction, named: int) -> Recorded:
     return Recorded(text=text, first=seq, last=transaction.state.seq, undone=True)
 
 
-def _note_chance(transaction: Transaction, rolled: Sequence[ev.Chance]) -> None:
-    """Nobody may try the program's dice unseen. The line gets the same ones when it comes again."""
+def _hold_to_chance(transaction: Transaction, trial: Trial) -> None:
+    """Nobody may try the program's dice unseen, or get others by sending the line again.
+
+    A round's dice follow from its number, so the steps that lead up to a question are stored.
+    """
+    if trial.parts and isinstance(trial.problem, Need):
+        _enter(transaction, trial)
+    rolled = [event for event in trial.rolled if event.seq > transaction.state.seq]
     rolls = tuple(
         (e.roller, e.dice) for e in rolled if isinstance(e, ev.DiceRolled) and not e.audience
     )

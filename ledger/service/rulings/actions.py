@@ -10,7 +10,7 @@ from ledger.orders import slots, vocabulary
 from ledger.orders.cursor import Cursor
 from ledger.orders.transcripts.forms import Ruling, TranscriptLine
 from ledger.orders.transcripts.spelling import spell_line
-from ledger.orders.words import check_length, split_words
+from ledger.orders.words import MAX_LINE_LENGTH, check_length, split_words
 from ledger.rules import fortuna
 from ledger.rules.economy.market import space_of
 from ledger.rules.endings import ending
@@ -81,12 +81,18 @@ def _enter_as_line(recorder: RulingRecorder, words: Sequence[str]) -> None:
     state = recorder.state
     if state.terms.pace == "action" and words[0] not in NOT_ON_THE_POSITION:
         if not state.public.turn and words[0] not in ("set", "end"):
-            raise LedgerError("The set-up comes first.")
+            raise LedgerError("The set-up comes first. Record 'setup'.")
+        if words[0] == "set":
+            words = ["set", *amendments.as_settings(words[1:])]
         quoted = (f'"{word}"' if " " in word else word for word in words)
         line = TranscriptLine(Ruling(" ".join(quoted), recorder.reason))
-        recorder.emit(
-            ev.LineEntered(spell_line(line, vocabulary(state)), audience=()), "table.lines"
-        )
+        text = spell_line(line, vocabulary(state))
+        if len(text) > MAX_LINE_LENGTH:
+            raise LedgerError(
+                f"At a table, a ruling and its reason must fit a line of {MAX_LINE_LENGTH:,}"
+                " characters. Make it in several parts."
+            )
+        recorder.emit(ev.LineEntered(text, audience=()), "table.lines")
 
 
 def apply_ruling(recorder: RulingRecorder, words: Sequence[str]) -> None:

@@ -51,6 +51,31 @@ def without_file(words: Sequence[str]) -> Sequence[str]:
     return [msgspec.json.encode(_read_changes(words)).decode()] if names_a_file(words) else words
 
 
+def as_settings(words: Sequence[str]) -> list[str]:
+    """The same changes as KEY=VALUE words with no double quotes, for a line of a transcript."""
+    changes = _read_changes(words)
+    settings = [f"{key}={_toml(value)}" for key, value in _leaves(changes)]
+    if set('"#;') & set("".join(settings)) or _read_changes(settings) != changes:
+        raise LedgerError("At a table, each change must be one that KEY=VALUE can give.")
+    return settings
+
+
+def _leaves(changes: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in changes.items():
+        if isinstance(value, dict) and value:
+            yield from _leaves(value, f"{path}{key}.")
+        else:
+            yield path + key, value
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return f"{{{','.join(f'{key!r}={_toml(each)}' for key, each in value.items())}}}"
+    return str(value).lower() if isinstance(value, bool) else repr(value)
+
+
 def from_stored_proposal(words: Sequence[str]) -> list[str]:
     """A ruling's words, with the settings of `postal` if they name that former preset."""
     if words[0] != "set" or POSTAL not in " ".join(words).lower():

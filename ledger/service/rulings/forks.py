@@ -18,7 +18,7 @@ from ledger.engine.new_game import (
 from ledger.game.state import REFEREE, State
 from ledger.service.bot_filing import BotFiler
 from ledger.service.creation import start_game
-from ledger.service.reading.moments import find_player, turn_and_stage
+from ledger.service.reading.moments import find_player, seq_at, turn_and_stage
 from ledger.service.rulings.round_starts import find_round
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
@@ -110,6 +110,8 @@ def _position(store: Store, game: str, at: str | int | None) -> tuple[State, lis
     ):
         return _before_stage(store, game, opened[0]), []
     state = store.state(game, None if at is None else find_round(store, game, at).last)
+    if state.terms.pace == "action" and at == "start":  # Its first lines may be rulings.
+        state = store.state(game, seq_at(store, game, at))
     public = state.public
     if not public.turn:
         raise LedgerError("A fork starts after the set-up, from turn 1 on.")

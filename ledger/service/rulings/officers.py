@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 from ledger.game import events as ev
 from ledger.orders import slots
 from ledger.orders.cursor import Cursor, Fields
+from ledger.rules.personnel.sightings import unrated
 from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.errors import LedgerError
 
@@ -27,9 +28,11 @@ def correct_officer(recorder: RulingRecorder, line: Cursor) -> None:
         raise LedgerError(f"{state.rules.name(power)} has no army or navy in {changes['post']}.")
     # A proposal is drafted from the host's view, which lacks the other powers' ratings.
     before = state.private[power].officers.get(surname) if power in state.private else None
-    if changes and power in state.private and not before:
-        raise LedgerError(f"{surname} has not been seen yet. Record '{surname} 4/2 in AREA'.")
-    rating = before and replace(before, **changes)
+    if changes and power in state.private:
+        before = before or unrated()
+    rating = before and replace(
+        before, **changes, unseen=tuple(skill for skill in before.unseen if skill not in changes)
+    )
     if before and rating == before and not status:
         raise LedgerError(f"That would change nothing about {surname}.")
     actions = {"dead": "declare {} dead", "active": "restore {} to service"}

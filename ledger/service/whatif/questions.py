@@ -17,7 +17,6 @@ from ledger.game import events as ev
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import Question, State
 from ledger.orders import OrderError, Reading, parse_order, read_packet, split_header, vocabulary
-from ledger.orders.forms import Answer
 from ledger.orders.verbs.general import EMPTY_PACKET
 from ledger.rules.stages import stage_of
 from ledger.rules.turn import ALL_STAGES
@@ -48,11 +47,6 @@ class Asked(Struct, frozen=True, forbid_unknown_fields=True):
 
 def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
     start = recorded.start
-    if start.terms.pace == "action" and (asked.orders or asked.first):
-        raise LedgerError(
-            "A game at a table has no packets or rolls for the order of play: only its dice and"
-            " rules can be changed. To try other lines, fork it and record them."
-        )
     rules = _amended(start, asked.settings) if asked.settings else None
     state = State(start.seq, start.terms, rules or start.rules, start.public, start.private)
     packets: dict[str, Draft] = {}
@@ -63,8 +57,8 @@ def changes_of(asked: Asked, recorded: RecordedRound) -> Changes:
             if recorded.roll_entered_for(answer.question):
                 rolled.append(f"e{answer.question}={answer.value}")
             else:
-                answers[answer.question] = _answer(recorded, power, answer)
-        if not all(isinstance(line.order, Answer) for line in reading.lines):
+                answers[answer.question] = _answer(recorded, power, answer.question, answer.value)
+        if len(answers_in(reading)) < len(reading.lines):
             packets[power] = read_draft(state, power, reading)
     firsts = _once((_first(start, text) for text in asked.first), "Only one power can go first.")
     goes_first = dict.fromkeys(ALL_STAGES, firsts.pop(0)) if 0 in firsts else {}
@@ -142,13 +136,13 @@ def _playing(state: State, name: str) -> str:
     return power
 
 
-def _answer(recorded: RecordedRound, power: str, answer: Answer) -> str:
+def _answer(recorded: RecordedRound, power: str, seq: int, value: str) -> str:
     put = {event.seq: event for event in recorded.questions() if event.power == power}
-    if not (asked := put.get(answer.question)):
+    if not (asked := put.get(seq)):
         name = recorded.start.rules.name(power)
-        raise LedgerError(f"e{answer.question} is no question that {name} met in that round.")
+        raise LedgerError(f"e{seq} is no question that {name} met in that round.")
     question = Question(asked.seq, power, asked.kind, asked.area, asked.prompt, asked.options)
-    return read_answer(vocabulary(recorded.start), question, answer.value)
+    return read_answer(vocabulary(recorded.start), question, value)
 
 
 def _first(state: State, text: str) -> tuple[int, str]:

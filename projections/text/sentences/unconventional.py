@@ -4,6 +4,7 @@ from ledger.game import events as ev
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
+from ledger.game.state import SKILLS
 from ledger.util.phrases import counted, listed
 from projections.spelling import secret
 from projections.text.sentences.words import Words, one, rolled, sentence
@@ -44,7 +45,8 @@ def _officer_commissioned(e: ev.OfficerCommissioned, w: Words) -> str:
 
 @sentence.register
 def _officer_rated(e: ev.OfficerRated, w: Words) -> str:
-    ratings = f"offense {e.offense} and defense {e.defense}"
+    known = (f"{skill} {getattr(e, skill)}" for skill in SKILLS if skill not in e.unseen)
+    ratings = " and ".join(known) or "ratings that are yet to be seen"
     post = f", and serves in {e.post}" * bool(e.post)
     return f"{_officer(e.power, e.officer, w)} has {ratings}{post}."
 

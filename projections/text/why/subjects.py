@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.game.accounts import PIECE_BOOKS, arsenal
 from ledger.game.ruleset import money
-from ledger.game.state import State
+from ledger.game.state import SKILLS, State
 from ledger.orders import slots, vocabulary
 from ledger.orders.cursor import Cursor
 from ledger.orders.slots import Slot
@@ -116,7 +116,7 @@ def _officer(view: State, surname: str, line: Cursor) -> Figure:
         officer = state.public.officers.get(surname)
         found: Reading = {}
         if power in state.private and (rating := state.private[power].officers.get(surname)):
-            found = {"offense": rating.offense, "defense": rating.defense}
+            found = {s: getattr(rating, s) for s in SKILLS if s not in rating.unseen}
             found["post"] = f"in {rating.post or 'hiding'}"
         if officer and (officer.status != "active" or power not in state.private):
             captor = officer.captor and f"a prisoner of {state.rules.name(officer.captor)}"

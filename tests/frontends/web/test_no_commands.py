@@ -26,6 +26,7 @@ NEVER_ON_A_PAGE = (
     "ledger/service/starting/demo.py",
     "ledger/service/starting/solo.py",
     "projections/sql_tables.py",
+    "projections/table/transcript.py",  # A file for the command line.
     "projections/text/administration.py",
     "projections/text/diff.py",
     "projections/text/tournament.py",

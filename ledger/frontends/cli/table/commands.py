@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
@@ -27,7 +28,17 @@ def record(game: str, file: str | None, request_id: str) -> None:
     """Enter what is played at a table, in a game made with --pace action.
 
     With no FILE it prompts, and asks for what each line lacks. A FILE, or - for standard input,
-    is stored whole or not at all.
+    is stored whole or not at all. Its lines are like these:
+
+    \b
+      turn 2; fortuna earthquake in Alaska; dice 3
+      stage 4
+      usa: attack W. Canada from Alaska; dice usa 1 2, ussr 2; ussr defend resist
+      usa: attack Kola from Scandinavia led by Kellaway; Kellaway 4/2; roll
+      undo
+      count usa 4300 cash, 3 oil
+      stage 7
+      ussr: prospect oil; cards 2, Iran oil
 
     \b
     Examples:
@@ -36,9 +47,9 @@ def record(game: str, file: str | None, request_id: str) -> None:
     """
     import msgspec
 
-    from ledger.service.recording.commands import events_of
+    from ledger.service.recording import commands
     from ledger.util.text_files import read_input
-    from projections.table.text import standing_lines
+    from projections.table.text import standing_lines, taken_back
     from projections.table.view import outcome, table_view
 
     if file is None:
@@ -49,17 +60,28 @@ def record(game: str, file: str | None, request_id: str) -> None:
         run_prompt(open_ledger(), game)
         return
     text, ledger = read_input(file), open_ledger()
-    recording, state = ledger.record(game, text, request_id=request_id), ledger.state(game)
-    view = table_view(ledger, game, lines=0)
-    told = [(line, outcome(events_of(ledger, view.game, line), state)) for line in recording.lines]
+    can_ask = file != "-" and sys.stdin.isatty() and not wants_json()
+    recording = commands.record(ledger, game, text, request_id, may_end=not can_ask)
+    if recording.ends_game and not recording.accepted:
+        [last] = recording.errors
+        if click.confirm(f"Line {last.line}: {last.message} Go on?", err=True):
+            recording = commands.record(ledger, game, text, request_id)
+    state, view = ledger.state(game), table_view(ledger, game, lines=0)
+    told = [
+        (line, outcome(commands.events_of(ledger, view.game, line), state))
+        for line in recording.lines
+    ]
     if wants_json():
-        lines = [{"line": line.number, "text": line.text, "outcome": said} for line, said in told]
+        lines = [
+            {"line": line.number, "text": line.text, "outcome": said, "warnings": line.warnings}
+            for line, said in told
+        ]
         print_json(msgspec.structs.asdict(recording) | {"lines": lines, "table": view})
     elif recording.accepted:
         for line, said in told:
-            for place, sentence in enumerate([f"Taken back: {line.text}"] if line.undone else said):
+            for place, sentence in enumerate([taken_back(line.text)] if line.undone else said):
                 click.echo(f"{'' if place else line.number:>4}  {sentence}")
-            warn(*line.warnings)
+            warn(*(f"Line {line.number}: {warning}" for warning in line.warnings))
         click.echo("\n".join(["", *standing_lines(view)]))
     else:
         click.echo("Refused. No line of the transcript was stored.")

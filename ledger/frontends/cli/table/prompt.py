@@ -1,6 +1,7 @@
 """Recording line by line at a terminal, asking only for what each line lacks."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -13,18 +14,24 @@ from prompt_toolkit.history import InMemoryHistory
 from ledger.frontends.cli.options import warn
 from ledger.orders import OrderError, vocabulary
 from ledger.orders.transcripts.completion import completions
+from ledger.orders.transcripts.forms import NOTHING_FOUND, TranscriptLine
 from ledger.orders.transcripts.reading import numbered_lines, read_line
 from ledger.orders.transcripts.script import Need
 from ledger.orders.words import code_of
 from ledger.service.commands import Ledger
-from ledger.service.recording.commands import Attempt, ends_game, record_line
+from ledger.service.recording.commands import ENDS_THE_GAME, Attempt, ends_game, record_line
 from ledger.util.errors import LedgerError
 from ledger.util.text_files import decode
-from projections.table.text import question, standing_lines
+from projections.table.text import question, standing_lines, taken_back
 from projections.table.view import TableView, outcome, table_view
 
 _HISTORY = 200
-_FINAL = "That ends the game, and cannot be undone. Type yes to go on: "
+_FINAL = f"{ENDS_THE_GAME} Type yes to go on: "
+_STOP = ("quit", "exit")
+_MEANINGS = {
+    "yes": ("yes", "pay", "show", "always"),
+    "no": ("no", "none", "resist", "hide", "refuse", "never", "nobody", "elsewhere"),
+}
 _HELP = """\
 usa: sell 2 oil             an order, played at once; you are asked for its dice and cards
 usa: pass                   USA is done with this stage
@@ -85,7 +92,7 @@ class _Prompt:
         while not self.view.result:
             with suppress(KeyboardInterrupt):
                 text, self._next = self._next or self._read(self._label()), ""
-                if (word := text.strip().lower()) in ("quit", "exit"):
+                if (word := text.strip().lower()) in _STOP:
                     return
                 if word in ("help", "?"):
                     click.echo(_HELP)
@@ -131,14 +138,14 @@ class _Prompt:
 
     def _enter(self, text: str) -> None:
         """Raises LedgerError if the line is refused."""
-        attempt, said = self._record(text), 0
+        attempt, said = self._record(text), Counter[str]()
         while need := attempt.line.need:
-            said = self._tell(attempt, said)
+            self._tell(attempt, said)
             text, attempt = self._answer(text, need, attempt)
         if attempt.line.error:
             raise LedgerError(attempt.line.error)
         if attempt.line.undone:
-            click.echo(f"Taken back: {attempt.line.text}")
+            click.echo(taken_back(attempt.line.text))
         elif not self._tell(attempt, said):
             click.echo("Noted." if attempt.line.first else "The game is there already.")
         warn(*attempt.line.warnings)
@@ -151,55 +158,64 @@ class _Prompt:
 
     def _answer(self, text: str, need: Need, attempt: Attempt) -> tuple[str, Attempt]:
         """The line with one more answer. After a wrong one, the question stands."""
-        longer = text + self._clause(need)
-        is_in_haste = bool(self._next)
-        tried = self._record(longer, asks=not is_in_haste)
-        if tried.line.error and not is_in_haste:
+        try:
+            answer = code_of(self._read(question(need, self.ledger.state(self.game).rules), need))
+        except EOFError:
+            answer = _STOP[0]
+        typed = self._understand(answer)
+        is_line = typed is not None and typed.action is not None
+        if (is_line and not answer.lower().startswith("fortuna")) or answer.lower() in _STOP:
+            return text, self._go_on(text, answer)
+        longer = f"{text}; {self._clause(need, answer)}"
+        tried = self._record(longer)
+        if tried.line.error:
             click.echo(f"{tried.line.error} (Ctrl-C drops the line.)")
             return text, attempt
         return longer, tried
 
-    def _clause(self, need: Need) -> str:
-        """Dice, or the next line, may be typed for a choice, which is then the usual one."""
-        if self._next:
-            return self._give_up(need)
-        try:
-            answer = code_of(self._read(question(need, self.ledger.state(self.game).rules), need))
-        except EOFError:
-            self._next = "quit"
-            return self._give_up(need)
-        if answer.lower() in ("quit", "exit") or self._is_line(answer):
-            self._next = answer
-            return self._give_up(need)
-        if answer.lower() == "roll" or answer.startswith(";"):
-            return f"; {answer.lstrip('; ')}"
-        if need.kind == "choice" and need.decision != "shield" and _is_dice(answer):
-            return f"; dice {answer}"
-        return (
-            f"; {need.clause} {answer.removeprefix('dice') or 'default' * (need.kind == 'choice')}"
-        )
+    def _go_on(self, text: str, following: str) -> Attempt:
+        """The next line was typed for an answer, so this one is taken as a file would give it."""
+        self._next = following * (following.lower() in _STOP)
+        attempt = self._record(text, asks=False)
+        if need := attempt.line.need:
+            raise LedgerError(f"It lacks an answer to this: {need.prompt}")
+        if not attempt.line.error:  # Otherwise it would be played without the line that it follows.
+            self._next = following
+        return attempt
 
-    def _give_up(self, need: Need) -> str:
-        if need.kind == "choice":
-            return ""
-        if self._next.lower() not in ("quit", "exit"):
-            self._next = ""  # It would be played without the line that it follows.
-        raise LedgerError(f"It lacks an answer to this: {need.prompt}")
+    def _clause(self, need: Need, answer: str) -> str:
+        """Dice may be typed for a choice, which is then the usual one. So may any other detail."""
+        direct = f"{need.clause} {_spelt_out(need, answer)}"
+        tries = (answer.lstrip("; "), direct, f"dice {answer}") if answer else ()
+        return next((each for each in tries if self._understand(f"stage 1; {each}")), direct)
 
-    def _is_line(self, text: str) -> bool:
+    def _understand(self, text: str) -> TranscriptLine | None:
         with suppress(OrderError):
-            return read_line(text, vocabulary(self.ledger.state(self.game))).action is not None
-        return False
+            return read_line(text, vocabulary(self.ledger.state(self.game)))
+        return None
 
-    def _tell(self, attempt: Attempt, said: int) -> int:
-        """Print what has not been said of the outcome, and return how much has now."""
-        told = outcome(attempt.events, self.ledger.state(self.game))
-        _say(told[said:])
-        return max(said, len(told))
+    def _tell(self, attempt: Attempt, said: Counter[str]) -> bool:
+        """Print what has not been `said` of the outcome. Returns whether anything has by now."""
+        told = Counter[str]()
+        for sentence in outcome(attempt.events, self.ledger.state(self.game)):
+            told[sentence] += 1
+            if told[sentence] > said[sentence]:
+                click.echo(sentence)
+        said |= told
+        return bool(said)
 
 
-def _is_dice(answer: str) -> bool:
-    return answer.startswith("dice") or (bool(answer) and set(answer) <= set("123456 ,+"))
+def _spelt_out(need: Need, answer: str) -> str:
+    """The option for which Enter, a yes, a no or a few letters stand."""
+    typed = answer.lower().rstrip(".")
+    if not typed:
+        return {"choice": "default", "card": NOTHING_FOUND}.get(need.kind, "")
+    word = next((word for word in _MEANINGS if word.startswith(typed)), "")
+    if word == "yes" and need.kind == "post":
+        return need.options[0]
+    meant = [option for option in need.options if option in _MEANINGS.get(word, ())]
+    meant = meant or [option for option in need.options if option.lower().startswith(typed)]
+    return meant[0] if len(meant) == 1 else answer
 
 
 def _say(lines: Sequence[str]) -> None:
