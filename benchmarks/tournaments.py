@@ -34,9 +34,12 @@ class Run(NamedTuple):
     jobs: int | None = None
     table: Table = USUAL_TABLE
 
-    def tournament(self, one: Entrant = NORMAL, others: Entrant = NORMAL) -> Tournament:
+    def tournament(
+        self, one: Entrant = NORMAL, others: Entrant = NORMAL, seats: int = 1
+    ) -> Tournament:
+        """`one` has so many seats, and `others` the rest."""
         powers, expansions, turns = self.table
-        entrants = [one, *[others] * (powers - 1)]
+        entrants = [one] * seats + [others] * (powers - seats)
         return Tournament(
             entrants,
             self.games,
@@ -47,10 +50,14 @@ class Run(NamedTuple):
         )
 
     def play(
-        self, measure: Callable[[Game], T], one: Entrant = NORMAL, others: Entrant = NORMAL
+        self,
+        measure: Callable[[Game], T],
+        one: Entrant = NORMAL,
+        others: Entrant = NORMAL,
+        seats: int = 1,
     ) -> list[T]:
         with progress_bar(one.name) as progress:
-            return self.tournament(one, others).run(measure, self.jobs, progress)
+            return self.tournament(one, others, seats).run(measure, self.jobs, progress)
 
 
 class Part(NamedTuple):

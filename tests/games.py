@@ -61,9 +61,10 @@ class Game:
 
     def play_round(self, author=None):
         """`author(game, power)` writes each packet that is due. By default the bots do."""
-        due = {} if author else write_due_packets(self.state, self.secrets, lambda: self.events)
-        for power, text in due.items():
-            self.file(power, text)
+        if not author:
+            due = write_due_packets(self.state, self.secrets, lambda: self.events)
+            for power, text in due.to_file(self.state):
+                self.file(power, text)
         for power in self.state.waiting_for():
             self.file(power, (author or Game.bot_packet)(self, power))
         self.resolve()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from benchmarks.bots import forecasts
+from benchmarks.bots import deals, forecasts
 from benchmarks.bots.positions import play_for_positions
 from benchmarks.games import SCRIPTS
 from benchmarks.shares import Share, verdict
@@ -115,6 +115,8 @@ PARTS = {
     "easy": Part(against_easy, 24, PRESETS),
     "hard": Part(against_normal, 60, ["printed"]),
     "scripts": Part(scripts, 36, ["printed"]),
+    "dealing": Part(deals.dealing, 240, PRESETS),
+    "cheating": Part(deals.cheating, 72, PRESETS),
     "evaluation": Part(evaluation, 400, PRESETS),
     "public": Part(public_view, 120),
     "time": Part(packet_time, 2, PRESETS),

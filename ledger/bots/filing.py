@@ -1,30 +1,49 @@
 """What a game's bots file: their packets when a round opens, and their answers to offers."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from ledger.bots import dealing
-from ledger.bots.guessing import guess_state
+from ledger.bots.dealing.talks import Talks
 from ledger.bots.levels import level_of, style_of, write_packet
-from ledger.bots.planner.packets import include_deal, start_plan
-from ledger.bots.planner.plan import Plan
 from ledger.bots.planner.style import Style
+from ledger.bots.planner.tactics.deals import has_line
 from ledger.bots.public_record import PublicRecord
-from ledger.bots.randomness import RandomStream
 from ledger.crypto.dice import derive
 from ledger.crypto.keys import Secrets
-from ledger.game.events import Event, PressSent
-from ledger.game.state import PUBLIC, State
+from ledger.game.deals import Deal
+from ledger.game.events import Event, OfferMade, PressSent
+from ledger.game.state import State
 from ledger.orders import OrderError, parse_order, spell, vocabulary
-from ledger.orders.forms import Press, Trade
-from ledger.rules.economy import trades
+from ledger.orders.forms import Accept, Decline, Order, Press
+from ledger.rules.deals.terms import Proposal, key_of, key_of_line
 
-_OFFER_CHANCE = 0.35
 MOST_OFFERS = 3
 """A bot reads this many of one power's offers in a turn, in however many packets they come."""
-_LONGEST_OFFER = 300
-_VERDICTS = ('I accept "', 'I decline "')
-_UNREAD = f"I read only {MOST_OFFERS} of your offers in a turn, of up to {_LONGEST_OFFER} letters."
+_REST = 2
+"""After an offer to a person, a bot leaves them alone for this many turns."""
+_VERDICT = re.compile(r"I (?:accept|decline) your offer e(\d+)\.")
+_UNREAD = f"I read only {MOST_OFFERS} of your offers in a turn."
+
+
+class DuePackets(NamedTuple):
+    packets: list[tuple[str, str]]
+    """Each with its power."""
+    agreed: list[Deal]
+    """Offers in those packets that another bot accepts. Only filing gives them their numbers."""
+
+    def to_file(self, state: State) -> Iterator[tuple[str, str]]:
+        """Each power and text. File each in this state before taking the next."""
+        yield from self.packets
+        for deal in self.agreed:
+            power, terms = deal.partner, key_of(deal, deal.partner)
+            if offer := next(
+                (o for o in _offers_to(state, power) if key_of(o, power) == terms), None
+            ):
+                yield power, spell(Accept(offer.seq), vocabulary(state))
 
 
 def awaited_bots(state: State) -> list[str]:
@@ -33,15 +52,10 @@ def awaited_bots(state: State) -> list[str]:
 
 
 def may_owe_packets(state: State) -> bool:
-    """A quick test: a bot is awaited, or has a trade with a person to think about."""
-    seats = state.public.seats
+    """A quick test: a bot is awaited, or has an offer or an answer to think about."""
     return bool(awaited_bots(state)) or (
         _takes_orders(state)
-        and any(
-            deal.partner in seats and seats[deal.partner].has_bot != seats[power].has_bot
-            for power in state.playing()
-            for deal in _trades_of(state, power)
-        )
+        and any(_offers_to(state, bot) or _has_stale_lines(state, bot) for bot in _bots(state))
     )
 
 
@@ -50,13 +64,10 @@ def write_due_packets(
     secrets: Secrets,
     history: Callable[[], Iterable[Event]],
     styles: Mapping[str, Style] | None = None,
-) -> dict[str, str]:
-    """The packet of each bot that owes one, to be filed in this order.
-
-    `history` gives the game's live events so far, and is called only if they are needed.
-    """
+) -> DuePackets:
+    """`history` gives the game's live events so far, and is called only if they are needed."""
     if not may_owe_packets(state):
-        return {}
+        return DuePackets([], [])
     return _Bots(state, secrets, history, styles or {}).write(awaited_bots(state))
 
 
@@ -65,25 +76,35 @@ def _takes_orders(state: State) -> bool:
     return not (wait.asked or wait.frozen or wait.beacon_round or state.public.ending)
 
 
-def _trades_of(state: State, power: str) -> Iterator[Trade]:
-    """The trades in a power's packet that can still be settled."""
-    packet = state.private[power].packets.get(state.public.turn)
-    for line in packet.lines if packet else ():
-        if packet and "trade" in line.text and line.number not in packet.begun:
-            try:
+def _bots(state: State) -> list[str]:
+    return [power for power in state.playing() if state.is_left_to_bot(power)]
+
+
+def _offers_to(state: State, power: str) -> list[Deal]:
+    """One that is filed ahead is answered in its turn."""
+    offers = (deal for deal in state.deals(power) if deal.status == "offered")
+    return [o for o in offers if power not in o.consents and o.turn == state.public.turn]
+
+
+def _has_stale_lines(state: State, power: str) -> bool:
+    """Whether a bot's packet has a line for a deal that a person has since answered or dropped."""
+    turn = state.public.turn
+    if not (packet := state.private[power].packets.get(turn)):
+        return False
+    wanted = {key_of(deal, power) for deal in state.deals(power) if has_line(deal, power)}
+    for line in packet.lines:
+        if line.text.startswith(("trade", "pact")) and line.number not in packet.begun:
+            with suppress(OrderError):  # A ruling has made it meaningless.
                 order = parse_order(line.text, vocabulary(state))
-            except OrderError:  # A ruling has made it meaningless.
-                continue
-            first = state.public.round.first_stage
-            if isinstance(order, Trade) and (trades.stage_of(order) or first) >= first:
-                things = order.give + order.get
-                if not any(t.turn or t.sort in ("company", "territory") for t in things):
-                    yield order
+                assert isinstance(order, Proposal)
+                if not (
+                    state.public.seats[order.partner].bot or key_of_line(order, turn) in wanted
+                ):
+                    return True
+    return False
 
 
 class _Bots:
-    """Each bot is shown its own view, the public record, and the trades offered to it."""
-
     def __init__(
         self,
         state: State,
@@ -91,121 +112,80 @@ class _Bots:
         history: Callable[[], Iterable[Event]],
         styles: Mapping[str, Style],
     ) -> None:
-        self.state, self.secrets = state, secrets
-        self.read_history, self.styles = history, styles
-        self.turn, self.words = state.public.turn, vocabulary(state)
-        self.bots = [power for power in state.playing() if state.is_left_to_bot(power)]
-        self.deals: dict[str, list[Trade]] = {power: [] for power in self.bots}
-        self.press: dict[str, list[Press]] = {power: [] for power in self.bots}
-        self._plans: dict[tuple[str, bool], Plan] = {}
+        self.state, self.secrets, self.read_history = state, secrets, history
+        self.turn, self.words, self.bots = state.public.turn, vocabulary(state), _bots(state)
+        self.styles = {bot: style_of(level_of(state, bot)) for bot in self.bots} | dict(styles)
+        self.record = cache(lambda: PublicRecord(self.history))
+        self.talks = Talks(state, self.record, self._seed, self.styles)
 
     @cached_property
     def history(self) -> list[Event]:
         return list(self.read_history())
 
     @cached_property
-    def record(self) -> PublicRecord:
-        return PublicRecord(self.history)
-
-    @cached_property
-    def said(self) -> dict[str, list[Press]]:
-        """What each bot has sent this turn."""
-        said: dict[str, list[Press]] = {power: [] for power in self.bots}
+    def said(self) -> dict[tuple[str, str], list[str]]:
+        """This turn's press, by writer and reader."""
+        said = defaultdict(list)
         for event in self.history:
-            if isinstance(event, PressSent) and event.turn == self.turn and event.power in said:
-                said[event.power].append(Press(event.to, event.text))
+            if isinstance(event, PressSent) and event.turn == self.turn:
+                said[event.power, event.to].append(event.text)
         return said
 
-    def write(self, due: list[str]) -> dict[str, str]:
+    def write(self, due: list[str]) -> DuePackets:
         if not _takes_orders(self.state):
-            return {power: self._packet(power) for power in due}
-        before = {power: list(_trades_of(self.state, power)) for power in self.bots}
+            return DuePackets([(power, self._packet(power)) for power in due], [])
+        answers = {power: [*self._answers(power)] for power in self.bots}
+        accepted = set(self.talks.deals)
+        if self.state.public.round.first_stage == 1:
+            self._make_offers(due)
+        packets = []
         for power in self.bots:
-            self.deals[power] += [deal for deal in before[power] if deal.partner in self.bots]
-            for person, offers in self._offers.items():
-                self._answer(power, person, [offer for offer in offers if offer.partner == power])
-        for power in due:
-            self._propose(power, due)
-        packets = {}
-        for power in self.bots:
-            changed = set(self.deals[power]) != set(before[power])
-            lines = self._packet(power).split("\n") if power in due or changed else []
-            lines += dict.fromkeys(spell(press, self.words) for press in self.press[power])
-            if self.press[power] or (lines and self.state.private[power].packets.get(self.turn)):
-                repeats = {spell(press, self.words) for press in self.said[power]}
-                lines = [line for line in lines if line not in repeats]
-            if lines:
-                packets[power] = "\n".join(lines)
-        return packets
+            if lines := [spell(order, self.words) for order in answers[power]]:
+                packets.append((power, "\n".join(lines)))
+            has_agreed = any(offer.seq in accepted for offer in _offers_to(self.state, power))
+            if power in due or has_agreed or _has_stale_lines(self.state, power):
+                packets.append((power, self._packet(power)))
+        new = (deal for number, deal in self.talks.deals.items() if number not in accepted)
+        return DuePackets(packets, [deal for deal in new if "firm" in deal.consents.values()])
 
     def _seed(self, power: str) -> bytes:
         return derive(self.secrets.private_key, f"bot {power} {self.turn}")
 
     def _packet(self, power: str) -> str:
         return write_packet(
-            self.state.view(power),
+            self.talks.view(power),
             power,
             self._seed(power),
-            record=None if self.state.public.round.asked else self.record,
-            deals=self.deals.get(power, ()),
+            record=None if self.state.public.round.asked else self.record(),
             style=self.styles.get(power),
         )
 
-    def _plan(self, power: str, person: str = "") -> Plan:
-        """The bot's position, after the deals that it has agreed to so far.
+    def _answers(self, power: str) -> Iterator[Order]:
+        """The reason goes by press, which is also the bot's note of what it has read."""
+        for offer in _offers_to(self.state, power):
+            other = offer.other(power)
+            said = self.said[power, other]
+            read = {int(found[1]) for text in said if (found := _VERDICT.match(text))}
+            accepted, text = False, _UNREAD
+            if offer.seq in read or len(read) < MOST_OFFERS:
+                accepted, reason = self.talks.answer(power, offer)
+                text = f"I {'accept' if accepted else 'decline'} your offer e{offer.seq}. {reason}"
+            if self.state.rules.options.offers:
+                yield (Accept if accepted else Decline)(offer.seq)
+            if text not in said:
+                said.append(text)
+                yield Press(other, text)
 
-        For a person, it is the position as anyone might guess it, after the deals with that person
-        alone. So no offer can do a spy's work.
-        """
-        if (key := (power, bool(person))) not in self._plans:
-            known = guess_state(self.state.view(PUBLIC), self.record) if person else self.state
-            rng, style = RandomStream(self._seed(power)), self.styles.get(power)
-            style = style or style_of(level_of(self.state, power))
-            self._plans[key] = start_plan(known.view(power), power, rng, self.record, style)
-        plan = self._plans[key].copy()
-        for deal in self.deals[power]:
-            if person in ("", deal.partner):
-                include_deal(plan, deal)
-        return plan
-
-    @cached_property
-    def _offers(self) -> dict[str, list[Trade]]:
-        people = (power for power in self.state.playing() if power not in self.bots)
-        return {person: list(_trades_of(self.state, person)) for person in people}
-
-    def _answer(self, power: str, person: str, offers: list[Trade]) -> None:
-        answers = [p.text for p in self.said[power] if p.to == person] if offers else []
-        read = {answer.split('"')[1] for answer in answers if answer.startswith(_VERDICTS)}
-        deals = [dealing.mirror(person, offer) for offer in offers]
-        for deal in dict.fromkeys(deals):
-            line = spell(dealing.mirror(power, deal), self.words)
-            if len(line) > _LONGEST_OFFER or len(read | {line}) > MOST_OFFERS:
-                self.press[power].append(Press(person, _UNREAD))
-                continue
-            read.add(line)
-            accepted, reason = dealing.judge(self._plan(power, person), deal, with_person=True)
-            if accepted:
-                self.deals[power].append(deal)
-            self.press[power].append(Press(person, f'{_VERDICTS[not accepted]}{line}". {reason}'))
-
-    def _propose(self, power: str, due: list[str]) -> None:
-        """A bot answers at once. A person is told the line to file, which the bot then matches."""
-        in_the_mood = RandomStream(self._seed(power), "offer").chance(_OFFER_CHANCE)
-        if not in_the_mood:
-            return
-        deal = dealing.propose(self._plan(power))
-        if deal and deal.partner not in self.bots:
-            self._offer(power, deal.partner)
-        elif deal and deal.partner in due:
-            theirs = dealing.mirror(power, deal)
-            if dealing.judge(self._plan(deal.partner), theirs).accepted:
-                self.deals[power].append(deal)
-                self.deals[deal.partner].append(theirs)
-
-    def _offer(self, power: str, person: str) -> None:
-        """It is priced as the person's reply will be judged."""
-        deal = dealing.propose(self._plan(power, person))
-        if deal and deal.partner == person:
-            line = spell(dealing.mirror(power, deal), self.words)
-            text = f"I offer a trade. To accept, file this line: {line}"
-            self.press[power].append(Press(person, text))
+    def _make_offers(self, due: list[str]) -> None:
+        """People come first, so that what they are offered tells nothing of the bots' deals."""
+        state, seats = self.state, self.state.public.seats
+        people = [p for p in state.playing() if not (seats[p].has_bot or state.is_absent(p))]
+        recent = (
+            e for e in self.history if isinstance(e, OfferMade) and e.turn >= self.turn - _REST
+        )
+        asked = {(offer.power, offer.partner) for offer in recent} if people else set()
+        bots = [power for power in due if seats[power].bot]
+        for power in bots:
+            self.talks.approach(power, [p for p in people if (power, p) not in asked])
+        for power in bots:
+            self.talks.sound_out(power, bots)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.accounts import Counts
@@ -47,7 +49,20 @@ def sample_state(view: State, record: PublicRecord | None, rng: RandomStream) ->
         private.officers = _sample_officers(view, power, rng)
         if cash := int(state.cash(power) * (0.9 + 0.2 * rng.fraction())):
             private.vault["cash"] = cash
+    _share_deals(state)
     return state
+
+
+def _share_deals(state: State) -> None:
+    """Give both parties each deal that is known. Those agreed will be made, and no others."""
+    known = {n: deal for private in state.private.values() for n, deal in private.deals.items()}
+    for private in state.private.values():
+        private.deals = {}
+    for number, deal in sorted(known.items()):
+        if deal.status == "open" or (deal.status == "offered" and deal.is_agreed):
+            firm = replace(deal, consents=dict.fromkeys(deal.consents, "firm"))
+            for party in deal.parties:
+                state.private[party].deals[number] = firm
 
 
 def latest_intel(view: State, power: str, secret: str) -> Intel | None:

@@ -1,6 +1,6 @@
 """A packet from a bot of any level."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger.bots.hard.search import Search
@@ -15,7 +15,7 @@ from ledger.engine.new_game import DEFAULT_LEVEL
 from ledger.game.events import Event
 from ledger.game.state import Question, State
 from ledger.orders import spell, vocabulary
-from ledger.orders.forms import Answer, Trade
+from ledger.orders.forms import Answer
 from ledger.orders.packets import within_limits
 
 
@@ -42,22 +42,20 @@ def write_packet(
     *,
     level: str = "",
     record: PublicRecord | None = None,
-    deals: Sequence[Trade] = (),
     style: Style | None = None,
 ) -> str:
     """A packet for the open round, by default at the seat's own level.
 
-    It depends on the power's view, the public record and the seed alone. `deals` are the bot's
-    sides of trades that it has agreed to.
+    It depends on the power's view, the public record and the seed alone.
     """
     view, words = view.view(power), vocabulary(view)
     if view.public.round.asked == power and (question := view.private[power].question):
         return spell(_answer(question, RandomStream(seed, question.seq)), words)
     level, rng = level or level_of(view, power), RandomStream(seed)
     if level == "hard":
-        steps = Search(view, power, rng, record, deals).best_steps()
+        steps = Search(view, power, rng, record).best_steps()
     else:
-        steps = plan_turn(start_plan(view, power, rng, record, style or style_of(level)), deals)
+        steps = plan_turn(start_plan(view, power, rng, record, style or style_of(level)))
     return within_limits("\n".join(spell(step.order, words) for step in steps), words)
 
 

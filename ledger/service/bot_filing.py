@@ -26,11 +26,12 @@ class BotFiler(LedgerWriter):
     def committed(self, transaction: Transaction) -> None:
         super().committed(transaction)
         state = transaction.state
-        has_packet = any(
-            isinstance(event, ev.PacketFiled) and not state.public.seats[event.power].bot
+        has_news = any(
+            isinstance(event, ev.PacketFiled | ev.OfferAnswered)
+            and not state.public.seats[event.power].bot
             for event in transaction.events
         )
-        is_due = has_packet or bots.awaited_bots(state)
+        is_due = has_news or bots.awaited_bots(state)
         if is_due and bots.may_owe_packets(state):
             self.let_bots_follow(transaction.game)
 
@@ -55,45 +56,47 @@ class BotFiler(LedgerWriter):
         if self.in_transaction or not has_bots:
             return 0
         while True:
-            seen, packets = self._think(game)
-            if not packets:
+            seen, due = self._think(game)
+            if not due.packets:
                 return seen
             with self.transaction(game) as transaction:
                 is_current = transaction.state.seq == seen
                 if is_current or not _has_moved_on(transaction, seen):
-                    _file(transaction, packets)
+                    _file(transaction, due)
             if is_current:
                 return transaction.state.seq
 
-    def _think(self, game: str) -> tuple[int, dict[str, str]]:
+    def _think(self, game: str) -> tuple[int, bots.DuePackets]:
         if self.bot_workers:
             return self.bot_workers.submit(game, _due_packets, game).result()
         return _due_packets(self, game)
 
 
-def _due_packets(ledger: BotFiler, game: str) -> tuple[int, dict[str, str]]:
+def _due_packets(ledger: BotFiler, game: str) -> tuple[int, bots.DuePackets]:
     """The last event that the bots saw, and their packets."""
     store, state = ledger.store, ledger.store.state(game)
     if not bots.may_owe_packets(state):
-        return state.seq, {}
+        return state.seq, bots.DuePackets([], [])
     history = partial(store.history, game, state.seq)
     return state.seq, bots.write_due_packets(state, seats.secrets_of(store, game), history)
 
 
 def _has_moved_on(transaction: Transaction, seen: int) -> bool:
-    """Whether the round has changed, or another process has filed for the bots."""
+    """Whether the round has changed, an offer has gone, or another process has filed for them."""
     for event in transaction.store.history(transaction.game, after=seen):
         if isinstance(event, ev.PacketCommitted | ev.PressSent):
             seat = transaction.state.public.seats.get(event.power)
             if seat and seat.has_bot:
                 return True
-        elif event.has(ev.Trait.CHANGES_ROUND):
+        elif event.has(ev.Trait.CHANGES_ROUND) or isinstance(
+            event, ev.OfferAnswered | ev.OfferDropped
+        ):
             return True
     return False
 
 
-def _file(transaction: Transaction, packets: dict[str, str]) -> None:
+def _file(transaction: Transaction, due: bots.DuePackets) -> None:
     state, secret, events = transaction.state, transaction.secrets.dice, []
-    for power, text in packets.items():
+    for power, text in due.to_file(state):
         events += file_packet(state, secret, power, text, transaction.now).events
     transaction.append(events, state)

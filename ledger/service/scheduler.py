@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from ledger import bots
@@ -130,7 +131,8 @@ class Scheduler:
         seen = self._bots_have_seen.get(game, 0)
         if not bots.may_owe_packets(state) or seen == state.seq:
             return False
-        filed = self.ledger.store.find(game, "PacketFiled", turn=state.public.turn)
+        find = partial(self.ledger.store.find, game, turn=state.public.turn)
+        filed = [*find("PacketFiled"), *find("OfferAnswered")]
         return bool(bots.awaited_bots(state)) or max([state.public.round.seq, *filed]) > seen
 
     def _adjust_clock(self, transaction: Transaction) -> None:

@@ -1,5 +1,6 @@
 """Small positions in which USA is a bot, and the others are people."""
 
+import re
 from functools import cache
 
 from ledger.bots import write_due_packets
@@ -34,7 +35,8 @@ class Table:
 
     def let_the_bot_file(self):
         """Returns the lines of the bot's packet."""
-        for power, text in write_due_packets(self.state, self.secrets, lambda: self.events).items():
+        due = write_due_packets(self.state, self.secrets, lambda: self.events)
+        for power, text in due.to_file(self.state):
             self._file(power, text)
         return [line.text for line in self.state.private["usa"].packets[self.turn].lines]
 
@@ -61,3 +63,15 @@ class Table:
 
     def press(self):
         return [e for e in self.events if isinstance(e, ev.PressSent) and e.power == "usa"]
+
+    def answers(self, person="ussr"):
+        """What the bot has said to a person, without the offers' numbers."""
+        said = (press.text for press in self.press() if press.to == person)
+        return [re.sub(r" your offer e\d+", "", text) for text in said]
+
+    def offers(self):
+        """The bot's own."""
+        return [e.offer for e in self.events if isinstance(e, ev.OfferMade) and e.power == "usa"]
+
+    def of_type(self, *types):
+        return [event for event in self.events if isinstance(event, types)]

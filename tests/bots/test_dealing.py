@@ -41,22 +41,57 @@ def test_a_bot_does_not_promise_what_it_lacks():
     assert not settled(table.play_turn())
 
 
-def test_an_offer_that_is_withdrawn_leaves_the_bots_packet():
+def test_a_bot_answers_by_number_and_its_acceptance_binds():
     table = Table(STOCKED)
-    assert any("trade" in line for line in table.file("ussr", "trade with usa give 3000 get 2 oil"))
-    assert not any("trade" in line for line in table.file("ussr", "pass"))
+    table.file("ussr", "trade with usa give 3000 get 2 oil\ntrade with usa give 1 get 2 grain")
+    assert [each.answer for each in table.of_type(ev.OfferAnswered)] == ["accepted", "declined"]
+    table.file("ussr", "pass")
+    assert [each.got for each in settled(table.play_turn())] == [{"oil": 2}]
 
 
-def test_a_bots_own_offer_is_accepted_with_the_line_that_it_gives():
-    tables = [Table(STOCKED, secrets=Secrets.from_seed(seed)) for seed in range(8)]
+def test_without_numbered_answers_a_bot_matches_the_line_for_as_long_as_it_stands():
+    table, offer = Table(STOCKED, rules={"options": {"offers": False}}), "give 3000 get 2 oil"
+    match = "trade with ussr give 2 oil get 3000"
+    assert match in table.file("ussr", f"trade with usa {offer}")
+    assert match not in table.file("ussr", "pass")
+    table.file("ussr", f"trade with usa {offer}\ntrade with usa give 1 get 2 grain")
+    assert settled(table.play_turn())
+    assert [text[:8] for text in table.answers()] == ["I accept", "I accept", "I declin"]
+
+
+def offering(position, **terms):
+    """The tables, of several, at which the bot makes an offer."""
+    tables = [Table(position, secrets=Secrets.from_seed(seed), **terms) for seed in range(5)]
+    return [table for table in tables if table.let_the_bot_file() and table.offers()]
+
+
+@pytest.mark.parametrize(
+    ("level", "rules", "made"),
+    [
+        ("normal", {}, ev.DealMade),
+        ("easy", {}, ev.TradeSettled),
+        ("normal", {"options": {"pacts": False, "trades_over_time": False}}, ev.TradeSettled),
+    ],
+)
+def test_a_bots_own_offer_is_accepted_by_its_number(level, rules, made):
+    tables = offering(STOCKED, level=level, rules=rules)
+    assert tables
     for table in tables:
-        table.let_the_bot_file()
-    offering = [table for table in tables if table.press()]
-    assert offering
-    for table in offering:
-        (offer,) = table.press()
-        table.file(offer.to, offer.text.partition("file this line: ")[2])
-        assert settled(table.play_turn())
+        (offer,) = table.offers()
+        table.file(offer.partner, f"accept e{offer.seq}")
+        assert any(isinstance(event, made) for event in table.play_turn())
+
+
+def test_an_offer_that_is_declined_leaves_the_packet_and_is_not_soon_repeated():
+    table = offering(STOCKED)[0]
+    (offer,) = table.offers()
+    lines = table.file(offer.partner, f"decline e{offer.seq}")
+    assert not any(line.startswith(("pact", "trade")) for line in lines)
+    for _ in range(3):
+        for person in ("ussr", "china"):
+            table.file(person, "pass")
+        table.play_turn()
+    assert [each for each in table.offers() if each.partner == offer.partner] == [offer]
 
 
 @pytest.mark.parametrize(("cash", "votes"), [(50_000, True), (500, False)])
@@ -66,31 +101,9 @@ def test_a_bot_votes_for_detente_only_when_ahead_and_never_resigns(cash, votes):
     assert "resign" not in lines
 
 
-SECRETS = [
-    {"cards": ["nerve gas", "spy 2"]},
-    {"cards": ["anthrax", "assassin 3/1"], "cash": 50, "debt": 3_000, "tech": 2},
-    {"cards": ["mustard gas", "spy 1"], "cash": 90_000, "companies": ["Alaska oil", "Iran oil"]},
-]
-
-
-@pytest.mark.parametrize("level", ["easy", "normal"])
-def test_answers_are_the_same_whatever_the_bot_holds_in_secret_or_has_agreed_with_others(level):
-    offers = ["give 6000 get nerve gas", "give 3 oil get 900", "give 10 get 2 oil"]
-    answers = []
-    for number, secrets in enumerate(SECRETS):
-        table = Table({"turn": 3, "powers": {"usa": {"oil": 9} | secrets}}, level)
-        if number:
-            table.file("china", "trade with usa give 6000 get 5 oil")
-        table.file("ussr", "\n".join(f"trade with usa {offer}" for offer in offers))
-        said = [press.text for press in table.press() if press.to == "ussr"]
-        answers.append([text for text in said if not text.startswith("I offer")])
-    assert len(answers[0]) == 3
-    assert answers == [answers[0]] * 3
-
-
 def test_three_offers_are_read_in_a_turn_however_many_packets_bring_them():
     table = Table(STOCKED, "easy")
-    for price in (1, 2, 3, 2, 3000, 4000):
-        lines = table.file("ussr", f"trade with usa give {price} get 2 oil")
+    for price in (1, 2, 3, 3000, 4000):
+        table.file("ussr", f"trade with usa give {price} get 2 oil")
     assert [press.text.split()[1] for press in table.press()] == [*["decline"] * 3, "read"]
-    assert not any("trade" in line for line in lines)
+    assert {each.answer for each in table.of_type(ev.OfferAnswered)} == {"declined"}

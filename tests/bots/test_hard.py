@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.bots import PublicRecord
+from ledger.bots import write_packet
 from ledger.bots.guessing import sample_state
 from ledger.bots.randomness import RandomStream
 from ledger.positions.writing import position_of
@@ -27,7 +28,9 @@ def test_a_sampled_state_fits_the_view_and_deals_no_card_twice():
 
 @pytest.mark.usefixtures("short_search")
 def test_a_search_leaves_the_game_as_it_was():
-    table = Table({"turn": 3, "forces": {"Alaska": {"usa": {"armies": 6}}}}, "hard")
+    loan = {"power": "usa", "terms": "trade with ussr give 500 on turn 3 get 600 on turn 4"}
+    forces = {"Alaska": {"usa": {"armies": 6}}}
+    table = Table({"turn": 3, "forces": forces, "deals": {"e900": loan}}, "hard")
     before = position_of(table.state)
-    table.let_the_bot_file()
-    assert position_of(table.state) | {"event": 0} == before | {"event": 0}
+    write_packet(table.state, "usa", b"seed")
+    assert position_of(table.state) == before

@@ -10,7 +10,7 @@ import pytest
 from ledger.engine.cases import try_file
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
-from ledger.game.events import administration
+from ledger.game.events import absences, administration, table
 from tests.games import SIX, play
 from tests.properties.setups import ARMS_RACE
 
@@ -132,10 +132,9 @@ def test_bots_bring_about(event_type):
 
 
 def test_every_event_of_play_comes_up_in_a_case_or_a_bot_game():
-    """Administrative events, such as rulings and rewinds, come from outside play."""
+    """Rulings, absences, a table's notes and a dropped offer come from outside a round."""
     exported = [value for value in vars(ev).values() if isinstance(value, type)]
-    of_play = {
-        t for t in exported if issubclass(t, ev.Event) and t.__module__ != administration.__name__
-    }
-    wanted = of_play - {ev.Event, ev.Withheld, *ASKING}
+    outside = {module.__name__ for module in (absences, administration, table)}
+    of_play = {t for t in exported if issubclass(t, ev.Event) and t.__module__ not in outside}
+    wanted = of_play - {ev.Event, ev.Withheld, ev.OfferDropped, *ASKING}
     assert not never_seen(wanted, ev.Event, lambda event: [type(event)])

@@ -1,6 +1,5 @@
 """Choosing among candidate packets by simulation, dropping the worse ones round by round."""
 
-from collections.abc import Sequence
 from statistics import fmean
 
 from ledger.bots.evaluation.model import model_for, search_value
@@ -12,7 +11,6 @@ from ledger.bots.planner.style import Style
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
-from ledger.orders.forms import Trade
 
 _ROUNDS = ((40, 3), (8, 7), (4, 16))
 """How many candidates each round keeps, and how many simulations each has had by its end."""
@@ -32,14 +30,9 @@ class Search:
     """The effort is a number of simulations and not a time, so a seed repeats on any machine."""
 
     def __init__(
-        self,
-        view: State,
-        power: str,
-        rng: RandomStream,
-        record: PublicRecord | None,
-        deals: Sequence[Trade],
+        self, view: State, power: str, rng: RandomStream, record: PublicRecord | None
     ) -> None:
-        self.view, self.power, self.rng, self.record, self.deals = view, power, rng, record, deals
+        self.view, self.power, self.rng, self.record = view, power, rng, record
         self._candidates: dict[tuple[Line, ...], _Candidate] = {}
         self._worlds: dict[int, State] = {}
         self._model = model_for(view.rules)
@@ -61,7 +54,7 @@ class Search:
     def _candidate(self, variation: Variation) -> _Candidate:
         """Variations that come to the same packet are one candidate."""
         opening = start_plan(self.view, self.power, self.rng, self.record, Style(**variation))
-        steps = plan_turn(opening, self.deals)
+        steps = plan_turn(opening)
         packet = packet_of(self.view, steps)
         return self._candidates.setdefault(packet.lines, _Candidate(variation, steps, packet))
 

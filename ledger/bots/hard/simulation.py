@@ -10,7 +10,7 @@ from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
 from ledger.orders import spell, vocabulary
-from ledger.orders.forms import Trade, VoteDetente
+from ledger.orders.forms import Pact, Trade, VoteDetente
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
 
@@ -37,8 +37,8 @@ class _SimulatedChance:
 
 
 def packet_of(view: State, steps: Iterable[Step]) -> Packet:
-    """Deals and votes are left out: they need the others' consent, which is not simulated."""
-    orders = (order for order, _ in steps if not isinstance(order, Trade | VoteDetente))
+    """Offers and votes are left out: they need the others' consent, which is not simulated."""
+    orders = (order for order, _ in steps if not isinstance(order, Trade | Pact | VoteDetente))
     words, turn = vocabulary(view), view.public.turn
     lines = (Line(number, turn, spell(order, words)) for number, order in enumerate(orders, 1))
     return Packet(view.seq, tuple(lines))

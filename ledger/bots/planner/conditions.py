@@ -22,7 +22,11 @@ def add_conditions(plan: Plan) -> None:
     """The steps must be in the order in which they will run."""
     earlier: list[forms.Order] = []
     for number, (order, reason) in enumerate(plan.steps):
-        if conditions := (*_on_areas(plan, order), *_on_stock(plan, order, earlier)):
+        if conditions := (
+            *_on_areas(plan, order),
+            *_on_pacts(plan, order),
+            *_on_stock(plan, order, earlier),
+        ):
             plan.steps[number] = Step(replace(order, conditions=conditions), reason)
         earlier.append(order)
 
@@ -40,6 +44,20 @@ def _on_areas(plan: Plan, order: forms.Order) -> list[Condition]:
             if _is_ours(plan, destination):
                 return [*_still_ours(plan, origin), *_still_ours(plan, destination)]
             return [*_still_ours(plan, origin), _same_holder(plan, destination)]
+    return []
+
+
+def _on_pacts(plan: Plan, order: forms.Order) -> list[Condition]:
+    """A partner may take the target first, and a pact must not be broken by accident."""
+    partners = plan.situation.promises.pacts
+    match order:
+        case forms.Attack(target=area):
+            others = (partner for partner in partners if partner != plan.situation.holder(area))
+            return [Holding(p, area, negated=True) for p in others if plan.price_of_breach(p, area)]
+        case forms.Envirowar(area=area) if partners:
+            return [_same_holder(plan, area)]
+        case forms.Launch(volleys=volleys) if partners:
+            return [_same_holder(plan, volley.area) for volley in volleys]
     return []
 
 

@@ -1,6 +1,6 @@
 """From a view to a plan: trying each stage, and keeping those that gain most."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 
 from ledger.bots.planner.conditions import add_conditions
 from ledger.bots.planner.forecasts import Forecasts
@@ -11,6 +11,7 @@ from ledger.bots.planner.tactics import (
     arms_trade,
     arsenal,
     attacks,
+    deals,
     finance,
     forces,
     market,
@@ -23,7 +24,7 @@ from ledger.bots.planner.values import Values
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import State
-from ledger.orders.forms import Attack, BuildUnits, Pass, Trade
+from ledger.orders.forms import Attack, BuildUnits, Pass
 from ledger.rules.stages import stage_of
 
 
@@ -76,18 +77,17 @@ _STAGES: dict[int, Callable[[Plan], None]] = {
 def start_plan(
     view: State, power: str, rng: RandomStream, record: PublicRecord | None, style: Style
 ) -> Plan:
-    """The position after Stage 2, before any choice of stages."""
+    """The position after Stage 2 and the bot's deals, before any choice of stages."""
     plan = Plan(Forecasts(Values(Situation(view, power, record, style))), rng)
     forces.place_free_units(plan)
     finance.pay_and_produce(plan)
+    deals.keep_promises(plan)
     return plan
 
 
-def plan_turn(opening: Plan, deals: Sequence[Trade] = ()) -> list[Step]:
-    """The orders for the open round, each with its reason. `deals` are trades already agreed."""
+def plan_turn(opening: Plan) -> list[Step]:
+    """The orders for the open round, each with its reason."""
     plan = opening.copy()
-    for deal in deals:
-        include_deal(plan, deal)
     trials = _Trials(plan)
     plan = trials.plan(_wanted_stages(trials, plan)[: plan.situation.bids_left])
     missions.send_agents(plan)
@@ -100,18 +100,6 @@ def plan_turn(opening: Plan, deals: Sequence[Trade] = ()) -> list[Step]:
     standing_orders.update_standing_orders(plan)
     standing_orders.vote(plan)
     return plan.steps
-
-
-def include_deal(plan: Plan, deal: Trade) -> None:
-    plan.add(deal, f"{plan.rules.name(deal.partner)} has agreed to it.")
-    for thing in deal.give:
-        if thing.sort == "cash":
-            plan.pay(thing.count)
-        elif thing.sort in ("resource", "weapon"):
-            plan.spend(items={thing.name: min(thing.count, plan.has(thing.name))})
-    for thing in deal.get:
-        if thing.sort == "resource":
-            plan.receive(thing.name, thing.count)
 
 
 class _Trials:

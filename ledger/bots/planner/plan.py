@@ -115,7 +115,15 @@ class Plan:
         value, holder = self.values.territory(area), self.situation.holder(area)
         if area in self.situation.homes.get(holder, ()) and holder != self.power:
             value += self.values.conquest_progress(holder, self.homes_left(holder))
-        return value
+        return value - self.price_of_breach(holder, area)
+
+    def price_of_breach(self, rival: str, area: str = "") -> float:
+        """What a hostile act must gain, unless an earlier order has broken the pact already."""
+        situation, price = self.situation, self.situation.promises.price_of_breach
+        if rival not in situation.promises.pacts:
+            return 0
+        hit = (a for a in (*self.struck, *self.taken) if situation.holder(a) == rival)
+        return 0 if any(price(rival, a) for a in hit) else price(rival, area)
 
     def can_build_in(self, area: str) -> bool:
         """Whether a territory that the bot holds will still be a base after the earlier orders."""

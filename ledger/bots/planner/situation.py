@@ -5,6 +5,7 @@ from math import exp
 
 from ledger.bots import arms
 from ledger.bots.guessing import guess_state
+from ledger.bots.planner.promises import Promises
 from ledger.bots.planner.style import Activity, Style
 from ledger.bots.public_record import PublicRecord
 from ledger.game.accounts import NEUTRALS, Counts
@@ -33,6 +34,7 @@ class Situation:
         limit = view.terms.turn_limit or self.turn + _LONGEST_HORIZON
         self.turns_left = min(_LONGEST_HORIZON, limit - self.turn)
         """The turns that follow this one."""
+        self.promises = Promises(view, power, style, self.turns_left)
         self.bids_left = max(0, self.rules.turn.bids - len(self.public.seats[power].bids))
         self.battles_to_come = self.first_stage <= 4 and self.turn >= self.rules.turn.first_attack
         """Whether this turn may still have attacks."""
@@ -73,7 +75,13 @@ class Situation:
 
     @cached_property
     def rivalry(self) -> dict[str, float]:
-        """Each rival's chance of being the one to beat: what harming him by 1 is worth."""
+        """What harming each rival by 1 is worth."""
+        grudges, vengeance = self.promises.grudges, self.style.vengeance
+        return {r: max(share, vengeance * (r in grudges)) for r, share in self.favorites.items()}
+
+    @cached_property
+    def favorites(self) -> dict[str, float]:
+        """Each rival's chance of being the one to beat."""
         if self.style.enemy in self.rivals:
             return {rival: float(rival == self.style.enemy) for rival in self.rivals}
         per_unit = self.rules.market.start / 2 * self.turns_left
@@ -89,7 +97,7 @@ class Situation:
     @cached_property
     def leader(self) -> str:
         """The strongest rival."""
-        return max(self.rivals, key=self.rivalry.__getitem__, default="")
+        return max(self.rivals, key=self.favorites.__getitem__, default="")
 
     @cached_property
     def dealers(self) -> list[str]:

@@ -4,7 +4,10 @@ from typing import Literal, NamedTuple
 
 from ledger.bots.arms import WILLING_CHAMPIONS
 
-Activity = Literal["attack", "borrowing", "market", "research", "airborne assault", "conquest"]
+Activity = Literal[
+    "attack", "borrowing", "market", "research", "airborne assault", "conquest",
+    "trades", "loans", "pacts",
+]  # fmt: skip
 
 
 class Style(NamedTuple):
@@ -69,6 +72,10 @@ class Style(NamedTuple):
     """What a spare unit is worth next turn, against the usual price."""
     card_thrift: float = 1.0
     """Multiplies the cost of losing a card."""
+    honor: float = 1.0
+    """Multiplies what breaking a pact must gain, on top of its forfeit."""
+    vengeance: float = 1.0
+    """What it is worth to do 1 of harm to a rival who has broken his word to the bot."""
     moving: float = 1.0
     selling: float = 1.0
     buying: float = 1.0
@@ -76,7 +83,7 @@ class Style(NamedTuple):
 
 
 EASY = Style(
-    barred=frozenset(["airborne assault", "borrowing", "conquest"]),
+    barred=frozenset(["airborne assault", "borrowing", "conquest", "loans", "pacts"]),
     compares_stages=False,
     breadth=1,
     most_rolls=2,

@@ -57,16 +57,19 @@ class Game:
     def play_round(self) -> None:
         for power in self.state.waiting_for():
             if not (entrant := self.seats[power]).level:
-                self._file(power, entrant.packet(self.state.view(power), power))
-        styles = {power: entrant.style for power, entrant in self.seats.items() if entrant.style}
-        due = write_due_packets(self.state, self.secrets, lambda: self.events, styles)
-        for power, text in due.items():
-            self._file(power, text)
+                self.file(power, entrant.packet(self.state.view(power), power))
+        self.let_bots_file()
         played = rounds.resolve(self.state, self.secrets.dice, _NOW, self._recall)
         self.state = played.state
         self.events += played.events
 
-    def _file(self, power: str, text: str) -> None:
+    def let_bots_file(self) -> None:
+        styles = {power: entrant.style for power, entrant in self.seats.items() if entrant.style}
+        due = write_due_packets(self.state, self.secrets, lambda: self.events, styles)
+        for power, text in due.to_file(self.state):
+            self.file(power, text)
+
+    def file(self, power: str, text: str) -> None:
         entrant, turn = self.seats[power], self.state.public.turn
         filing = file_packet(self.state, self.secrets.dice, power, text, _NOW)
         if not filing.receipt.accepted:

@@ -8,6 +8,7 @@ from ledger.game.ruleset import GAS_SUITS, Ruleset, Unit
 from ledger.game.state import State
 from ledger.orders.forms import Attack, Battle
 from ledger.rules.forces import cargo
+from ledger.rules.forces.pacts import covers
 from ledger.rules.forces.routes import airlift_oil
 from ledger.rules.forces.territory import need_open, strength
 from ledger.rules.personnel import officers
@@ -173,9 +174,18 @@ def regroup(state: State, assault: Assault) -> None:
         raise Lapse("none of its units is left", _RULE)
     need_open(state, assault.power, assault.target)
     named = assault.defender if state.rules.board.is_dark(assault.target) else ""
-    assault.defender = defender_of(state, assault.power, assault.target, named)
+    defender = defender_of(state, assault.power, assault.target, named)
+    _need_no_new_partner(state, assault, defender)
+    assault.defender = defender
     _need_reach(state, assault)
     need_attack_cost(state, assault)
+
+
+def _need_no_new_partner(state: State, assault: Assault, defender: str) -> None:
+    """No receipt could warn of this breach, and no condition is tested between rolls."""
+    pacts = state.pacts(assault.power, defender) if defender != assault.defender else ()
+    if any(covers(pact, assault.target) for pact in pacts):
+        raise Lapse(f"your partner {state.rules.name(defender)} has taken it", "deals.breach")
 
 
 def supplies(state: State, assault: Assault) -> Counts:

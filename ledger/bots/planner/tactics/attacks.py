@@ -150,7 +150,7 @@ def airborne_targets(plan: Plan, turns_ahead: int = 0) -> list[str]:
 
 def _best_prize_near(plan: Plan, area: str, but: str) -> float:
     near = (a for a in plan.situation.board.links(area) if a != but and plan.is_target(a))
-    return max(map(plan.prize, near), default=0)
+    return max([0, *map(plan.prize, near)])
 
 
 def _entrants(plan: Plan, battle: Battle, follow_up: bool) -> Counts:

@@ -34,6 +34,7 @@ class Post:
         situation, links = plan.situation, plan.situation.board.links(area)
         attacks = situation.may("attack") and situation.turns_left > 0
         prizes = {a: plan.prize(a) for a in links if attacks and plan.is_target(a, turns_ahead=1)}
+        prizes = {a: prize for a, prize in prizes.items() if prize >= 0}
         most = situation.style.breadth or _PRIZES_TRIED
         self.prizes = dict(sorted(prizes.items(), key=lambda item: -item[1])[:most])
         flies = attacks and airfield and situation.may("airborne assault")
@@ -45,6 +46,7 @@ class Post:
             if link in situation.enemies
             and situation.enemies[link][0] in situation.rivalry
             and link not in plan.taken
+            and not situation.promises.guards(situation.enemies[link][0], area)
             and situation.of_branch(situation.enemies[link][1], "army", "vehicle")
         ]
         self.foe = max(foes, key=lambda a: situation.firepower(situation.enemies[a][1]), default="")

@@ -114,6 +114,7 @@ def strikes(plan: Plan, missiles: Counts, turns_ahead: int = 0) -> Iterator[Stri
                     gain = sum(worth[area] for area in chosen) * (0.9 if stopped else 1)
                     gain += _knock_out(plan, rival, neutron) * (chosen is situation.homes[rival])
                     reason = f"A strike on {plan.rules.name(rival)} should gain {about(gain)}."
+                    gain -= max(plan.price_of_breach(rival, area) for area in chosen)
                     yield Strike(gain - fear, missile, tuple(chosen), len(chosen) + spare, reason)
 
 

@@ -61,6 +61,11 @@ def send_agents(plan: Plan) -> None:
                 plan.struck.update([step.order.area] if isinstance(step.order, forms.Coup) else [])
 
 
+def _victims(plan: Plan) -> list[str]:
+    """An agent may be caught, and no mission is worth the price of a breach."""
+    return [rival for rival in plan.situation.rivals if not plan.price_of_breach(rival)]
+
+
 def _sabotage(plan: Plan, card: str) -> Iterator[Option]:
     situation, rules, values = plan.situation, plan.rules, plan.values
     points, terms = rules.cards[card].points, rules.services
@@ -80,22 +85,23 @@ def _sabotage(plan: Plan, card: str) -> Iterator[Option]:
             reason = f"{chance:.0%} to win {area} and its forces, worth {about(prize)}."
             varied = prize * (0.4 + 0.6 * plan.rng.fixed(f"coup {area}"))
             yield net(chance, varied), Step(forms.Coup(area), reason)
-    rival = situation.leader
-    name, rivalry = rules.name(rival), situation.rivalry[rival]
+    if not (rival := max(_victims(plan), key=situation.rivalry.__getitem__, default="")):
+        return
+    rivalry, reason = situation.rivalry[rival], f"Harm to {rules.name(rival)} helps you most."
     lost_turns = min(IDLE_TURNS + 1, situation.turns_left)
     income = sum(values.supply[r] * n for r, n in situation.output[rival].items())
     each = income / max(1, len(situation.guess.private[rival].companies))
     harm = each * lost_turns + terms.repair_per_pip * 3 * (lost_turns > 1)
-    step = Step(forms.Sabotage(rival, "company"), f"{name} is the power to beat.")
+    step = Step(forms.Sabotage(rival, "company"), reason)
     yield net(chance_to_hit(points, terms.company), harm * rivalry), step
     for kind in (*situation.satellite_kinds, *situation.missile_kinds):
         weapon = rules.weapons[kind]
         if weapon.sabotage and plan.view.stock(rival, kind) > 1:
-            step = Step(forms.Sabotage(rival, kind), f"{name} is the power to beat.")
+            step = Step(forms.Sabotage(rival, kind), reason)
             yield net(chance_to_hit(points, weapon.sabotage), weapon.price * 2 * rivalry), step
     resource = max(RESOURCES, key=lambda r: values.supply[r] * plan.view.stock(rival, r))
     count = min((points + 2.5) / terms.points_per_resource, plan.view.stock(rival, resource) / 2)
-    step = Step(forms.Sabotage(rival, resource), f"{name} is the power to beat.")
+    step = Step(forms.Sabotage(rival, resource), reason)
     yield net(1, count * values.supply[resource] * rivalry), step
 
 
@@ -114,7 +120,7 @@ def _officer_value(plan: Plan, rival: str, rating: int) -> float:
 def _assassination(plan: Plan, card: str) -> Iterator[Option]:
     """Only where a spy or a prisoner has lately told the officer's post."""
     situation, terms = plan.situation, plan.rules.cards[card]
-    for rival in situation.rivals:
+    for rival in _victims(plan):
         intel = latest_intel(plan.view, rival, "officers")
         if not intel or intel.turn < situation.turn - 1:
             continue
@@ -144,7 +150,7 @@ def _spying(plan: Plan, card: str) -> Iterator[Option]:
     chance = spys_chance(points) * chance_to_hit(points, rules.services.secrets.get("officers", 0))
     killer, ratings = rules.cards[assassins[0]].points, range(1, rules.officers.best + 1)
     kill = fmean(assassins_chances(killer, defense)[0] for defense in ratings)
-    for rival in situation.rivals:
+    for rival in _victims(plan):
         intel = latest_intel(plan.view, rival, "officers")
         if not intel or intel.turn < situation.turn - 2:
             prize = kill * _officer_value(plan, rival, rules.officers.best) - rules.detente.card / 2
@@ -164,6 +170,7 @@ def plan_envirowar(plan: Plan) -> None:
             for name, (area, resource, output) in rules.board.companies.items()
             if resource in rules.cards[card].targets
             and (holder := situation.holder(area)) in situation.rivalry
+            and not plan.price_of_breach(holder, area)
             and name in situation.guess.private[holder].companies
             and not (name in hit or name in situation.public.damage or area in plan.struck)
             and any(

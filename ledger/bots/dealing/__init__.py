@@ -1,0 +1,1 @@
+"""Making and answering offers of trades, loans and pacts."""
