@@ -2,8 +2,7 @@
 
 import pytest
 
-from ledger.bots import PublicRecord
-from ledger.bots import write_packet
+from ledger.bots import PublicRecord, write_packet
 from ledger.bots.guessing import sample_state
 from ledger.bots.randomness import RandomStream
 from ledger.positions.writing import position_of
