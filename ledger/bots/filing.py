@@ -186,6 +186,6 @@ class _Bots:
         asked = {(offer.power, offer.partner) for offer in recent} if people else set()
         bots = [power for power in due if seats[power].bot]
         for power in bots:
-            self.talks.approach(power, [p for p in people if (power, p) not in asked])
+            self.talks.approach(power, people, [p for bot, p in asked if bot == power])
         for power in bots:
             self.talks.sound_out(power, bots)

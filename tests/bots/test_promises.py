@@ -6,6 +6,7 @@ import pytest
 
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
+from ledger.game.state import Absence
 from ledger.util.conversion import merge
 from tests.bots.tables import Table
 from tests.games import SIX, Game
@@ -98,6 +99,15 @@ def test_whoever_asks_every_bot_for_a_pact_at_once_gets_no_more_than_a_bot_would
     game.file("usa", "\n".join(f"pact with {bot} until turn 3" for bot in SIX[1:4]))
     game.play_round()
     assert len(game.state.deals("usa")) == 1
+
+
+def test_a_bot_that_stands_in_for_a_person_swaps_but_promises_nothing():
+    table = Table(TURN_3)
+    seat = table.state.public.seats["usa"]
+    seat.bot, seat.away = False, Absence(1, "2030-02-01", "bot")
+    table.file("ussr", f"{LOAN}\n{PACT}\ntrade with usa give 3000 get 1 oil")
+    assert ["only stand in" in said for said in table.answers()] == [True, True, False]
+    assert table.answers()[-1].startswith("I accept")
 
 
 def test_easy_makes_no_promise_and_nobody_signs_with_their_only_rival():

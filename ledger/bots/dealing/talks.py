@@ -1,6 +1,6 @@
 """One sitting of a game's bots: they answer what is on offer, and make offers of their own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -96,21 +96,19 @@ class Talks:
         """In a game without `accept`, only a matching line answers an offer."""
         return "firm" if self._state.rules.options.offers else "line"
 
-    def approach(self, power: str, people: Sequence[str]) -> None:
-        """Now and then, make one of these people an offer, priced as a reply would be judged."""
+    def approach(self, power: str, people: Sequence[str], resting: Collection[str]) -> None:
+        """Now and then, make one of these people an offer, priced as a reply would be judged.
+
+        He is drawn by lot alone, so that he learns nothing of the bot's dealings with the others.
+        """
         rng = RandomStream(self._seed(power), "approach")
-        for person in rng.shuffled(people):
-            if rng.chance(_OFFER_CHANCE):
-                plan = self._plan(power, person)
-                ideas = (
-                    pacts.propose(plan, person),
-                    loans.propose(plan, person),
-                    trades.propose(plan),
-                )
-                for order in ideas:
-                    if order and order.partner == person and (deal := self._offer(plan, order)):
-                        self._note(deal, {power: "line"})
-                        return
+        if not rng.chance(_OFFER_CHANCE * len(people)) or (person := rng.pick(people)) in resting:
+            return
+        plan = self._plan(power, person)
+        for order in pacts.propose(plan, person), loans.propose(plan, person), trades.propose(plan):
+            if order and order.partner == person and (deal := self._offer(plan, order)):
+                self._note(deal, {power: "line"})
+                return
 
     def sound_out(self, power: str, bots: Sequence[str]) -> None:
         """Make other bots the offers that they will take. The rest would only fill the log."""
