@@ -3,7 +3,6 @@
 import atexit
 import gc
 
-from ledger.frontends.cli import club_commands  # noqa: F401
 from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands import (  # noqa: F401 (each adds its commands to `main`)
     db,
@@ -20,7 +19,7 @@ from ledger.frontends.cli.commands import (  # noqa: F401 (each adds its command
     web,
     whatif,
 )
-from ledger.frontends.cli.commands.players import absences, notices  # noqa: F401
+from ledger.frontends.cli.commands.players import absences, notices, people, rematches  # noqa: F401
 from ledger.frontends.cli.table import commands  # noqa: F401
 
 # Sweeping every imported module for garbage at exit would take a fifth of a short command.

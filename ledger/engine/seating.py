@@ -65,7 +65,8 @@ def seat_powers(names: Iterable[str], rules: Ruleset) -> tuple[str, ...]:
 
 def may_decline(state: State, power: str) -> bool:
     """A rematch can be declined until its first turn has been played."""
-    public = state.public
-    is_early = public.turn <= 1 and not (public.ending or public.round.beacon_round)
-    takes_bots = state.terms.pace != "action"
-    return bool(state.terms.rematch_of) and is_early and takes_bots and power in state.people()
+    public, terms = state.public, state.terms
+    if not terms.rematch_of or terms.pace == "action":  # No bot plays at a table.
+        return False
+    is_early = public.turn <= terms.decline_by and not (public.ending or public.round.beacon_round)
+    return is_early and power in state.people()

@@ -48,6 +48,8 @@ class Terms(Struct, frozen=True):
     """The power that the game's host plays, if the host plays."""
     rematch_of: str = ""
     """The game whose players were seated here without being asked."""
+    decline_by: int = 1
+    """The first turn of a rematch, after which they can no longer decline it."""
     allowance: int = DEFAULT_ALLOWANCE
     """The days, in all, for which each player may have the game wait while they are away."""
 

@@ -8,10 +8,13 @@ import pytest
 from ledger.audit import audit_game
 from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.service.access import links
+from ledger.service.clock.absences import Organiser
 from ledger.service.club import lists
 from ledger.service.filing.submissions import Submission
 from ledger.service.people import directory
 from ledger.service.rulings import rule
+from ledger.service.starting import rematches
+from ledger.util.errors import LedgerError
 from tests.club.helpers import (
     browser_of,
     finish,
@@ -213,5 +216,25 @@ def test_one_tap_of_a_host_who_plays_gives_each_only_their_own_new_seat(web, org
     hals, anns = sorted(now := seated(ledger, "spring-2"), key=now.get, reverse=True)
     assert ledger.terms("spring-2").host == hals == web.browser(begun["link"]).get("seat")["role"]
     assert web.browser(ann.get(rematch, **{"as": "ussr"})["link"]).get("seat")["role"] == anns
+    with pytest.raises(LedgerError, match="Only the player"):
+        rematches.decline(ledger, Organiser("spring-2", anns))
     assert opens(ann, "spring-2", anns) and not opens(host, "spring-2", anns)
     assert audit_game(ledger, "spring-2").ok
+
+
+def test_a_rematch_starts_from_the_same_position_and_is_declined_at_the_terminal(ledger, run):
+    position = {"turn": 4, "powers": {"usa": {"cash": 1234}, "china": {"status": "out"}}}
+    people = {"usa": "Ann", "ussr": "Bob", "china": "Cy"}
+    ledger.create_game("one", people, position=position, expansions="none")
+    began = json.loads(run("show", "one", "--json").stdout)
+    ledger.advance("one", force=True)
+    finish(ledger, "one")
+    run("rematch", "one", "two", "--rotate")
+    again = json.loads(run("show", "two", "--json").stdout)
+    assert again["powers"]["usa"]["cash"] == 1234
+    assert all(again[part] == began[part] for part in ("turn", "powers", "market"))
+    assert seated(ledger, "two") == {"usa": "Bob#2", "ussr": "Ann#1", "china": "Cy#3"}
+    run("decline", "two", "--power", "Soviet Union")
+    ledger.advance("two", force=True)
+    assert "first turn" in run("decline", "two", "--power", "usa", status=1).stderr
+    assert "ussr" not in seated(ledger, "two") and audit_game(ledger, "two").ok

@@ -97,6 +97,8 @@ def _reader_of(transaction: Transaction, role: str) -> Reader | None:
     store, game = transaction.store, transaction.game
     if role in (PUBLIC, links.MASTER):
         return Reader(organises=role == links.MASTER)
+    if role == notice_targets.FORMER:
+        return None
     if power := friends.power_of(role):
         is_playing = power in seats.friends_at(store, game, transaction.now)
         return Reader(power, holds_seat=True) if is_playing else None
@@ -113,7 +115,8 @@ def _queue_news(transaction: Transaction, readers: Readers) -> None:
     if not readers:
         return
     state, events = transaction.state, list(store.history(game, head, after=mark))
-    told = list(filter(wording.is_news, events))
+    # A game's ending is recorded before its last turn is.
+    told = sorted(filter(wording.is_news, events), key=lambda e: isinstance(e, ev.GameEnded))
     for target, reader in readers:
         news = [(e, line) for e in told for line in wording.news(store, game, state, e, reader)]
         if news:
@@ -173,7 +176,7 @@ def write_message(ledger: LedgerWriter, parcel: Parcel) -> Message | None:
 
 def _page(ledger: LedgerWriter, target: Target) -> str:
     """It holds no token, so it opens only where its reader has signed in."""
-    if not (base := links.public_url(ledger.store)):
+    if target.role == notice_targets.FORMER or not (base := links.public_url(ledger.store)):
         return ""
     if not target.game or target.role == PUBLIC:
         return f"{base}/me"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ledger.engine.absences import MISSES_BEFORE_OFFER
+from ledger.engine.seating import may_decline
 from ledger.engine.status import missing
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
@@ -47,7 +48,7 @@ def is_talk(event: ev.Event) -> bool:
 
 
 def is_news(event: ev.Event) -> bool:
-    kinds = ev.TurnEnded | ev.GameEnded | ev.RoundClosed
+    kinds = ev.GameCreated | ev.TurnEnded | ev.GameEnded | ev.RoundClosed
     return event.has(_NEWS | ev.Trait.ASKS) or isinstance(event, kinds)
 
 
@@ -66,14 +67,15 @@ def _public_news(
 ) -> Iterator[str]:
     name = state.rules.name
     match event:
+        case ev.GameCreated():
+            yield _opening(state, reader.power)
         case ev.TurnEnded():
             if event.turn and event.rule != "ruling.ending":
                 yield f"Turn {event.turn} was played."
         case ev.GameEnded():
             yield f"The game is over. {result(event.ending, state.rules).sentence}"
         case ev.RoundClosed():
-            for power in newly_silent(store, game, event):
-                yield _silence(name(power), reader, is_own=power == reader.power)
+            yield from _silences(state, newly_silent(store, game, event), reader)
         case ev.PressSent():
             if event.power != reader.power:
                 yield f"{name(event.power)} sent press to all."
@@ -86,12 +88,23 @@ def _public_news(
             yield describe(event, state.rules, zone_of(state.terms.deadline))
 
 
-def _silence(name: str, reader: Reader, *, is_own: bool) -> str:
+def _opening(state: State, power: str) -> str:
+    earlier = state.terms.rematch_of
+    said = f"A rematch of {earlier} has begun." if earlier else "The game has begun."
+    if power:
+        said += f" You play {state.rules.name(power)}."
+    return said + " You can decline until its first turn is played." * may_decline(state, power)
+
+
+def _silences(state: State, silent: list[str], reader: Reader) -> Iterator[str]:
     missed = f"missed {MISSES_BEFORE_OFFER} deadlines in a row"
-    if is_own:
-        return f"You have {missed}. If you are away, say so, and choose what happens meanwhile."
-    who = "You" if reader.organises else "The organiser"
-    return f"{name} has {missed}. {who} can have the game wait, or let a bot or a friend play."
+    choices = "can have the game wait, or let a bot or a friend play"
+    for power in silent:
+        if power == reader.power:
+            yield f"You have {missed}. If you are away, say so, and choose what happens meanwhile."
+        elif reader.organises or not reader.power:
+            who = "You" if reader.organises else "The organiser"
+            yield f"{state.rules.name(power)} has {missed}. {who} {choices}."
 
 
 def _own_news(state: State, event: ev.Event) -> Iterator[str]:

@@ -34,6 +34,8 @@ HEAVY = 60
 """What a request that reads a whole game counts as, against the rate limit."""
 
 PERSON_COOKIE, ORGANISER_COOKIE = "person", "organiser"
+ADMITS = "admits"
+"""In a route's `opt`: the function that refuses a request without the right link."""
 
 _COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
 _MAX_REQUEST_KEY = 100
@@ -105,7 +107,7 @@ def site_of(request: WebRequest) -> Site:
 def unauthorised(message: str = "") -> NotAuthorizedException:
     message = message or (
         "This link does not work, or has been replaced. Open your latest link, or ask the host"
-        " for a new one."
+        " for a new one. If you were standing in, the seat has gone back to its player."
     )
     return NotAuthorizedException(message, headers={"WWW-Authenticate": "Bearer"})
 

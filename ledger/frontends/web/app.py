@@ -11,7 +11,7 @@ from litestar.openapi.spec import Components, SecurityScheme
 from litestar.params import QueryParameter
 from litestar.types import ASGIApp
 
-from ledger.frontends.web.access import Site
+from ledger.frontends.web.access import ADMITS, Site, identify
 from ledger.frontends.web.arrivals import StampArrivals
 from ledger.frontends.web.errors import error_response
 from ledger.frontends.web.protection import MAX_BODY, Protection
@@ -55,6 +55,7 @@ def create_app(site: Site) -> ASGIApp:
             *teaching.ROUTES,
             *whatif.ROUTES,
         ],
+        opt={ADMITS: identify},
         parameters={
             "role": QueryParameter(
                 annotation=str, name="as", required=False, description="Whose cookie to use."

@@ -7,7 +7,7 @@ from typing import Any
 from litestar import Response
 from litestar.exceptions import HTTPException, SerializationException, ValidationException
 
-from ledger.frontends.web.access import WebRequest
+from ledger.frontends.web.access import ADMITS, WebRequest
 from ledger.frontends.web.protection import TOO_LARGE
 from ledger.service.access.links import without_tokens
 from ledger.service.drafts import Conflict
@@ -34,6 +34,8 @@ def log_failure(what: str, error: BaseException) -> None:
 
 
 def error_response(request: WebRequest, error: Exception) -> Response[dict[str, Any]]:
+    if isinstance(error, HTTPException) and error.status_code == 400:
+        error = _refusal_of_caller(request) or error
     if isinstance(error, HTTPException) and error.status_code < 500:
         body = {"error": _sentence(error)}
         return Response(body, status_code=error.status_code, headers=error.headers)
@@ -48,6 +50,17 @@ def error_response(request: WebRequest, error: Exception) -> Response[dict[str, 
     if isinstance(error, StoreError):
         return Response({"error": _UNAVAILABLE}, status_code=503, headers={"Retry-After": "5"})
     return Response({"error": _FAULT}, status_code=500)
+
+
+def _refusal_of_caller(request: WebRequest) -> Exception | None:
+    """Litestar reads a request before its route does, but a wrong link is to be answered first."""
+    handler = request.scope.get("route_handler")
+    try:
+        if handler and ADMITS in handler.opt:
+            handler.opt[ADMITS](request)
+    except (HTTPException, LedgerError) as refusal:
+        return refusal
+    return None
 
 
 def _sentence(error: HTTPException) -> str:

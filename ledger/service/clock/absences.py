@@ -12,6 +12,7 @@ from ledger.orders.words import printable
 from ledger.service.access import friends, links, seats
 from ledger.service.access.friends import Friend
 from ledger.service.access.identity import AsFriend, Identity
+from ledger.service.clock import farewells
 from ledger.service.clock.return_dates import read_return
 from ledger.service.office import notice_targets, outbox
 from ledger.service.people import directory
@@ -106,7 +107,7 @@ def next_return(state: State, now: datetime) -> datetime | None:
 
 def newly_silent(store: Store, game: str, closed: ev.RoundClosed) -> list[str]:
     """Those for whom the organiser is to be offered the choices, now that this round has closed."""
-    if not closed.missed:
+    if not closed.missed or store.find(game, "GameEnded"):
         return []
     state = store.state(game, closed.seq)
     silent = (power for power in absences.silent(state) if power in closed.missed)
@@ -127,11 +128,18 @@ def _end(transaction: Transaction, power: str, by_game_master: bool) -> ev.Absen
 
 
 def _dismiss_friend(transaction: Transaction, power: str) -> None:
-    """Their link, key, name, letters and notices all go."""
-    store, game = transaction.store, transaction.game
+    """Their link, key, name, letters and notices all go, and they are told so."""
+    store, game, state = transaction.store, transaction.game, transaction.state
+    urls = notice_targets.Owner(game, friends.role(power))
+    outbox.redirect(store, game, urls.role, None)
+    if (friend := friends.named(store, game).get(power)) and not state.public.ending:
+        said = (
+            f"You no longer play {state.rules.name(power)} in {game}, so your link and your key"
+            " have stopped working. Thank you for standing in."
+        )
+        farewells.send(transaction, said, friend.address, urls)
     friends.forget(store, game, power)
-    outbox.redirect(store, game, friends.role(power), None)
-    notice_targets.remove_all(store, notice_targets.Owner(game, friends.role(power)))
+    notice_targets.remove_all(store, urls)
 
 
 def _running(transaction: Transaction) -> State:

@@ -10,6 +10,7 @@ from ledger.store.store import Store
 _OWN = (memos.c.game == bindparam("game")) & (memos.c.topic == bindparam("topic"))
 _RECALL = select(memos.c.result).where(_OWN, memos.c.item == bindparam("item"))
 _FORGET = memos.delete().where(_OWN, memos.c.item == bindparam("item"))
+_ALL = select(memos.c.item, memos.c.result).where(_OWN)
 _COUNT_SINCE = select(func.count()).where(_OWN, memos.c.at > bindparam("since"))
 _LATEST = select(func.max(memos.c.at)).where(_OWN)
 
@@ -37,6 +38,13 @@ class Memos:
     def forget(self, item: str) -> None:
         with self._store.writing(self._game) as connection:
             connection.execute(_FORGET, {**self._own, "item": item})
+
+    def take(self) -> dict[str, bytes]:
+        """Forget every item, and return each with its result."""
+        found = {item: bytes(result) for item, result in self._store.rows(_ALL, **self._own)}
+        for item in found:
+            self.forget(item)
+        return found
 
     def count_since(self, moment: datetime) -> int:
         bounds = {**self._own, "since": int(moment.timestamp())}

@@ -8,7 +8,7 @@ from uuid import uuid4
 from sqlalchemy import bindparam, select
 
 from ledger.service.office import notice_targets
-from ledger.service.office.notice_targets import Target
+from ledger.service.office.notice_targets import FORMER, Owner, Target
 from ledger.service.office.outbox import backoff
 from ledger.store.office.notice_tables import outbox, targets
 from ledger.store.store import Store
@@ -47,6 +47,9 @@ _DUE = (
     .where(outbox.c.due_at <= bindparam("now"), targets.c.retry_at <= bindparam("now"))
     .distinct()
 )
+_DROP_FORMER = targets.delete().where(
+    targets.c.role == FORMER, targets.c.id.not_in(select(outbox.c.target))
+)
 
 
 def noticed(store: Store, game: str) -> int:
@@ -64,6 +67,15 @@ def add(store: Store, target: Target, notice: Notice, due: datetime) -> None:
     row = {"id": uuid4().hex, "target": target.id, "due_at": _seconds(due), **notice._asdict()}
     with store.writing() as connection:
         connection.execute(outbox.insert(), row)
+
+
+def add_last(store: Store, owner: Owner, news: str, now: datetime) -> None:
+    """In place of all that waits for an owner's URLs, which are then removed."""
+    with store.writing() as connection:
+        for target in notice_targets.owned_by(store, owner):
+            connection.execute(outbox.delete().filter_by(target=target.id))
+            connection.execute(targets.update().filter_by(id=target.id).values(role=FORMER))
+            add(store, target, Notice(target.game or "", news=news), now)
 
 
 def stop_waiting(store: Store, target: Target) -> None:
@@ -100,6 +112,7 @@ def settle(store: Store, parcel: Parcel, sent: datetime | None) -> None:
     with store.writing() as connection:
         connection.execute(outbox.delete().where(outbox.c.id.in_(parcel.notices)))
         connection.execute(change)
+        connection.execute(_DROP_FORMER)
 
 
 def postpone(store: Store, target: Target, error: str, now: datetime) -> None:
@@ -112,6 +125,7 @@ def postpone(store: Store, target: Target, error: str, now: datetime) -> None:
         connection.execute(
             change.values(failures=target.failures + 1, error=error, retry_at=retry_at)
         )
+        connection.execute(_DROP_FORMER)
 
 
 def _seconds(moment: datetime) -> int:

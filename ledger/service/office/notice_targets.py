@@ -14,6 +14,8 @@ from ledger.util.errors import LedgerError, NotFound
 
 MOST_TARGETS = 5
 """Of one owner."""
+FORMER = "former player"
+"""The role of someone who has left a game, and is owed one last letter or notice."""
 
 
 class Owner(NamedTuple):

@@ -16,11 +16,12 @@ from ledger.game import events as ev
 from ledger.game.state import PUBLIC, State
 from ledger.service import creation
 from ledger.service.access import links, seats
-from ledger.service.access.identity import Identity
-from ledger.service.clock import absences
+from ledger.service.access.identity import AsFriend, Identity
+from ledger.service.clock import absences, farewells
 from ledger.service.commands import Ledger
 from ledger.service.office import notice_targets
 from ledger.service.people import directory
+from ledger.service.reading.moments import find_player
 from ledger.service.rulings.players import RULE
 from ledger.service.starting import lobbies
 from ledger.store.office.server_settings import set_setting, setting
@@ -77,13 +78,19 @@ def begin(ledger: Ledger, game: str, name: str, *, rotate: bool = False) -> Begu
         raise LedgerError(f"There is already a game called {name}. Choose another name.")
     with store.writing(game):
         players, powers = _returning(store, game, state), state.terms.players
-        draw = () if rotate else draw_seats(secrets.dice, [()] * len(players), powers)
-        moves = _moves(powers, list(players), draw)
+        position, first_turn = _start_of(store, game)
+        # Nobody is moved to a power that is out from the start.
+        drawable = tuple(position.playing()) if position else powers
+        movers = [power for power in players if power in drawable]
+        draw = () if rotate else draw_seats(secrets.dice, [()] * len(movers), drawable)
+        moves = {power: power for power in powers} | _moves(drawable, movers, draw)
         host = moves[state.terms.host] if state.terms.host in players else ""
-        terms = replace(state.terms, seeded=False, parent="", host=host, rematch_of=game)
+        terms = replace(
+            state.terms, seeded=False, parent="", host=host, rematch_of=game, decline_by=first_turn
+        )
         levels = state.bot_levels()
         bots = {moves[p]: levels.get(p, DEFAULT_LEVEL) for p in powers if p not in players}
-        setup = GameSetup(name, terms, state.rules, dict.fromkeys(powers), bots, draw=draw)
+        setup = GameSetup(name, terms, state.rules, dict.fromkeys(powers), bots, position, draw)
         seated = {moves[power]: player for power, player in players.items()}
         keys = creation.start_game(ledger, setup, secrets, seated).keys
         roles = {power: moves[power] for power in players} | {links.MASTER: links.MASTER}
@@ -95,20 +102,42 @@ def begin(ledger: Ledger, game: str, name: str, *, rotate: bool = False) -> Begu
     return Begun(rematch, keys)
 
 
-def decline(ledger: Ledger, player: Identity) -> None:
+def decline(ledger: Ledger, player: Identity) -> ev.SeatDeclined:
     """A bot takes the seat, and the game counts in no record of theirs."""
     with ledger.transaction(player.game) as transaction:
-        if not may_decline(transaction.state, player.power):
+        state, store, game = transaction.state, ledger.store, transaction.game
+        power = find_player(state, player.power)
+        is_for_rival = isinstance(player, absences.Organiser) and state.terms.host not in (
+            "",
+            power,
+        )
+        if is_for_rival or isinstance(player, AsFriend):
+            raise LedgerError(f"Only the player of {state.rules.name(power)} can decline.")
+        if not may_decline(state, power):
             raise LedgerError(
                 "Only a rematch can be declined, while its first turn is open."
                 " You can resign instead."
             )
-        level = next(iter(transaction.state.bot_levels().values()), DEFAULT_LEVEL)
-        if transaction.state.public.seats[player.power].away:
+        level = next(iter(state.bot_levels().values()), DEFAULT_LEVEL)
+        if state.public.seats[power].away:
             absences.come_back(ledger, player)
-        absences.vacate(transaction, player.power)
-        seats.hand_over(ledger.store, player.game, player.power, seats.Player(None))
-        transaction.record(ev.SeatDeclined(player.power, True, level), RULE)
+        absences.vacate(transaction, power)
+        said = f"You have declined {game}. A bot takes your seat, and your record is unchanged."
+        farewells.send(transaction, said, seats.players(store, game)[power].address)
+        seats.hand_over(store, game, power, seats.Player(None))
+        transaction.record(declined := ev.SeatDeclined(power, True, level), RULE)
+        return declined
+
+
+def _start_of(store: Store, game: str) -> tuple[State | None, int]:
+    """The position that a game began from, unless it began with the set-up, and its first turn."""
+    if not store.find(game, "PositionSet"):
+        return None, 1
+    opened = store.event(game, store.find(game, "RoundOpened")[0])
+    position = store.state(game, opened.seq - 1)
+    for seat in position.public.seats.values():  # A fork's position tells of other players.
+        seat.misses, seat.resigned = 0, False
+    return position, opened.turn
 
 
 def _returning(store: Store, game: str, state: State) -> dict[str, seats.Player]:

@@ -52,6 +52,7 @@ WALK = {
     "db restore": ["../copy.db --db ../restored.db"],
     "db upgrade": [""],
     "deals": ["winter"],
+    "decline": ["winter --power ussr"],
     "detente": ["winter", "winter --at 2", "winter --db ../restored.db"],
     "diff": ["winter start 2", "winter winter"],
     "dispute": ["winter e5 Why? --power ussr --key a-wrong-guess-here"],

@@ -1,6 +1,8 @@
 from ledger.frontends.mail.incoming.absences import read_plan
 from ledger.service.access import links, seats
 from ledger.service.clock.absences import Plan
+from ledger.service.rulings import rule
+from ledger.service.starting import rematches
 from tests.frontends.mail.club import GAME_MASTER, PLAYERS, quoted, subjects, words_of, written
 
 DEE = "dee@example.org"
@@ -46,7 +48,8 @@ def test_a_friend_plays_by_mail_with_a_key_and_a_link_of_their_own(club):
     assert club.keys["usa"] not in seen and links.token_for(store, "winter", "usa") not in seen
 
     club.wait(days=2, hours=12)
-    assert DEE not in club.run()
+    (farewell,) = club.run()[DEE]
+    assert "You no longer play USA" in words_of(farewell) and DEE not in club.run()
     assert not club.deliver(written(DEE, packet.replace("turn 2", "turn 3"))).accepted
 
 
@@ -59,3 +62,15 @@ def test_after_two_missed_deadlines_the_organiser_is_offered_the_choices(club, r
     (letter,) = boxes[GAME_MASTER]
     assert "supremacy away winter DATE --power china" in words_of(letter)
     assert "let a bot or a friend play" in " ".join(run("status", "winter").stdout.split())
+
+
+def test_a_rematch_is_declined_by_a_reply_to_its_welcome(club):
+    ledger, ann = club.ledger, PLAYERS["usa"]
+    rule(ledger, "winter", "end", "Time is up")
+    club.run()
+    rematches.begin(ledger, "winter", "spring", rotate=True)
+    (welcome,) = club.run()[ann]
+    club.deliver(written(ann, f"Decline the rematch.\n\n{quoted(welcome)}"))
+    (farewell,) = club.run()[ann]
+    assert "You have declined spring" in words_of(farewell)
+    assert ledger.state("spring").people() == ["usa", "china"]

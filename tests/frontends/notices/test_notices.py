@@ -98,10 +98,12 @@ def test_a_turn_a_reminder_the_end_and_a_rematch_are_each_told_once(channels):
     assert channels.run(hours=1) == {}
     channels.play()
     got = channels.run()
-    assert all("The game is over" in got[role] for role in ROLES)
+    assert all(got[role].startswith("Turn 3 was played.\nThe game is over") for role in ROLES)
     assert channels.run(days=9) == {}
     rematches.begin(channels.ledger, "winter", "spring", rotate=True)
-    assert "from USA (Cy), USSR (\uff20everyone) and China (Bob)" in channels.run()["public"]
+    got = channels.run()
+    assert "from USA (Cy), USSR (\uff20everyone) and China (Bob)" in got["public"]
+    assert got["usa"].startswith("A rematch of winter has begun. You play USSR. You can decline")
 
 
 def test_private_press_and_offers_are_told_only_to_their_readers_and_never_quoted(channels):
@@ -157,14 +159,17 @@ def test_the_organiser_is_offered_the_choices_and_a_friend_is_told_in_the_player
         file(ledger, "usa", "pass")
         file(ledger, "ussr", "pass")
         ledger.advance("winter", force=True)
-    assert "China has missed 2 deadlines in a row. You can have" in channels.run()["master"]
+    got = channels.run()
+    assert "China has missed 2 deadlines in a row. You can have" in got["master"]
+    assert {role for role in got if "missed" in got[role]} == {"master", "public", "china"}
     go_away(ledger, Identity("winter", "china"), Plan("the 14th", "friend", "Dee"))
     channels.add(Owner("winter", "china friend"), "dee")
     got = channels.run()
     assert "your go" in got["dee"] and "your go" not in got["china"]
     come_back(ledger, Identity("winter", "china"))
     got = channels.run()
-    assert "dee" not in got and "your go" in got["china"]
+    assert got["dee"].startswith("You no longer play China") and "your go" in got["china"]
+    assert "dee" not in {each.url for each in notice_targets.in_game(ledger.store, "winter")}
 
 
 def test_a_persons_url_serves_all_their_games_and_goes_when_they_are_forgotten(channels):

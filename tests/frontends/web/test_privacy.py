@@ -57,6 +57,17 @@ def test_without_a_link_a_game_answers_as_an_unknown_one_does(web, organiser, to
         assert {status for status, _ in found.values()} <= {401, 404}
 
 
+def test_a_wrong_link_is_refused_whatever_the_body(web, organiser):
+    create(organiser)
+    stranger = Caller(web.site, "", "f" * 40)
+    for path, methods in stranger.get("/api/openapi.json")["paths"].items():
+        if "post" in methods and path != "/api/organiser/session":
+            game = "spring" if "lobbies" in path else "winter"
+            address = re.sub(r"{\w+}", "1", path.replace("{game}", game))
+            statuses = {stranger.request("POST", address, content=c).status_code for c in "{7"}
+            assert statuses == {401}, path
+
+
 @pytest.mark.parametrize("role", ["usa", "master", "spectator"])
 def test_a_replaced_link_gives_nothing_on_any_route(web, organiser, run, role):
     lobby = create(organiser)

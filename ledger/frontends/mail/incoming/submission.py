@@ -17,6 +17,7 @@ from ledger.service.access import seats
 from ledger.service.access.identity import Identity
 from ledger.service.filing.disputes import Dispute
 from ledger.service.filing.submissions import Submission, Submitted
+from ledger.service.starting import rematches
 from ledger.util.errors import LedgerError, StoreError
 
 
@@ -72,6 +73,8 @@ def carry_out(context: MailContext, player: Identity, prepared: Prepared) -> tup
             return change_absence(context, player, request, prepared.submission.arrived)
         if request.word == "notify":
             return change_notices(context, player, request, prepared.urls)
+        if request.word == "rematch":  # A letter of farewell takes the place of the reply.
+            rematches.decline(context.ledger, player)
         return ""
 
     def attempt(request: Request) -> Request:

@@ -143,7 +143,7 @@ class Answers:
     def _back(self, request: Request) -> list[Part]:
         return [request.outcome or "This was not done, since nothing was filed."]
 
-    _notify = _back
+    _notify = _rematch = _back
 
     def _away(self, request: Request) -> list[Part]:
         store, to = self._ledger.store, self._to

@@ -18,9 +18,7 @@ from ledger.util.phrases import listed
 from projections.text.teaching.examples import first_packet
 from projections.text.terms import host_line, inherited_blocks
 
-_REMATCH = (
-    "It is a rematch of {}. To stay out, decline it on your page, or send the order `resign`."
-)
+_REMATCH = "It is a rematch of {}. To stay out, reply `decline the rematch` now."
 _REQUESTS = (
     "To learn more, send any of these in place of the orders: `help`, `help attack`, `costs`, "
     "`rules market`, `suggest` (a whole turn, with reasons) or `report` (your position in full)."
@@ -45,7 +43,7 @@ def welcome_parts(to: Recipient, view: State, spec: Welcome) -> list[Part]:
     key = f"Your key is {to.key}. Whoever has it can play as you."
     return [
         opening,
-        _REMATCH.format(view.terms.rematch_of) * may_decline(view, power),
+        _REMATCH.format(view.terms.rematch_of) * (may_decline(view, power) and not to.is_friend),
         _holdings(view, power),
         turn,
         *(inherited_blocks(view, power) if spec.takes_over else ()),

@@ -10,8 +10,9 @@ from ledger.frontends.mail.outgoing.player_messages import PlayerMessages
 from ledger.game import events as ev
 from ledger.game.state import REFEREE
 from ledger.service.access import seats
-from ledger.service.clock import absences, objections, outages, timing
+from ledger.service.clock import absences, farewells, objections, outages, timing
 from ledger.service.office import deliveries, outbox
+from ledger.service.office.notice_targets import FORMER
 from ledger.service.reading.disputes import answered_by
 from ledger.service.transactions import Transaction
 from projections.panels.absences import choices_line
@@ -25,6 +26,9 @@ def announce(context: MailContext, game: str) -> None:
         notifier = _Notifier(context, transaction, mailed)
         notifier.welcome()
         notifier.welcome_friends()
+        for address, text in farewells.take_letters(transaction).items():
+            letter = model.Notice(title="You have left the game", text=text)
+            context.post(model.Recipient(game, FORMER, "", address), letter)
         while (head := context.store.head(game)[0]) > mailed:
             if notifier.recipients:
                 for event in list(context.store.history(game, head, after=mailed)):

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ledger.frontends.mail.context import Envelope, MailContext, read_envelope
 from ledger.frontends.mail.letters.compose import Attachment, compose
-from ledger.frontends.mail.letters.model import MAP_FILE, Letter
+from ledger.frontends.mail.letters.model import MAP_FILE, Letter, Recipient
 from ledger.frontends.mail.outgoing.notifications import announce
 from ledger.frontends.mail.outgoing.undelivered import mark_unreachable
 from ledger.frontends.mail.transport.connection import Refused, Unavailable
@@ -17,6 +17,7 @@ from ledger.service.access import friends
 from ledger.service.clock import outages
 from ledger.service.office import deliveries, outbox, schedule
 from ledger.service.office.deliveries import Addressee
+from ledger.service.office.notice_targets import FORMER
 from ledger.service.office.sending_lock import sending_lock
 from ledger.util.errors import NotReady, StoreError
 
@@ -168,20 +169,23 @@ def _addressee(item: outbox.Item) -> Addressee:
 def _letter(context: MailContext, item: outbox.Item, envelope: Envelope) -> Letter | None:
     if envelope.spec is None:
         return envelope.letter
+    to = _recipient(context, item)
+    return context.writer.write(to, envelope.spec, context.settings.address) if to else None
+
+
+def _recipient(context: MailContext, item: outbox.Item) -> Recipient | None:
     if item.power == REFEREE:
-        return context.writer.write(
-            context.game_master(item.game), envelope.spec, context.settings.address
-        )
+        return context.game_master(item.game)
+    if item.power == FORMER:
+        return Recipient(item.game, FORMER, "", item.recipient)
     if power := friends.power_of(item.power):
         friend = context.friends(item.game).get(power)
-        if friend is None or friend.address != item.recipient:
-            return None
-        return context.writer.write(friend, envelope.spec, context.settings.address)
+        return friend if friend and friend.address == item.recipient else None
     # A seat that has changed hands since must not send its new key to its old address.
     to = context.recipients(item.game).get(item.power)
     if to is None or to.address != item.recipient:
         raise NotReady("The seat has a new address, which the next run will use.")
-    return context.writer.write(to, envelope.spec, context.settings.address)
+    return to
 
 
 def _message(context: MailContext, item: outbox.Item, draw: Draw) -> bytes:

@@ -23,6 +23,7 @@ _FORMS = {
     "odds": re.compile(r"odds\b ?(.*)", re.I),
     "away": re.compile(r"away ((?:until|till|til|for) .+)", re.I),
     "back": re.compile(r"(?:i am |i['\u2019]m )?back()[.!]?", re.I),
+    "rematch": re.compile(r"(?:i )?decline (?:the |this )?rematch()[.!]?", re.I),
     "why": re.compile(r"why\b ?(.*)", re.I),
 }
 _DISPUTE = re.compile(r"dispute e?([0-9]{1,9}) ?: ?(.*)", re.I)

@@ -8,6 +8,7 @@ from litestar.types import ControllerRouterHandler
 from msgspec import Struct
 
 from ledger.frontends.web.access import (
+    ADMITS,
     ORGANISER_COOKIE,
     PERSON_COOKIE,
     WebRequest,
@@ -67,7 +68,7 @@ def organiser_page(request: WebRequest) -> TermsForm:
     return TermsForm(*describe_form(new_game_form))
 
 
-@post("/api/lobbies", status_code=200, sync_to_thread=True)
+@post("/api/lobbies", status_code=200, sync_to_thread=True, opt={ADMITS: need_organiser})
 def create_lobby(request: WebRequest, data: JSONBody[FormValues]) -> NewLobby:
     """Open a lobby. It needs the organiser's token."""
     need_organiser(request)
@@ -86,6 +87,10 @@ def _credentials(request: WebRequest) -> tuple[str, Caller]:
     spend_anonymously(request)
     token = presented_token(request, _LOBBY) or ""
     return request.path_params["game"], Caller(token, known_person(request), is_organiser(request))
+
+
+def _visitor(request: WebRequest) -> Visitor:
+    return lobbies.visit(site_of(request).ledger.store, *_credentials(request))
 
 
 def _signed_in(request: WebRequest, visitor: Visitor) -> Response[LobbyData]:
@@ -110,8 +115,7 @@ def lobby_sign_in(request: WebRequest, data: JSONBody[Token]) -> Response[LobbyD
 @get(sync_to_thread=True)
 def read_lobby(request: WebRequest) -> LobbyData:
     """The terms and the members; once the game has started, the draw and one's own link."""
-    site = site_of(request)
-    return lobby_data(site, lobbies.visit(site.ledger.store, *_credentials(request)))
+    return lobby_data(site_of(request), _visitor(request))
 
 
 @post("/members", status_code=200, sync_to_thread=True)
@@ -140,9 +144,9 @@ def replace_invitation(request: WebRequest) -> LobbyData:
 @post("/terms", status_code=200, sync_to_thread=True)
 def change_terms(request: WebRequest, data: JSONBody[FormValues]) -> LobbyData:
     """For the host: set every term anew."""
-    site, (game, caller) = site_of(request), _credentials(request)
-    terms = read_form(terms_form, data.values)
-    return lobby_data(site, lobbies.change_terms(site.ledger, game, caller, terms))
+    _visitor(request)  # A stranger is told nothing about the form.
+    site, terms = site_of(request), read_form(terms_form, data.values)
+    return lobby_data(site, lobbies.change_terms(site.ledger, *_credentials(request), terms))
 
 
 @post("/cancel", status_code=204, sync_to_thread=True)
@@ -164,6 +168,7 @@ ROUTES: list[ControllerRouterHandler] = [
     create_lobby,
     Router(
         "/api/lobbies/{game:str}",
+        opt={ADMITS: _visitor},
         route_handlers=[
             lobby_sign_in,
             read_lobby,

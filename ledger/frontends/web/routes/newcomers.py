@@ -97,7 +97,6 @@ def open_rematch(request: WebRequest, data: JSONBody[RematchChoice]) -> RematchD
 def decline_rematch(request: WebRequest) -> None:
     """Leave a rematch before its first turn is played. A bot takes the seat."""
     viewer, player = commanding_player(request)
-    viewer.refuse_friend()
     rematches.decline(viewer.ledger, player)
 
 

@@ -1,1 +1,1 @@
-"""Commands about those who play: how they are told, and when they are away."""
+"""Commands about those who play: who they are, how they are told, and when they are away."""

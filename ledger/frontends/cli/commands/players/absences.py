@@ -2,45 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from ledger.frontends.cli.app import main
 from ledger.frontends.cli.commands.mail import tell_players
+from ledger.frontends.cli.commands.players.seats import actor, key_option, power_option, sentence
 from ledger.frontends.cli.options import answer, json_option, open_ledger, warn
-
-if TYPE_CHECKING:
-    from ledger.game.events import Event
-    from ledger.service.access.identity import Identity
-    from ledger.service.commands import Ledger
-
-_power_option = click.option("--power", required=True, metavar="POWER", help="Whose seat.")
-_key_option = click.option("--key", help="That player's key. Without it, you act as the organiser.")
-
-
-def _actor(ledger: Ledger, game: str, power: str, key: str | None) -> Identity:
-    from ledger.service.clock.absences import Organiser
-
-    if key is None:
-        return Organiser(ledger.store.find_game(game), power)
-    if player := ledger.authenticate(game, power, key):
-        return player
-    raise click.ClickException("The game, the power or the key is wrong.")
-
-
-def _sentence(ledger: Ledger, game: str, event: Event) -> str:
-    from ledger.util.deadlines import zone_of
-    from projections.text.sentences import describe
-
-    return describe(event, ledger.creation(game).rules, zone_of(ledger.terms(game).deadline))
 
 
 @main.command()
 @click.argument("game")
 @click.argument("until", nargs=-1, required=True)
-@_power_option
-@_key_option
+@power_option
+@key_option
 @click.option("--bot", is_flag=True, help="A bot plays the seat meanwhile.")
 @click.option("--friend", metavar="'NAME [ADDRESS]'", help="This friend plays it meanwhile.")
 @json_option
@@ -63,13 +37,13 @@ def away(
     if bot and friend is not None:
         raise click.UsageError("Choose --bot or --friend, not both.")
     ledger = open_ledger()
-    store, who = ledger.store, _actor(ledger, game, power, key)
+    store, who = ledger.store, actor(ledger, game, power, key)
     game, before = who.game, ledger.current_state(who.game)
     plan = Plan(
         " ".join(until), "bot" if bot else "delay" if friend is None else "friend", friend or ""
     )
     begun = go_away(ledger, who, plan)
-    told, access = [_sentence(ledger, game, begun)], None
+    told, access = [sentence(ledger, game, begun)], None
     if named := seats.friends_at(store, game, ledger.clock()).get(begun.power):
         link = links.game_link(links.server_url(store), game, begun.power, named.token)
         shown = link * links.has_been_served(store)
@@ -83,8 +57,8 @@ def away(
 
 @main.command()
 @click.argument("game")
-@_power_option
-@_key_option
+@power_option
+@key_option
 @json_option
 def back(game: str, power: str, key: str | None) -> None:
     """End an absence early. One that runs its time ends by itself.
@@ -96,10 +70,10 @@ def back(game: str, power: str, key: str | None) -> None:
     from ledger.service.clock.absences import come_back
 
     ledger = open_ledger()
-    who = _actor(ledger, game, power, key)
+    who = actor(ledger, game, power, key)
     ended = come_back(ledger, who)
     facts = {"power": ended.power, "refund": ended.refund, "deadline": ended.deadline}
-    answer(facts, _sentence(ledger, who.game, ended))
+    answer(facts, sentence(ledger, who.game, ended))
     tell_players(who.game)
 
 

@@ -7,6 +7,7 @@ from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
 from ledger.frontends.web.access import (
+    ADMITS,
     PERSON_COOKIE,
     WebRequest,
     identify,
@@ -84,6 +85,7 @@ def _me(request: WebRequest, person: directory.Person) -> Me:
 
 ROUTER = Router(
     "/api/me",
+    opt={ADMITS: identify_person},
     route_handlers=[
         person_sign_in,
         person_sign_out,

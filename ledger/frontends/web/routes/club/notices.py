@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ledger.frontends.notices.queueing import owner_for, queue_test, subscribe
 from ledger.frontends.notices.urls import checked_url
-from ledger.frontends.web.access import WebRequest, identify, identify_person, site_of
+from ledger.frontends.web.access import ADMITS, WebRequest, identify, identify_person, site_of
 from ledger.frontends.web.routes.master import game_master
 from ledger.game.state import PUBLIC
 from ledger.service.access.links import MASTER
@@ -70,7 +70,9 @@ def _router(path: str, find_owner: Callable[[WebRequest], Owner]) -> Router:
         notice_targets.remove(store, notice_targets.pick(store, owner, request.path_params["id"]))
         return _listed(request, owner)
 
-    return Router(path, route_handlers=[list_urls, add_url, test_url, remove_url])
+    return Router(
+        path, route_handlers=[list_urls, add_url, test_url, remove_url], opt={ADMITS: find_owner}
+    )
 
 
 def _viewers_own(request: WebRequest) -> Owner:

@@ -4,7 +4,7 @@ from litestar import Router, get, post
 from litestar.params import JSONBody
 from msgspec import Struct
 
-from ledger.frontends.web.access import WebRequest, need_organiser, site_of
+from ledger.frontends.web.access import ADMITS, WebRequest, need_organiser, site_of
 from ledger.frontends.web.routes.club.me import Page
 from ledger.frontends.web.routes.lobbies import Name
 from ledger.service.club import forgetting, lists, roster
@@ -80,6 +80,7 @@ def forget_person(request: WebRequest) -> None:
 
 ROUTER = Router(
     "/api/organiser",
+    opt={ADMITS: need_organiser},
     route_handlers=[
         every_game,
         everyone,

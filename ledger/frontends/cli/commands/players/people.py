@@ -1,4 +1,4 @@
-"""The commands for a club: its people, and rematches."""
+"""The commands with which the organiser looks after a club's people."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ledger.frontends.cli.app import main
-from ledger.frontends.cli.commands.mail import tell_players
 from ledger.frontends.cli.options import (
     answer,
     ask_first,
     json_option,
-    open_ledger,
     open_reader,
     warn,
     yes_option,
@@ -21,7 +19,6 @@ from ledger.util.server_url import checked_server_url
 
 if TYPE_CHECKING:
     from ledger.service.people.directory import Person
-    from projections.text.grids import Block
 
 _GAMES_SHOWN = 5
 
@@ -163,38 +160,3 @@ def seat(game: str, power: str, who: str) -> None:
     from ledger.service.club import roster
 
     click.echo(roster.name_seat(open_reader(), game, power, who))
-
-
-@main.command()
-@click.argument("game")
-@click.argument("new")
-@click.option("--rotate", is_flag=True, help="Move each player on to the next power, with no draw.")
-@json_option
-def rematch(game: str, new: str, rotate: bool) -> None:
-    """Start NEW with the people, terms and rules of a finished game. The powers are drawn again.
-
-    Each person finds it under My games, and can decline it there.
-
-    \b
-    Example:
-      supremacy rematch winter spring --rotate
-    """
-    from ledger.service.people.directory import seated_in
-    from ledger.service.starting.rematches import begin
-    from projections.text.administration import keys_blocks
-
-    ledger = open_ledger()
-    begun, keys = begin(ledger, game, new, rotate=rotate)
-    rules = ledger.creation(new).rules
-    names = {power: person.title for power, person in seated_in(ledger.store, new).items()}
-    moves = {old: power for old, power in begun.roles.items() if power in ledger.terms(new).players}
-
-    def blocks() -> list[Block]:
-        lines = [
-            f"{names.get(power, f'The player of {rules.name(old)}')} now plays {rules.name(power)}."
-            for old, power in moves.items()
-        ]
-        return [*keys_blocks(ledger.status(new), keys, rules), "\n".join(lines)]
-
-    answer({"game": new, "keys": keys, "people": names}, blocks)
-    tell_players(new)
