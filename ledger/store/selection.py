@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, func, literal, not_, select, true
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    func,
+    literal,
+    literal_column,
+    select,
+    true,
+)
 
 from ledger.game.events import Event
 from ledger.game.state import REFEREE
@@ -107,7 +118,17 @@ def visible_to(viewer: str) -> Condition:
 
 
 def _live(store: Store, game: str) -> list[Condition]:
-    return [not_(events.c.seq.between(v.start, v.stop - 1)) for v in store.voids(game)]
+    voids = store.voids(game)
+    return [literal_column(_outside(voids), Boolean)] if voids else []
+
+
+def _outside(voids: Sequence[range]) -> str:
+    """A binary search, since each undo at a table adds a void, and SQL limits a clause's depth."""
+    if len(voids) == 1:
+        return f"(seq NOT BETWEEN {voids[0].start:d} AND {voids[0].stop - 1:d})"
+    half = len(voids) // 2
+    earlier, later = _outside(voids[:half]), _outside(voids[half:])
+    return f"(CASE WHEN seq < {voids[half].start:d} THEN {earlier} ELSE {later} END)"
 
 
 def _of(game: str, *kinds: type[Event]) -> Condition:

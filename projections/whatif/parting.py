@@ -25,14 +25,20 @@ class Parting(Struct, frozen=True):
 def parting(
     real: Sequence[ev.Event], other: Sequence[ev.Event], rules: Ruleset, other_rules: Ruleset
 ) -> Parting | None:
-    # An order's start is passed over, since what the order does tells more.
-    ours, theirs = ([e for e in each if not isinstance(e, ev.OrderBegun)] for each in (real, other))
+    ours, theirs = ([*filter(_tells, each)] for each in (real, other))
     for was, would in zip_longest(ours, theirs):
         if was != would and (not was or not would or _bare(was) != _bare(would)):
             happened = describe(was, rules) if was else "The round ends."
             would_have = describe(would, other_rules) if would else "The round ends."
             return Parting((was or real[-1]).seq, happened, would_have)
     return None
+
+
+def _tells(event: ev.Event) -> bool:
+    """What an order does tells more than its start, or than what a table's recorder learns."""
+    if isinstance(event, ev.BidsShown):
+        return not event.so_far
+    return not isinstance(event, ev.OrderBegun) and not event.rule.startswith("table.")
 
 
 def _bare(event: ev.Event) -> ev.Event:

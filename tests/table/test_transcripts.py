@@ -6,6 +6,7 @@ from ledger import LedgerError
 from ledger.game import events as ev
 from ledger.service import rulings
 from ledger.service.recording import commands
+from ledger.store.selection import select_events
 from projections.table.view import table_view
 from tests.service.games import events
 from tests.table.games import (
@@ -224,3 +225,12 @@ def test_what_belongs_to_packets_is_refused(club):
     for cause, command in refused.items():
         with pytest.raises(LedgerError, match=cause):
             command()
+
+
+def test_a_thousand_undos_leave_the_lines_readable(club, monkeypatch):
+    lines = record(club, "stage 3", "usa: sell 1 oil", "ussr: sell 1 oil", "usa: pass").lines
+    voided = range(lines[2].first, lines[2].last + 1)
+    later = [range(seq, seq + 2) for seq in range(1000, 5000, 3)]
+    monkeypatch.setattr(club.store, "voids", lambda game: [voided, *later])
+    live = select_events(club.store, "club", ev.LineEntered)
+    assert [line.text for line in live] == ["stage 3", "usa: sell 1 oil", "usa: pass"]

@@ -6,6 +6,7 @@ from ledger.game import events as ev
 from ledger.service.whatif.questions import Asked
 from ledger.service.whatif.replays import what_if
 from tests.table.games import ATTACK, SECRETS, record, start
+from tests.whatif.games import verdict
 
 ORDERS = "sell 2 oil\nattack W. Canada from Alaska led by Kellaway"
 
@@ -28,6 +29,11 @@ def test_the_same_orders_and_order_of_play_change_nothing(again):
         found = again(at, orders={"usa": ORDERS}, first=["usa"])
         assert found.run.state.public.forces == found.actual.public.forces
         assert (cash(found, "usa"), cash(found, "ussr"), found.run.fresh) == (0, 0, [])
+
+
+def test_the_playings_part_where_play_differs(ledger, again):
+    split = verdict(ledger, at="2", first=["ussr"], game="club").parting
+    assert (split.happened[:9], split.would_have[:10]) == ("USA sells", "USSR sells")
 
 
 def test_the_first_seller_gets_the_price(again):

@@ -29,7 +29,8 @@ def last_lines(store: Store, game: str, count: int) -> list[StoredLine]:
     found: list[StoredLine] = []
     parts: list[ev.LineEntered] = []
     voids, earlier = store.voids(game), store.head(game)[0] + 1
-    while page := select_events(store, game, ev.LineEntered, before(earlier), last=count + 4):
+    size = count + 4
+    while page := select_events(store, game, ev.LineEntered, before(earlier), last=size):
         for event in reversed(page):
             if not is_void(event.seq + 1, voids):
                 parts.insert(0, event)
@@ -38,5 +39,5 @@ def last_lines(store: Store, game: str, count: int) -> list[StoredLine]:
                 parts = []
             if len(found) == count:
                 return found
-        earlier = page[0].seq
+        earlier, size = page[0].seq, size * 4
     return found

@@ -249,7 +249,7 @@ def _seat_declined(e: ev.SeatDeclined, w: Words) -> str:
 @sentence.register
 def _rewound(e: ev.Rewound, w: Words) -> list[str]:
     if e.mode == "undo":
-        said = stopped(f"e{e.to + 1} to e{e.seq - 1} are void: {e.reason}")
+        said = stopped(f"Events e{e.to + 1} to e{e.seq - 1} are void: {e.reason}")
         return [said, _answering(e.answers)]
     sequel = "run again with the same orders" if e.mode == "rerun" else "reopened for new orders"
     return [
