@@ -285,15 +285,13 @@ def read_answer(words: Vocabulary, question: Question, value: str) -> str:
 def _record_orders(
     recorder: Recorder, receipt: Receipt, reading: Reading, filed: ev.PacketFiled
 ) -> ev.PacketFiled:
-    earlier = recorder.state.private[filed.power].packets
+    state, power = recorder.state, filed.power
     repeated = {(line.turn, line.text) for line in reading.queued}
-    receipt.dropped = [
-        line.text
-        for turn in reading.turns
-        if turn in earlier
-        for line in earlier[turn].lines
-        if line.number not in earlier[turn].begun and (turn, line.text) not in repeated
-    ]
+    for turn in reading.turns:
+        if earlier := state.private[power].packets.get(turn):
+            done = {*earlier.begun, *offers.bound_lines(state, power, turn)}
+            left = (line.text for line in earlier.lines if line.number not in done)
+            receipt.dropped += [text for text in left if (turn, text) not in repeated]
     filed = replace(filed, turns=reading.turns, lines=reading.queued, audience=(filed.power,))
     return recorder.emit(filed, _RULE)
 

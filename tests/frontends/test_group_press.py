@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from ledger.audit.checks.procedure import _check_audience
 from ledger.audit.findings import Fault
 from ledger.game import events as ev
+from ledger.service.commands import Ledger
+from ledger.service.reading.press import conversations
 from tests.frontends.mail.club import Club, words_of
 from tests.frontends.web.clients import Web
 from tests.service.games import events, file
@@ -99,3 +101,17 @@ def test_wrapped_mail_keeps_a_group_and_a_condition_whole(club):
     lines = ("# the plan", "sell 1 oil", reaction, f"press to Soviet Union and China: {words}")
     receipt = club.send("usa", *(fill(line, 72) for line in lines))
     assert receipt.orders == ["sell 1 oil", reaction, f"press to ussr, china: {words}"]
+
+
+def test_each_database_gives_the_last_messages_of_each_thread(empty_store):
+    with Ledger.open(empty_store) as ledger:
+        ledger.create_game("winter", position={"players": [*SEATS], "expansions": []})
+        readers = ("ussr, china", "ussr", "all", "china, ussr", "china", "ussr, china")
+        file(ledger, "usa", "\n".join(f"press to {to}: {n}" for n, to in enumerate(readers)))
+
+        def threads(before=None):
+            found = conversations(ledger, "winter", "ussr", 2, before)
+            return [([sent.text for sent in each.messages], each.has_earlier) for each in found]
+
+        assert threads() == [(["1"], False), (["2"], False), (["3", "5"], True)]
+        assert threads(events(ledger, ev.PressSent)[-1].seq)[-1] == (["0", "3"], False)

@@ -88,7 +88,7 @@ def refusal(game, power, text):
         ("trade with ussr give Alaska get 5", "", "its own home"),
         ("trade with ussr give 5 get Barents Sea", "", "nobody can own"),
         ("trade with ussr give 2 armies get 5", "", "only vehicles"),
-        ("trade with ussr give Iran, Iran get 5", "", "named twice"),
+        ("trade with ussr give Iran, Iran on turn 4 get 5", "", "named twice"),
         ("pact with ussr until turn 5", "pacts", "without pacts"),
         ("trade with ussr give 5 on turn 3 get 4", "trades_over_time", "without trades over time"),
         ("trade with ussr give Iran oil get 4", "property_trades", "without trades of companies"),
@@ -246,3 +246,10 @@ def test_a_corrected_packet_may_repeat_its_acceptance():
         again = game.file("ussr", text).receipt
         assert not again.warnings and "already" in again.replies[0]
     assert len(game.of_type(ev.OfferAnswered)) == 1
+
+
+def test_an_accepted_offer_is_not_said_to_be_dropped():
+    game, other = start(), "pact with china until turn 4"
+    number = offer(game, f"{OFFER}\n{other}")
+    game.file("ussr", f"accept e{number}")
+    assert game.file("usa", "pass").receipt.dropped == [other]

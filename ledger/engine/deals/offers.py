@@ -11,7 +11,7 @@ from ledger.orders import Reading, parse_order, spell, vocabulary
 from ledger.orders.forms import Accept, Reply
 from ledger.rules.deals import offers
 from ledger.rules.deals.terms import MOST_DEALS, Proposal, impossibility, order_of
-from ledger.rules.order_queue import Item
+from ledger.rules.order_queue import Item, read_items
 from ledger.rules.table import Lapse, Recorder
 
 Remarks = Iterator[tuple[int, str]]
@@ -103,6 +103,14 @@ def _agreed_after(state: State, power: str, reading: Reading) -> int:
 
 def _items(power: str, reading: Reading, turn: int) -> list[Item]:
     return [Item(power, x.number, x.text, x.order) for x in reading.lines if x.turn == turn]
+
+
+def bound_lines(state: State, power: str, turn: int) -> set[int]:
+    """The lines on file whose offers have been accepted, so that a new packet cannot drop them."""
+    if not any(deal.consents.get(power) == "firm" for deal in state.deals(power)):
+        return set()
+    paired = offers.pair_lines(state, power, turn, read_items(state, turn))
+    return {item.line for item, _, deal in paired if deal and deal.is_binding}
 
 
 def pass_on_offers(recorder: Recorder, filed: PacketFiled) -> None:

@@ -24,7 +24,7 @@ class Wording(NamedTuple):
 
 _BREAK, _WHOSE = "(?:broke|broken|breaks?)", "(?:his|her|its|their)"
 _LAUNCH = "(?:launch(?:es|ed)?|fire[sd]?)(?: a| any)?(?: missiles?| nukes?)?|nuke[sd]?"
-_BREACH = f"{_BREAK} (?:a|any|the|our|my|{_WHOSE}) pact"
+_BREACH = f"{_BREAK} (?:(?:a|any|the|our|my|{_WHOSE}) )?pact"
 WORDINGS: dict[Act, Wording] = {
     "battle": Wording("attacked", "did not attack", "attack(?:s|ed)?|invade[sd]?"),
     "missiles": Wording("launched", "did not launch", _LAUNCH, "at"),
@@ -76,6 +76,9 @@ _PACTS = (
         rf"(?P<power>.+?) {_HELPERS}(?:has|have|is|(?P<none>(?:has|have|is) no)) (?:an? )?"
         r"pact with (?P<partner>.+)"
     ),
+    re.compile(
+        r"(?P<helpers>)(?:my |our |the |a |(?P<none>no ))?pact with (?P<partner>(?!.*\bbroke).+)"
+    ),
 )
 _OUTCOME = re.compile(
     r"(?:my |the )?(?:(?P<counts>order|line) (?:number )?(?P<number>(?!above)\S+)|that|it|this"
@@ -90,7 +93,8 @@ def read_happening(words: list[str], names: Vocabulary) -> Condition | None:
     if not OPERATORS.keys().isdisjoint(words):
         return None
     text = " ".join(words)
-    if "pact" in words and (found := _PACTS[0].fullmatch(text) or _PACTS[1].fullmatch(text)):
+    wordings = _PACTS if "pact" in words else ()
+    if found := next(filter(None, (wording.fullmatch(text) for wording in wordings)), None):
         return _as_said(found, _pact(found.groupdict(), names))
     if "hold" in words or "holds" in words:
         return None

@@ -83,12 +83,11 @@ def impossibility(state: State, power: str, order: Proposal, turn: int) -> Lapse
             return switched_off("pacts", "pacts", PACTS_RULE)
         return _past(order.until, turn, PACTS_RULE)
     for giver, things in ((power, order.give), (order.partner, order.get)):
-        named: set[Thing] = set()
-        for thing in _dated(things, turn):
-            if thing.sort in ("company", "territory") and thing in named:
-                return Lapse(f"{thing.name} is named twice", PROPERTY_RULE)
-            named.add(thing)
+        named: set[str] = set()
         for thing in things:
+            if thing.sort in ("company", "territory") and thing.name in named:
+                return Lapse(f"{thing.name} is named twice", PROPERTY_RULE)
+            named.add(thing.name)
             if fault := _untradable(state, giver, thing) or _mistimed(state, thing, turn):
                 return fault
     return None
