@@ -30,7 +30,7 @@ def income(amount, **stamps):
 
 
 def new_turn(turn):
-    return ev.RoundOpened(turn=turn, stage=1, first_stage=1, seed_hash="")
+    return ev.RoundOpened(turn=turn, first_stage=1, seed_hash="")
 
 
 def rewind(to):
