@@ -76,6 +76,12 @@ class Deal(Struct, frozen=True, omit_defaults=True):
         """Whether it is too late for either party to back out."""
         return self.status == "open" or [*self.consents.values()] == ["firm", "firm"]
 
+    @property
+    def waits_for(self) -> str:
+        """The party that has yet to answer an offer, if any."""
+        silent = (party for party in self.parties if party not in self.consents)
+        return next(silent, "") if self.status == "offered" else ""
+
     def other(self, party: str) -> str:
         return self.partner if party == self.power else self.power
 

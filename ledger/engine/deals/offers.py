@@ -187,8 +187,7 @@ def haste_warnings(state: State, power: str, found: Iterable[Offer]) -> Remarks:
     public = state.public
     if state.waiting_for() or public.round.holding:
         return
-    open_offers = (deal for deal in state.deals(power) if deal.status == "offered")
-    unanswered = {d.other(power) for d in open_offers if [*d.consents] == [power]}
+    unanswered = {deal.waits_for for deal in state.deals(power)}
     for offer in found:
         is_for_person = not public.seats[offer.partner].has_bot and offer.partner in unanswered
         if is_for_person and offer.turn == public.turn and not offer.matched:

@@ -54,7 +54,7 @@ def _news(event: ev.Event, view: State, power: str, told: set[str]) -> tuple[flo
 
 
 def _offers(view: State, power: str) -> Iterator[Item]:
-    waiting = [d for d in view.deals(power) if d.status == "offered" and power not in d.consents]
+    waiting = [d for d in view.deals(power) if d.waits_for == power]
     if names := [f"{view.rules.name(d.other(power))}'s {kind_of(d)} e{d.seq}" for d in waiting]:
         yield Item("waiting", 4 * view.rules.market.start, f"on offer to you: {some(names)}")
 

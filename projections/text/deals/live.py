@@ -55,7 +55,7 @@ def live_row(view: State, deal: Deal, viewer: str) -> DealRow:
     elif deal.is_agreed:
         row.note = f"Agreed for turn {deal.turn}, unless either takes it back."
     else:
-        row.waits_for = deal.other(next(iter(deal.consents)))
+        row.waits_for = deal.waits_for
         whom = "you" if row.waits_for == viewer else name(row.waits_for)
         row.note = f"It waits for {whom}, and lapses when turn {deal.turn} is played."
     if "conditional" in deal.consents.values():

@@ -150,7 +150,7 @@ def seat_data(viewer: Viewer) -> SeatData:
 
 
 def _offers_to(view: State, power: str) -> list[OfferData]:
-    waiting = [d for d in view.deals(power) if d.status == "offered" and power not in d.consents]
+    waiting = [d for d in view.deals(power) if d.waits_for == power]
     if not waiting or view.public.ending:
         return []
     return [OfferData(live_row(view, d, power), *counter_form(d, power)) for d in waiting]
