@@ -98,16 +98,16 @@ def _packets(
 
 def _play(trial: Trial, record: PublicRecord, number: int) -> Table:
     state = sample_state(trial.view, record, RandomStream(b"sandbox", number))
-    _share_deals(state, trial.power)
+    _share_deals(state, trial.view, trial.power)
     file_drafts(state, trial.packets)
     table = Table(state, FreshDice(f"sandbox {number}"), can_ask=False)
     play_stages(table, ALL_STAGES[state.public.round.first_stage - 1 :], ends_turn=True)
     return table
 
 
-def _share_deals(state: State, power: str) -> None:
+def _share_deals(state: State, view: State, power: str) -> None:
     """Rivals know their deals with the player, and stand by their offers unless guessed not to."""
-    for deal in [*state.private[power].deals.values()]:
+    for deal in view.private[power].deals.values():
         if (rival := deal.other(power)) in deal.consents:
             deal = replace(deal, consents=deal.consents | {rival: "firm"})
         for party in deal.parties:
