@@ -44,6 +44,8 @@ const PATHS = {
   officer: "M6 9l6-5 6 5M6 14.5l6-5 6 5M6 20l6-5 6 5",
   mission: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0z",
   swap: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
+  undo: "M8 5L3.5 9.5 8 14M4 9.5h10.5a5 5 0 0 1 0 10H10",
+  table: "M4 4h16v16H4zM8.5 8.4v.2M12 11.9v.2M15.5 15.4v.2",
   shield: "M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6z",
   other: "M12 3l2.7 6 6.3.6-4.8 4.2 1.5 6.4L12 17l-5.7 3.2 1.5-6.4L3 9.6 9.3 9z",
 };
@@ -60,6 +62,7 @@ export const GROUP_ICONS = {
   Finance: "cash",
   "Standing orders": "shield",
   Turn: "clock",
+  Corrections: "edit",
 };
 
 /** @param {string} name */

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import inspect
 
 from ledger.engine import choices
-from ledger.frontends.web import map_data
+from ledger.frontends.web import map_data, order_forms
 from ledger.frontends.web.routes import absences, deals, newcomers, orders, teaching
 from ledger.frontends.web.routes.club import me, notices, organiser
 from ledger.frontends.web.views import (
@@ -18,6 +18,7 @@ from ledger.frontends.web.views import (
     seat,
     whatif,
 )
+from ledger.frontends.web.views.table.lines import LineResult, SentLine
 from ledger.service.club import lists, roster
 from projections.disputes.effects import Effect
 from projections.disputes.record import DisputeRecord
@@ -45,7 +46,7 @@ SENT = (
     newcomers.InvitationData,
     newcomers.RematchData,
     notices.TargetData,
-    orders.FormOnMap,
+    order_forms.FormOnMap,
     orders.PreviewOnMap,
     orders.ReceiptAndDraft,
     press.Thread,
@@ -53,6 +54,8 @@ SENT = (
     teaching.Answer,
     teaching.Help,
     whatif.WhatIfData,
+    LineResult,
+    SentLine,
     Story,
     DisputeRecord,
     Effect,

@@ -2,10 +2,9 @@
 
 import pytest
 
-from ledger import LedgerError
 from ledger.orders import vocabulary
 from ledger.orders.transcripts.completion import completions
-from ledger.service.recording.commands import check_line, record_line, undo
+from ledger.service.recording.commands import Seen, check_line, record_line
 from tests.table.games import ATTACK, armies, record, start
 
 
@@ -55,9 +54,11 @@ def test_a_repeated_request_doubles_nothing_and_undo_names_its_line(club):
     )
     assert first == again
     assert armies(club) == (6, 3)
-    with pytest.raises(LedgerError, match="no longer the last"):
-        undo(club, "club", first.line.first)
-    assert undo(club, "club", other.line.first, "c") == undo(club, "club", other.line.first, "c")
+    for seen in (0, first.line.first):
+        assert "no longer the last" in record_line(club, "club", "undo", seen=Seen(seen)).line.error
+    for _ in range(2):
+        undone = record_line(club, "club", "undo", request_id="c", seen=Seen(other.line.first))
+        assert undone.line.undone
     assert armies(club) == (6, 4)
 
 

@@ -24,7 +24,7 @@ from ledger.orders.packets import rearranged
 from ledger.orders.words import split_lines
 from ledger.rules import stages
 from ledger.rules.personnel import officers
-from ledger.rules.table import GameOver, Lapse, Table
+from ledger.rules.table import Chance, GameOver, Lapse, Table
 from ledger.rules.turn import ALL_STAGES
 from ledger.rules.unconventional import services
 
@@ -178,6 +178,16 @@ class Planner:
         played = self.state_after(ALL_STAGES[-1]).public.seats[self.power].bids
         return list(played) if self.takes_orders else []
 
+    @property
+    def placed(self) -> set[str]:
+        """The kinds of free vehicle that the power has placed."""
+        events = (event for line in self.line_events.values() for event in line)
+        return {event.kind for event in events if isinstance(event, ev.FreeUnitPlaced)}
+
+    def leaders(self, area: str) -> list[str]:
+        """The officers who could lead an attack from an area."""
+        return officers.serving(self.state_after(_ATTACK_STAGE), self.power, area)
+
     def state_after(self, stage: int) -> State:
         """Not to be changed."""
         return self._checkpoint(stage).state
@@ -188,8 +198,7 @@ class Planner:
 
     def _table(self, stage: int, dry: bool) -> Table:
         state, tally, quotes = self._checkpoint(stage)
-        chance = self._played.chance
-        table = (_DryRun if dry else Table)(state if dry else state.copy(), chance, can_ask=False)
+        table = trial_table(state, self._played.chance, dry)
         table.stage, table.quote = stage, quotes
         table.tally.update(tally)
         return table
@@ -267,6 +276,11 @@ class Planner:
                 lines[event.seq] = line
                 found.setdefault(line, []).append(event)
         return found
+
+
+def trial_table(state: State, chance: Chance, dry: bool) -> Table:
+    """One on which an order can be tried without changing the state."""
+    return (_DryRun if dry else Table)(state if dry else state.copy(), chance, can_ask=False)
 
 
 def _carry_out(table: Table, power: str, order: forms.Order) -> None:

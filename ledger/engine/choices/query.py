@@ -112,22 +112,26 @@ def legal_choices(planner: Planner, area: str = "") -> Menu:
     for form in FORMS.values() if planner.takes_orders else [ANSWER]:
         if form.nothing and not planner.view.rules.uses(form.expansion):
             continue
-        presets = [{anchor: area} for anchor in form.anchors] if area else [{}]
-        for choice, line in filter(None, (_sample(planner, form, each) for each in presets)):
+        if found := first_sample(planner, form, area):
+            choice, line = found
             if line and choice.stage and choice.stage not in planner.bids:
                 if choice.stage not in stage_refusals:
                     stage_refusals[choice.stage] = _stage_refusal(planner, line)
                 choice.blocked = stage_refusals[choice.stage]
             choices.append(choice)
-            break
     if area:
         choices.sort(key=lambda choice: not FORMS[choice.form].on_map)
     lit = (c.lit for c in choices if FORMS[c.form].on_map and not c.blocked and not area)
     return Menu(choices, sorted({name for names in lit for name in names}))
 
 
-def _sample(planner: Planner, form: OrderForm, preset: Values) -> tuple[Choice, str] | None:
+def first_sample(planner: Planner, form: OrderForm, area: str) -> tuple[Choice, str] | None:
     """The form's entry in the menu, with some legal order of that form if there is one."""
+    presets = [{anchor: area} for anchor in form.anchors] if area else [{}]
+    return next(filter(None, (_sample(planner, form, each) for each in presets)), None)
+
+
+def _sample(planner: Planner, form: OrderForm, preset: Values) -> tuple[Choice, str] | None:
     builder = OrderBuilder(planner, form.stage, preset, sample=True)
     choice = Choice(
         form=form.id,
@@ -189,6 +193,12 @@ def _stage_refusal(planner: Planner, line: str) -> str:
 
 def fill_form(planner: Planner, name: str, given: Values) -> tuple[FilledForm, list[ev.Event]]:
     """The form with the values given so far, and the events that its order would lead to."""
+    filled = spell_form(planner, name, given)
+    return filled, _add_outlook(filled, planner) if filled.line and not filled.direct else []
+
+
+def spell_form(planner: Planner, name: str, given: Values) -> FilledForm:
+    """Its fields, and its line once it has one."""
     if name not in FORMS:
         raise NotFound(f"There is no form called {name!r:.40}.{suggest(name, FORMS)}")
     form = FORMS[name]
@@ -212,13 +222,12 @@ def fill_form(planner: Planner, name: str, given: Values) -> tuple[FilledForm, l
         filled.problem = str(error)
     else:
         filled.line = _spelt(planner, order)
-        return filled, [] if filled.direct else _add_outlook(filled, planner)
-    return filled, []
+    return filled
 
 
 def _completed(builder: OrderBuilder, form: OrderForm) -> forms.Order | str:
     order = form.ask(builder)
-    if not form.takes_conditions:
+    if not form.takes_conditions or builder.state.terms.pace == "action":
         return order
     if isinstance(order, str):
         order = parse_order(order, vocabulary(builder.planner.view))

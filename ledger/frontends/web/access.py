@@ -54,6 +54,8 @@ class Site:
     requests: RateLimit = field(default_factory=lambda: RateLimit(burst=600, per_second=20))
     commands: RateLimit = field(default_factory=lambda: RateLimit(burst=100, per_second=0.5))
     """For the requests that add to a ledger, and may send mail."""
+    lines: RateLimit = field(default_factory=lambda: RateLimit(burst=300, per_second=3))
+    """For a table's lines, each of which comes again with every answer to its questions."""
 
 
 class Viewer(NamedTuple):

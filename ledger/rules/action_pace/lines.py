@@ -26,6 +26,11 @@ def noted(state: State, *key: str) -> int:
     return own.tally.get(_JOINT.join(key), 0) if own else 0
 
 
+def open_tally(state: State) -> dict[tuple[str, ...], int]:
+    """All of it, as a table keeps it."""
+    return {tuple(key.split(_JOINT)): n for key, n in state.private[REFEREE].tally.items()}
+
+
 def play_lines(table: Table, first_stage: int) -> None:
     """A round is one line, though a what-if goes on to the next."""
     given = table.script
@@ -41,9 +46,8 @@ def play_lines(table: Table, first_stage: int) -> None:
 def _play_line(table: Table, line: TranscriptLine) -> None:
     state, script = table.state, table.script
     assert script
-    earlier = state.private[REFEREE].tally
     table.tally.clear()
-    table.tally.update({tuple(key.split(_JOINT)): count for key, count in earlier.items()})
+    table.tally.update(open_tally(state))
     table.cause = state.public.stage_seq
     try:
         _play(table, line)

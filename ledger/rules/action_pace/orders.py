@@ -19,7 +19,7 @@ from ledger.rules.turn import take_effect
 from ledger.rules.unconventional import services
 
 RULE = "table.lines"
-_BY_MAIL_ONLY = (forms.Press, forms.Wait, forms.Answer, forms.Reserve)
+BY_MAIL_ONLY = (forms.Press, forms.Wait, forms.Answer, forms.Reserve)
 _SUITS = {forms.Assassinate: "assassin", forms.Spy: "spy"}
 
 
@@ -50,7 +50,7 @@ def play_order(table: Table, power: str, order: forms.Order) -> None:
 
 
 def _need_its_time(table: Table, power: str, order: forms.Order) -> None:
-    if isinstance(order, _BY_MAIL_ONLY):
+    if isinstance(order, BY_MAIL_ONLY):
         raise Lapse(f"'{_verb(table, order)}' is for play by mail, and has no use at a table", RULE)
     if isinstance(order, forms.Reply):
         raise Lapse("a table has no offers to answer: one line records both sides of a deal", RULE)

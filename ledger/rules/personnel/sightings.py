@@ -22,11 +22,11 @@ def post_of(state: State, surname: str) -> str:
     return rating.post if rating else ""
 
 
-def unplaced(state: State, power: str, rank: str) -> list[str]:
+def unplaced(state: State, power: str, rank: str = "") -> list[str]:
     return [
         surname
         for surname, officer in state.public.officers.items()
-        if (officer.power, officer.rank, officer.status) == (power, rank, "active")
+        if (officer.power, officer.rank, officer.status) == (power, rank or officer.rank, "active")
         and not post_of(state, surname)
     ]
 

@@ -62,6 +62,18 @@ class Recording(Struct, kw_only=True):
     """Whether it does or, if that is all that refused it, would."""
 
 
+class Seen(Struct, frozen=True):
+    """What a device showed when a line was entered. Another may have recorded more since."""
+
+    line: int | None = None
+    """The last one, which is the only one that an `undo` may take back. 0 if there was none."""
+    turn: int | None = None
+    """The only one in which the line may be played."""
+
+
+_ANYTHING = Seen()
+
+
 class _Refused(Exception):
     """Undoes what a transcript has stored so far."""
 
@@ -126,7 +138,13 @@ def _unreadable(state: State, lines: Sequence[tuple[int, str]]) -> list[Remark]:
 
 
 def record_line(
-    ledger: LedgerWriter, game: str, text: str, *, asks: bool = True, request_id: str = ""
+    ledger: LedgerWriter,
+    game: str,
+    text: str,
+    *,
+    asks: bool = True,
+    request_id: str = "",
+    seen: Seen = _ANYTHING,
 ) -> Attempt:
     """Store one line if it is complete and legal, or else say what it lacks or has wrong.
 
@@ -139,7 +157,10 @@ def record_line(
         request = Request(ledger.store, game, request_id, "record a line", text)
         if earlier := request.earlier_result(Recorded):
             return Attempt(earlier, events_of(ledger, game, earlier))
-        attempt, trial = _attempt(ledger, transaction, text, asks=asks)
+        if seen.turn not in (None, turn := transaction.state.public.turn):
+            late = f"This was entered in turn {seen.turn}, and it is now turn {turn}."
+            return Attempt(Recorded(error=late), [])
+        attempt, trial = _attempt(ledger, transaction, text, asks=asks, seen=seen)
         if attempt.line.first:
             request.remember(attempt.line)
         elif trial and trial.rolled:
@@ -187,16 +208,6 @@ def _first_roll(trial: Trial) -> int:
     return next(rolls, 0)
 
 
-def undo(ledger: LedgerWriter, game: str, line: int = 0, request_id: str = "") -> Recorded:
-    """Take back the last line. With `line`, only if that is still the last."""
-    with ledger.transaction(game) as transaction:
-        require_action_pace(transaction.game, transaction.state.terms)
-        request = Request(ledger.store, transaction.game, request_id, "undo", str(line))
-        if not (undone := request.earlier_result(Recorded)):
-            request.remember(undone := _undo(transaction, line))
-        return undone
-
-
 def events_of(ledger: LedgerWriter, game: str, line: Recorded) -> list[ev.Event]:
     """Even if it has been undone since."""
     if not line.first:
@@ -205,14 +216,14 @@ def events_of(ledger: LedgerWriter, game: str, line: Recorded) -> list[ev.Event]
 
 
 def _attempt(
-    ledger: LedgerWriter, transaction: Transaction, text: str, *, asks: bool
+    ledger: LedgerWriter, transaction: Transaction, text: str, *, asks: bool, seen: Seen = _ANYTHING
 ) -> tuple[Attempt, Trial | None]:
     """With the trial, if the line got as far as one."""
     start, state = len(transaction.events), transaction.state
     try:
         line = read_line(text, _words(state))
         if isinstance(line.action, Undo):
-            return Attempt(_undo(transaction, 0), transaction.events[start:]), None
+            return Attempt(_undo(transaction, seen.line), transaction.events[start:]), None
         if isinstance(line.action, Ruling):
             warnings = _rule(ledger, transaction.game, line.action)
             return _stored(transaction.events[start:], warnings), None
@@ -254,12 +265,12 @@ def _unstored(trial: Trial) -> Attempt:
     return Attempt(Recorded(text="\n".join(trial.parts)), trial.events)
 
 
-def _undo(transaction: Transaction, named: int) -> Recorded:
+def _undo(transaction: Transaction, last_seen: int | None) -> Recorded:
     require_running(transaction.game, transaction.state)
     found = last_lines(transaction.store, transaction.game, 1)
     if not found:
         raise LedgerError("There is no line to take back.")
-    if named and named != found[0].seq:
+    if last_seen not in (None, found[0].seq):
         raise LedgerError("That is no longer the last line. Look at the last one, and try again.")
     seq = take_back(transaction, found[0].seq, "the last line is taken back", ()).event
     text = "\n".join(part.text for part in found[0].parts)

@@ -16,6 +16,7 @@ from tests.terminal import supremacy
 _QUERY = {"turn": 2, "subject": "e2", "event": 2, "of": "1 army against 1 army"}
 _BODY = {"text": "pass", "to": "all", "event": 1, "agree": True, "form": "sell", "name": "Eve"}
 _BODY |= {"revision": 0, "base": 0, "turn": 2, "token": "guess", "line": "pass", "lines": []}
+_BODY |= {"power": "usa"}
 _BODY |= {"url": "none", "order": "accept e1"}
 _OWN_BODIES = {"whatif": {"at": "2"}, "attach": {"to": 1, "asked": {"at": "2"}}}
 

@@ -11,7 +11,6 @@ from ledger.engine.forecast.estimates import percent
 from ledger.game.accounts import Counts
 from ledger.game.ruleset import GAS_SUITS
 from ledger.orders.forms import Attack, Bomb, Dogfight, Lots, Order, Tactics
-from ledger.rules.personnel import officers
 from ledger.rules.war import assault
 from ledger.util.forms import Option, plain_options
 
@@ -109,7 +108,7 @@ def _tactics(form: OrderBuilder, order: Attack, units: Counts) -> Tactics:
 
 def _leaders(form: OrderBuilder, order: Attack) -> tuple[str, str]:
     """A landing may have a general and an admiral."""
-    present = officers.serving(form.state, form.power, order.origin)
+    present = form.planner.leaders(order.origin)
     names = [*present, "nobody"] if present else []
     leaders = form.legal(names, lambda name: replace(order, leader=name))
     leader = form.choice("leader", "Led by", leaders, advanced=True, help="Else your best.")

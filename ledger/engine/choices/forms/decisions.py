@@ -1,5 +1,7 @@
 """Forms for standing orders and answers, generated from the patterns in `DECISIONS`."""
 
+from collections.abc import Sequence
+
 from ledger.engine.choices.builder import OrderBuilder
 from ledger.engine.choices.forms.declared import OrderForm
 from ledger.engine.choices.forms.patterns import PatternFields, can_be_filled, in_words
@@ -16,8 +18,10 @@ from ledger.orders.standing.values import TAKE_NO_CLAUSE
 from ledger.util.forms import Option
 
 
-def _value(form: OrderBuilder, kind: str, also: list[Option]) -> str:
-    patterns = [Option(p, in_words(p)) for p in DECISIONS[kind] if can_be_filled(form, p)]
+def ask_choice(form: OrderBuilder, kind: str, also: list[Option], among: Sequence[str] = ()) -> str:
+    """By any of the decision's patterns, unless some are named."""
+    offered = (p for p in DECISIONS[kind] if p in among or not among)
+    patterns = [Option(p, in_words(p)) for p in offered if can_be_filled(form, p)]
     pattern = form.choice("value", "Your choice", [*patterns, *also])
     words = [PatternFields(form, f"{kind} {pattern}").fill(pattern)]
     if pattern not in TAKE_NO_CLAUSE:
@@ -35,7 +39,7 @@ def _standing(form: OrderBuilder) -> str:
     ]
     kind = form.choice("kind", "Decision", kinds)
     also = [Option("ask", "Stop the game and ask me"), Option("default", "Back to the default")]
-    value = _value(form, kind, also)
+    value = ask_choice(form, kind, also)
     areas = [*sorted(form.board.areas), *[SPACE] * (kind in DECIDED_IN_SPACE)]
     area = form.choice("area", "Only in", form.options(areas), advanced=True)
     return f"standing {kind} {value}" + (f" in {area}" if area else "")
@@ -51,7 +55,7 @@ def _answer(form: OrderBuilder) -> str:
     elif question.kind == "card":
         value = form.choice("value", "The card drawn", (Option(c, c) for c in question.options))
     else:
-        value = _value(form, question.kind, [Option("default", "The default")])
+        value = ask_choice(form, question.kind, [Option("default", "The default")])
     return f"answer e{question.seq} {value}"
 
 

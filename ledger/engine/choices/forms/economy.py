@@ -3,7 +3,6 @@
 from ledger.engine.choices.builder import MOST_COUNT, OrderBuilder
 from ledger.engine.choices.forms.declared import OrderForm
 from ledger.engine.forecast.prices import how_lots_trade
-from ledger.game import events as ev
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
 from ledger.orders import forms
@@ -15,8 +14,7 @@ def _place(form: OrderBuilder) -> Order:
     view = form.planner.view
     due = view.public.free_units_due
     free = [kind for kind in form.in_play(form.rules.units) if form.rules.units[kind].free_at_setup]
-    events = (event for line in form.planner.line_events.values() for event in line)
-    placed = {event.kind for event in events if isinstance(event, ev.FreeUnitPlaced)}
+    placed = form.planner.placed
     kinds = [Option(kind, f"A free {kind}") for kind in free if due and kind not in placed]
     kind = form.choice("kind", "Vehicle", kinds)
     if form.flag("decline", "Do without it", help="It would draw a salary."):
@@ -42,9 +40,10 @@ def _trade_with_market(form: OrderBuilder, kind: type[forms.MarketOrder]) -> Ord
         name: form.planner.likely_price(kind(Lot(name, max(1, min(wanted, count)))), form.stage)
         for name, count in most.items()
     }
+    about = "about " * form.planner.takes_orders  # At a table, no rival can trade first.
     resources = [
         form.option(
-            name, f"about {money(each[name])} each; you have {state.stock(form.power, name)}"
+            name, f"{about}{money(each[name])} each; you have {state.stock(form.power, name)}"
         )
         for name in sorted(
             most, key=lambda name: form.planner.price_in(name, form.stage), reverse=selling

@@ -9,9 +9,8 @@ from litestar.params import JSONBody
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from ledger.engine import choices
-from ledger.engine.choices import DraftPreview, FilledForm, Menu, Planner
+from ledger.engine.choices import DraftPreview, Menu, Planner
 from ledger.engine.receipts import Receipt
-from ledger.frontends.web import map_data
 from ledger.frontends.web.access import (
     HEAVY,
     Viewer,
@@ -21,10 +20,9 @@ from ledger.frontends.web.access import (
     identify,
     request_key,
 )
+from ledger.frontends.web.order_forms import FormOnMap, drawn, on_map
 from ledger.frontends.web.routes.costly import apart, costly
 from ledger.frontends.web.routes.teaching import Answer
-from ledger.game.events import Event
-from ledger.game.state import State
 from ledger.orders import vocabulary
 from ledger.orders.packets import rearranged
 from ledger.orders.words import MAX_LINES, split_lines
@@ -33,10 +31,7 @@ from ledger.service.drafts import Draft, Seen
 from ledger.service.filing.submissions import Submission
 from ledger.service.reading.trading import market_forecast
 from ledger.util.errors import NotReady
-from ledger.util.forms import Field
 from projections.maps import Arrow
-from projections.maps.scene_builder import arrows_of
-from projections.spelling import proper
 from projections.text.odds import planned_odds_blocks
 
 
@@ -90,11 +85,6 @@ class PreviewOnMap(DraftPreview, kw_only=True):
     map: list[str]
 
 
-class FormOnMap(FilledForm, kw_only=True):
-    arrows: list[Arrow]
-    map: list[str]
-
-
 class SuggestedLine(Struct):
     line: str
     reason: str
@@ -119,19 +109,6 @@ def _planner(viewer: Viewer, text: str) -> Planner:
 
 async def _plan(request: WebRequest, build: Callable[[Viewer, Q], T], query: Q) -> T:
     return await apart(request, build, query, cost=_cost_of(query.text), for_player=True)
-
-
-def _in_prose(field: Field) -> Field:
-    options = [
-        structs.replace(option, label=proper(option.label), note=proper(option.note))
-        for option in field.options
-    ]
-    return structs.replace(field, label=proper(field.label), options=options)
-
-
-def _drawn(view: State, events: list[Event]) -> dict[str, Any]:
-    arrows = list(dict.fromkeys(arrow for event in events for arrow in arrows_of(view, event)))
-    return {"arrows": arrows, "map": map_data.arrows(view, arrows)}
 
 
 @get("/draft", sync_to_thread=True)
@@ -181,7 +158,7 @@ async def preview(request: WebRequest, data: JSONBody[Text]) -> PreviewOnMap:
 def _preview(viewer: Viewer, data: Text) -> PreviewOnMap:
     planner = _planner(viewer, data.text)
     outlook = structs.asdict(choices.preview_draft(planner))
-    return PreviewOnMap(**outlook, **_drawn(planner.view, planner.events))
+    return PreviewOnMap(**outlook, **drawn(planner.view, planner.events))
 
 
 @post("/rearrange", status_code=200)
@@ -215,8 +192,7 @@ async def fill_form(request: WebRequest, data: JSONBody[FormQuery]) -> FormOnMap
 def _form(viewer: Viewer, data: FormQuery) -> FormOnMap:
     planner = _planner(viewer, data.text)
     filled, events = choices.fill_form(planner, data.form, data.values)
-    filled.fields = [_in_prose(field) for field in filled.fields]
-    return FormOnMap(**structs.asdict(filled), **_drawn(planner.view, events))
+    return on_map(filled, planner.view, events)
 
 
 @post("/plan-odds", status_code=200)

@@ -13,7 +13,7 @@ from litestar.types import ControllerRouterHandler
 from projections.bundle import page_script, page_style
 
 STATIC = Path(__file__).parents[1] / "static"
-_SHEETS = ("fields", "game", "orders", "tabs", "whatif", "lobby", "dispute", "club")
+_SHEETS = ("fields", "game", "orders", "tabs", "table", "whatif", "lobby", "dispute", "club")
 _ADDRESSES = [
     "/",
     "/me",

@@ -23,9 +23,10 @@ def words(form: FormBuilder, view: State, verb: str) -> list[str]:
     item = items[0] if items == [sort] else form.choice("item", "Which", plain_options(items))
     count = []
     if sort == "money":
-        count = [
-            str(form.number("amount", "Amount ($M)", range(least, MAX_MONEY + 1), default=100))
-        ]
+        is_known = verb == "count" and owner in view.private
+        usual = view.private[owner].vault.get(item, 0) if is_known else 100
+        span = range(least, MAX_MONEY + 1)
+        count = [str(form.number("amount", "Amount ($M)", span, default=usual))]
     elif sort not in _NAMED:
         count = [str(form.number("count", "How many", range(least, MAX_COUNT + 1)))]
     if sort != "units" and owner not in NEUTRALS:

@@ -19,7 +19,7 @@ from ledger.util.deadlines import is_schedule, next_deadline, spell_deadline, zo
 from ledger.util.forms import Field, FormBuilder, Option, plain_options
 from ledger.util.phrases import counted, listed
 
-_USUAL_POWERS = 6
+_USUAL_POWERS, _USUAL_AT_TABLE = 6, 3
 _RULES = [
     Option("campaign", "Campaign", "balanced for a long game"),
     Option("printed", "As printed", "has known exploits"),
@@ -38,6 +38,7 @@ _DICE = [
     Option("sealed", "Sealed by the server"),
     Option("beacon", "From the drand beacon", "even the server's owner cannot foresee them"),
 ]
+_DICE_AT_TABLE = [Option("table", "The table's own"), Option("sealed", "The program's")]
 _DICE_IN_WORDS = {
     "sealed": "Rolled by the server, and anyone can check them",
     "beacon": "From a public beacon, which nobody can foresee",
@@ -108,17 +109,33 @@ class LobbyData(Struct, frozen=True, kw_only=True):
 
 
 def new_game_form(form: FormBuilder) -> tuple[str, LobbyTerms]:
-    return form.text("name", "Name", help="Letters, digits, - and _."), terms_form(form)
+    return _name(form), terms_form(form)
 
 
-def terms_form(form: FormBuilder) -> LobbyTerms:
+def table_game_form(form: FormBuilder) -> dict[str, Any]:
+    """The arguments of `create_game`, for a game at a table."""
+    name = _name(form)
+    rules, expansions, seats, turns = _what_is_played(form, _USUAL_AT_TABLE, "")
+    dice = form.choice("dice", "Dice and cards", _DICE_AT_TABLE)
+    terms = {"rules": rules, "expansions": expansions, "turns": turns, "dice": dice}
+    return {"name": name, "players": seats, "pace": "action", **terms}
+
+
+def _name(form: FormBuilder) -> str:
+    return form.text("name", "Name", help="Letters, digits, - and _.")
+
+
+def _what_is_played(form: FormBuilder, count: int, help: str) -> tuple[str, str, list[str], int]:
     nations = load_rules().powers
     powers = [Option(power, nation.name) for power, nation in nations.items()]
     rules = form.choice("rules", "Rules", _RULES)
     expansions = form.choice("expansions", "Expansions", _EXPANSIONS)
-    usual = list(nations)[:_USUAL_POWERS]
-    seats = form.choices("powers", "Powers", powers, default=usual, help="Bots take empty seats.")
-    turns = form.number("turns", "Turns", range(1, 101), default=12)
+    seats = form.choices("powers", "Powers", powers, default=list(nations)[:count], help=help)
+    return rules, expansions, seats, form.number("turns", "Turns", range(1, 101), default=12)
+
+
+def terms_form(form: FormBuilder) -> LobbyTerms:
+    rules, expansions, seats, turns = _what_is_played(form, _USUAL_POWERS, "Bots take empty seats.")
     deadline = form.choice("deadline", "Time for each turn", _DEADLINES, default="72h")
     help = "In all, for each player who says that they are away."
     days = range(MOST_DAYS + 1)

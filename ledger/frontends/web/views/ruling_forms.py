@@ -81,7 +81,8 @@ def ruling_forms(viewer: Viewer, view: State) -> Iterator[RulingForm]:
         yield RulingForm("result", "Amend the result", hint, _result)
         return
     if not view.public.round.asked:
-        yield from _corrections(view)
+        yield from corrections(view)
+        yield RulingForm("set", "Change a rule", "From now on.", _set)
     if view.rules.uses("fortuna"):
         yield RulingForm("fortuna", "Enter a Fortuna card", "It opens the next turn.", _fortuna)
     if _played_rounds(viewer, view):
@@ -96,7 +97,8 @@ def ruling_forms(viewer: Viewer, view: State) -> Iterator[RulingForm]:
     yield RulingForm("rule", "Type a ruling", "For several changes at once.", _typed)
 
 
-def _corrections(view: State) -> Iterator[RulingForm]:
+def corrections(view: State) -> Iterator[RulingForm]:
+    """The rulings that mend the position."""
     yield RulingForm("give", "Give something", "From the bank or the decks.", _holdings("give"))
     yield RulingForm("take", "Take something", "Back to the bank or the decks.", _holdings("take"))
     yield RulingForm("count", "Set a holding", "To what it should be.", _holdings("count"))
@@ -104,7 +106,6 @@ def _corrections(view: State) -> Iterator[RulingForm]:
     yield RulingForm("control", "Change who holds a territory", "It must be empty.", _control)
     if _officers(view):
         yield RulingForm("officer", "Correct an officer", "A rating, a post or a fate.", _officer)
-    yield RulingForm("set", "Change a rule", "From now on.", _set)
 
 
 def _follows(verb: str) -> str:

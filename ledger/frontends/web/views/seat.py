@@ -21,6 +21,7 @@ from ledger.frontends.web.views.players import (
     proposals_of,
 )
 from ledger.frontends.web.views.press import PAGE
+from ledger.frontends.web.views.table.standing import AtTable, at_table
 from ledger.game.state import PUBLIC, REFEREE, State
 from ledger.orders.verbs import LESSONS
 from ledger.orders.verbs.declaration import Lesson
@@ -95,6 +96,8 @@ class SeatData(Struct, frozen=True, kw_only=True):
     """The viewer may ask what would have happened in a past round."""
     trust: list[str]
     """How the dice are made, and whether the host plays."""
+    table: AtTable | None
+    """For a game at the action pace."""
 
 
 def seat_data(viewer: Viewer) -> SeatData:
@@ -111,6 +114,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         disputes = disputes_of(viewer, view, power) if power else []
         open_disputes = sum(not each.answer for each in hearings(ledger.store, viewer.game))
         invitations = invitations_of(viewer, view, names)
+        table = at_table(viewer, view) if view.terms.pace == "action" else None
     public, powers = view.public, standings(view)
     shown = (entry.event for entry in entries if entry.event.audience is None)
     arrows = [arrow for event in shown for arrow in arrows_of(view, event)]
@@ -144,6 +148,7 @@ def seat_data(viewer: Viewer) -> SeatData:
         away=away_data(viewer, view),
         is_friend=viewer.is_friend,
         offers=_offers_to(view, power) if power else [],
+        table=table,
         may_replay=REFEREE in view.private,
         trust=list(filter(None, (dice_line(view.terms), host_line(view.terms, view.rules)))),
     )

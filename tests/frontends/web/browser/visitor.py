@@ -83,7 +83,7 @@ class Visitor:
         name.tap() if self._taps and can_tap(self.page) else name.click()
 
     def choose(self, form):
-        self.page.locator(f"[data-form={form}]").click()
+        self.page.locator(f"[data-form={form}]:visible").click()
 
     def add_order(self, line, button="Add order"):
         """Once the open form spells this line."""

@@ -7,10 +7,15 @@ from msgspec import Struct
 from ledger.frontends.web.access import ADMITS, WebRequest, need_organiser, site_of
 from ledger.frontends.web.routes.club.me import Page
 from ledger.frontends.web.routes.lobbies import Name
+from ledger.frontends.web.routes.master import FormValues
+from ledger.frontends.web.routes.seat import NewLink
+from ledger.frontends.web.views.lobby import TermsForm, table_game_form
+from ledger.service.access import links
 from ledger.service.club import forgetting, lists, roster
 from ledger.service.commands import Ledger
 from ledger.service.people import directory
 from ledger.service.people.directory import Person
+from ledger.util.forms import describe_form, read_form
 
 
 class Merge(Struct):
@@ -40,6 +45,24 @@ def _chosen(request: WebRequest) -> tuple[Ledger, Person]:
 def every_game(request: WebRequest, page: Page = 0) -> lists.AllGames:
     """Twenty games and twenty lobbies, with who is late. The most pressing come first."""
     return lists.all_games(_ledger(request), page)
+
+
+@get("/table", sync_to_thread=True)
+def table_terms(request: WebRequest) -> TermsForm:
+    """The form for a game at a table."""
+    need_organiser(request)
+    return TermsForm(*describe_form(table_game_form))
+
+
+@post("/table", status_code=200, sync_to_thread=True)
+def start_at_table(request: WebRequest, data: JSONBody[FormValues]) -> NewLink:
+    """Start a game at a table, and get the link that records it."""
+    ledger, site = _ledger(request), site_of(request)
+    site.commands.spend("organiser")
+    terms = read_form(table_game_form, data.values)
+    ledger.create_game(**terms)
+    token = links.token_for(ledger.store, terms["name"], links.MASTER)
+    return NewLink(links.game_link(site.url, terms["name"], links.MASTER, token))
 
 
 @get("/people", sync_to_thread=True)
@@ -83,6 +106,8 @@ ROUTER = Router(
     opt={ADMITS: need_organiser},
     route_handlers=[
         every_game,
+        table_terms,
+        start_at_table,
         everyone,
         rename_person,
         merge_person,

@@ -12,9 +12,9 @@ import { useSession } from "./session.js";
 
 /** Whom the game waits for, in a few words. @param {Session} session */
 export function waitSummary(session) {
-  const { status, me } = session.seat;
+  const { status, me, table } = session.seat;
   if (status.ending) return "Game over";
-  if (status.pace === "action") return "Played at a table";
+  if (table) return table.go ? `${session.nameOf(table.go)} to play` : "At the table";
   if (status.paused) return "Paused";
   if (status.beacon) return status.beacon.problem ? "The dice are late" : "Waiting for the dice";
   if (status.rerun) return "Waiting for the game master";
@@ -33,17 +33,18 @@ export function waitSummary(session) {
 export function Header() {
   const session = useSession();
   const { nav, api, connection } = session;
-  const { status, me, plays_at } = session.seat;
-  const isMyMove = me && !status.paused && status.waiting_for.includes(me.power);
+  const { status, me, plays_at, table } = session.seat;
+  const isMyMove = table?.go || (me && !status.paused && status.waiting_for.includes(me.power));
   const until = !status.paused && !status.beacon && (plays_at || status.deadline);
   const stage =
     status.stage > 1 && !status.ending ? ` · ${session.atlas.stages[status.stage]}` : "";
+  const turn = `Turn ${status.turn}${status.turn_limit ? ` of ${status.turn_limit}` : ""}`;
   return html`<header class="dark">
     <div class="top-bar">
       <span class="wordmark">Supremacy</span>
       <h1>
         <span class="game-name one-line">${api.game}</span>
-        <span class="turn">Turn ${status.turn}${status.turn_limit ? ` of ${status.turn_limit}` : ""}${stage}</span>
+        <span class="turn">${status.turn ? turn + stage : "Set-up"}</span>
       </h1>
       <button type="button" class=${classes("wait", isMyMove && "mine")} onClick=${() => nav.showModal({ kind: "powers" })}>
         <strong class="one-line">${waitSummary(session)}</strong>

@@ -21,10 +21,11 @@ const KEYS = {
 };
 
 /** The viewer's territories, the best connected first. @param {Session} session */
-export function ownTerritories({ seat, atlas }) {
+export function ownTerritories({ seat, atlas, recorder }) {
+  const power = recorder?.power ?? seat.me?.power;
   const { control } = seat.map;
   /** @param {string} area */
-  const isMine = (area) => atlas.areas[area].terrain === "land" && control[area] === seat.me?.power;
+  const isMine = (area) => atlas.areas[area].terrain === "land" && control[area] === power;
   /** @param {string} area */
   const links = (area) => atlas.areas[area].links.filter(isMine).length;
   return Object.keys(control)
@@ -38,7 +39,7 @@ const showsLastTurn = ({ nav, takesOrders }) => !takesOrders || (nav.tab === "ne
 /** @param {Session} session */
 function arrowsToShow(session) {
   const { seat, nav, preview } = session;
-  if (showsLastTurn(session)) return seat.map.arrows;
+  if (showsLastTurn(session)) return nav.marks.arrows ?? seat.map.arrows;
   return [...(preview?.map ?? []), ...(nav.marks.arrows ?? [])];
 }
 
@@ -82,11 +83,13 @@ export function MapView({ isWide }) {
   // A new turn opens on the whole world, with everyone's moves, until the player leaves its news.
   const plannedTurn = useRef(0);
   if (!showsLastTurn(session)) plannedTurn.current = seat.status.turn;
-  const showsWorld = isWide && plannedTurn.current !== seat.status.turn;
+  const showsWorld = seat.table
+    ? isWide || !(seat.me || session.recorder)
+    : isWide && plannedTurn.current !== seat.status.turn;
   useLayoutEffect(() => {
     if (showsWorld) map.current?.fit();
     else map.current?.frame(ownTerritories(session));
-  }, [showsWorld]);
+  }, [showsWorld, session.recorder?.power, seat.table?.turn]);
 
   useEffect(() => {
     const marked = [...selected, ...lit];

@@ -2,7 +2,7 @@
 
 import { load, store } from "../lib/storage.js";
 
-/** @import { ReceiptAndDraft, Values } from "#server" */
+/** @import { ReceiptAndDraft, ToldLine, Values } from "#server" */
 /** @import { Replaced } from "./orders/form.js" */
 
 /**
@@ -10,6 +10,9 @@ import { load, store } from "../lib/storage.js";
  * @typedef {({ kind: "area", area: string }
  *   | { kind: "choices", title: string, forms: string[] }
  *   | { kind: "form", form: string, values: Values, replaced?: Replaced }
+ *   | { kind: "table-menu", power: string } | { kind: "undo", told: ToldLine }
+ *   | { kind: "outcome", outcome: string[] }
+ *   | { kind: "table-form", power: string, form: string, values: Values }
  *   | { kind: "receipt", receipt: ReceiptAndDraft }) & { back?: Sheet | null }} Sheet
  *
  * @typedef {{ kind: "why", subject: string } | { kind: "dispute" | "whatif", event: number }

@@ -18,9 +18,21 @@ import { SendBar } from "./orders/send-bar.js";
 import { TextEditor } from "./orders/text-editor.js";
 import { PowerCards } from "./panels/powers.js";
 import { Session, SessionContext, useSession } from "./session.js";
+import { TableBar, TableStrip } from "./table/frame.js";
+import { HeldLine } from "./table/held-line.js";
+import { OutcomeSheet, TableArea, TableForm, TableMenu, UndoSheet } from "./table/sheets.js";
 import { currentTab, TabBar } from "./tabs.js";
 
-const SHEETS = { area: AreaSheet, choices: ChoicesSheet, form: FormSheet, receipt: ReceiptSheet };
+const SHEETS = {
+  area: AreaSheet,
+  choices: ChoicesSheet,
+  form: FormSheet,
+  receipt: ReceiptSheet,
+  "table-form": TableForm,
+  "table-menu": TableMenu,
+  outcome: OutcomeSheet,
+  undo: UndoSheet,
+};
 
 /**
  * @param {string} game
@@ -64,7 +76,7 @@ function followDisputeLinks(session) {
 
 function Layout() {
   const session = useSession();
-  const { nav, seat } = session;
+  const { nav, seat, recorder } = session;
   const isWide = useMediaQuery(
     "(min-width: 900px), (min-width: 640px) and (orientation: landscape)",
   );
@@ -75,8 +87,14 @@ function Layout() {
   }, [isMyMove]);
 
   const { selected, lit } = nav.marks;
-  const needsMap = nav.sheet?.kind === "area" || Boolean(selected?.length || lit?.length);
-  const phoneLayout = needsMap ? "split" : nav.sheet || tab.Panel ? "panel-only" : "map-only";
+  const held = recorder?.held;
+  const hasSheet = Boolean(nav.sheet || held);
+  const table = (tab.id === "table" || tab.id === "map") && !hasSheet && seat.table;
+  const needsMap =
+    nav.sheet?.kind === "area" || (table && tab.Panel) || selected?.length || lit?.length;
+  const phoneLayout = needsMap ? "split" : hasSheet || tab.Panel ? "panel-only" : "map-only";
+  const Sheet =
+    nav.sheet && (recorder && nav.sheet.kind === "area" ? TableArea : SHEETS[nav.sheet.kind]);
   const showsSendBar =
     session.takesOrders &&
     !nav.sheet &&
@@ -84,21 +102,24 @@ function Layout() {
   /** @param {KeyboardEvent} event */
   const closeOnEscape = (event) => event.key === "Escape" && nav.back();
 
-  return html`<div class=${classes("game", isWide ? "wide" : `narrow ${phoneLayout}`, nav.sheet && "has-sheet")}>
+  return html`<div class=${classes("game", isWide ? "wide" : `narrow ${phoneLayout}`, hasSheet && "has-sheet", seat.table && "at-table")}>
     <${Header} />
     <main onKeyDown=${closeOnEscape}>
       <div class="theatre dark">
         ${seat.me && html`<${Treasury} />`}
+        ${seat.table && html`<${TableStrip} table=${seat.table} />`}
         <${MapView} isWide=${isWide} />
         <${Guide} isWide=${isWide} />
-        ${isWide && (nav.showsText && session.takesOrders ? html`<${TextEditor} />` : html`<${PowerCards} />`)}
+        ${isWide && !seat.table && (nav.showsText && session.takesOrders ? html`<${TextEditor} />` : html`<${PowerCards} />`)}
       </div>
       <div class="side">
         <${TabBar} current=${tab.id} isWide=${isWide} />
-        <section id="panel" key=${tab.id} class="panel" aria-label=${tab.label} tabindex="0" hidden=${Boolean(nav.sheet) || !tab.Panel}>
+        <section id="panel" key=${tab.id} class="panel" aria-label=${tab.label} tabindex="0" hidden=${hasSheet || !tab.Panel}>
           ${tab.Panel && html`<${tab.Panel} isWide=${isWide} />`}
         </section>
-        ${nav.sheet && html`<${SHEETS[nav.sheet.kind]} key=${nav.sheetNumber} ...${nav.sheet} />`}
+        ${Sheet && !held && html`<${Sheet} key=${nav.sheetNumber} ...${nav.sheet} />`}
+        ${held && html`<${HeldLine} key=${held.id} line=${held} recorder=${recorder} />`}
+        ${table && html`<${TableBar} table=${table} />`}
         ${showsSendBar && html`<${SendBar} isReviewing=${tab.id === "orders"} />`}
       </div>
       <${Toast} />

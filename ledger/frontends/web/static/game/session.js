@@ -6,12 +6,14 @@ import { HttpError } from "../lib/http.js";
 import { load, store } from "../lib/storage.js";
 import { DraftSync } from "./draft-sync.js";
 import { Navigation } from "./navigation.js";
+import { Recorder } from "./table/recorder.js";
 
 /** @import { Board, Menu, PreviewOnMap, ReceiptAndDraft, SeatData } from "#server" */
 /** @import { GameApi } from "./game-api.js" */
 /** @typedef {PreviewOnMap & { text: string }} TextPreview With the text that it was made from. */
 
 const POLL_MS = 4000;
+const TABLE_POLL_MS = 1500;
 const EAGER_POLL_MS = 500;
 const EAGER_FOR_MS = 6000;
 const TYPING_PAUSE_MS = 250;
@@ -48,11 +50,13 @@ export class Session {
     this.#clockSkew = Date.parse(seat.now) - Date.now();
     this.draft = seat.draft && new DraftSync(api, seat.draft, () => this.#draftChanged());
     this.nav = new Navigation(this.#firstTab(), () => this.onChange());
+    this.recorder = seat.table && api.role === "master" ? new Recorder(this) : null;
   }
 
-  /** Whether the viewer leads a power that is still in the game. */
+  /** Whether the viewer writes the packets of a power that is still in the game. */
   get isPlaying() {
-    return Boolean(this.draft && this.seat.me?.playing && !this.seat.status.ending);
+    const { me, status, table } = this.seat;
+    return Boolean(this.draft && me?.playing && !status.ending && !table);
   }
 
   /** Whether the viewer can send orders just now. */
@@ -142,10 +146,12 @@ export class Session {
       const isSignedOut = error instanceof HttpError && [401, 404].includes(error.status);
       this.connection = isSignedOut ? "signed out" : "offline";
     }
+    this.recorder?.send();
     this.onChange();
     if (document.hidden || this.connection === "signed out") return;
     clearTimeout(this.#pollTimer);
-    const delay = Date.now() < this.#eagerUntil ? EAGER_POLL_MS : POLL_MS;
+    const usual = this.seat.table && !this.seat.status.ending ? TABLE_POLL_MS : POLL_MS;
+    const delay = Date.now() < this.#eagerUntil ? EAGER_POLL_MS : usual;
     this.#pollTimer = setTimeout(() => this.poll(), delay);
   }
 
@@ -193,6 +199,7 @@ export class Session {
     const { status } = this.seat;
     if (status.ending)
       return this.api.role === "master" && this.seat.open_disputes ? "referee" : "result";
+    if (this.seat.table) return "table";
     if (this.api.role === "master") return "referee";
     const hasNews = status.turn > 1 && load(this.api.storageKey("round"), 0) !== status.round;
     store(this.api.storageKey("round"), status.round);
@@ -211,7 +218,8 @@ export class Session {
     }
     const [was, is] = [before.status, this.seat.status];
     const isNewRound = was.round !== is.round || Boolean(was.ending) !== Boolean(is.ending);
-    if (isNewRound) this.#announceRound();
+    // At a table, every line is a round.
+    if (isNewRound && (is.ending || !this.seat.table)) this.#announceRound();
     const wasOpen = before.disputes.filter(({ answer }) => !answer).map(({ seq }) => seq);
     const answered = this.seat.disputes.find(({ seq, answer }) => answer && wasOpen.includes(seq));
     if (answered) this.nav.toast(`Your dispute of e${answered.event} is answered.`);

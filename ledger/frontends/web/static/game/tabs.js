@@ -12,6 +12,7 @@ import { hasUnreadPress, PressPanel } from "./panels/press.js";
 import { RefereePanel } from "./panels/referee.js";
 import { ResultPanel } from "./panels/result.js";
 import { useSession } from "./session.js";
+import { TablePanel } from "./table/panel.js";
 
 /** @import { Session } from "./session.js" */
 /** @typedef {{ id: string, label: string, Panel: ((props: any) => unknown) | null }} Tab */
@@ -22,19 +23,20 @@ import { useSession } from "./session.js";
  * @returns {Tab[]}
  */
 function tabsFor(session, isWide) {
-  const { me, status } = session.seat;
+  const { me, status, table } = session.seat;
   const isMaster = session.api.role === "master";
   return [
     !isWide && { id: "map", label: "Map", Panel: null },
     status.ending && { id: "result", label: "Result", Panel: ResultPanel },
+    table && { id: "table", label: "Table", Panel: TablePanel },
     isMaster && { id: "referee", label: "Referee", Panel: RefereePanel },
     session.isPlaying && { id: "orders", label: "Orders", Panel: OrdersPanel },
     { id: "news", label: "News", Panel: NewsPanel },
     me && !isMaster && { id: "holdings", label: "Holdings", Panel: HoldingsPanel },
-    !me && !isMaster && { id: "powers", label: "Powers", Panel: PowersPanel },
+    !me && !isMaster && !table && { id: "powers", label: "Powers", Panel: PowersPanel },
     { id: "market", label: "Market", Panel: MarketPanel },
     { id: "deals", label: "Deals", Panel: DealsPanel },
-    { id: "press", label: "Press", Panel: PressPanel },
+    !table && { id: "press", label: "Press", Panel: PressPanel },
   ].flatMap((tab) => tab || []);
 }
 

@@ -3,7 +3,8 @@
 import { ClubLinks, deadlineOf, Lobbies, turnOf, usePagedList } from "../club/parts.js";
 import { People } from "../club/people.js";
 import { capitalised } from "../components/format.js";
-import { html } from "../components/view.js";
+import { html, useState } from "../components/view.js";
+import { useData } from "../lib/hooks.js";
 import { reachable, request, signIn } from "../lib/http.js";
 import { knownSeats, pageOf } from "../lib/seats.js";
 import { ErrorMessage } from "../widgets/basics.js";
@@ -54,11 +55,29 @@ function Overview({ form, first }) {
         <${TermsEditor} form=${form} label="Create the game" onSubmit=${create} />
       </div>
     </details>
+    <${StartAtTable} />
     <${ErrorMessage} message=${error} />
     <${Lobbies} lobbies=${lobbies} />
     ${section("In play", running)}
     ${section("Finished", finished)}
     ${pager}`;
+}
+
+function StartAtTable() {
+  const [isOpen, setOpen] = useState(false);
+  const url = "/api/organiser/table";
+  const { data, error } = useData(async () => isOpen && request("GET", url), [isOpen]);
+  /** @param {unknown} values */
+  const start = async (values) =>
+    location.assign(reachable((await request("POST", url, { values })).link));
+  return html`<details class="more" onToggle=${() => setOpen(true)}>
+    <summary>Record a game at a table</summary>
+    <div class="stack">
+      <p>You play on a board, and tap each action into a phone or tablet.</p>
+      <${ErrorMessage} message=${error} />
+      ${data && html`<${TermsEditor} form=${data} label="Start recording" onSubmit=${start} />`}
+    </div>
+  </details>`;
 }
 
 /** @param {{ listed: ListedGame }} props */

@@ -1,8 +1,8 @@
 // One order's form. After each change the server says what the fields, the line and its cost are.
 
 import { Icon } from "../../components/icons.js";
-import { html, useLayoutEffect, useRef, useState } from "../../components/view.js";
-import { useCommand, useData } from "../../lib/hooks.js";
+import { html } from "../../components/view.js";
+import { useCommand } from "../../lib/hooks.js";
 import { load, store } from "../../lib/storage.js";
 import { ErrorMessage, Loading } from "../../widgets/basics.js";
 import { Fields } from "../../widgets/fields.js";
@@ -10,7 +10,7 @@ import { useLesson } from "../guide/lessons.js";
 import { Cost, OddsBar, OrderWarning } from "../parts.js";
 import { useSession } from "../session.js";
 import { SheetFrame } from "../sheet-frame.js";
-import { marksOf } from "./form-marks.js";
+import { useFilledForm } from "./filled-form.js";
 
 /** @import { FormOnMap, ReceiptAndDraft, Values } from "#server" */
 /** @import { Session } from "../session.js" */
@@ -94,7 +94,6 @@ async function submit(session, form, replaced) {
 export function FormSheet({ form: id, values: preset, replaced }) {
   const session = useSession();
   const { api, draft, nav, atlas } = session;
-  const [wanted, setWanted] = useState(preset);
   const sending = useCommand();
   const lesson = useLesson();
   const otherOrders = () => (replaced ? ordersBefore(session, replaced) : draft?.text);
@@ -105,27 +104,13 @@ export function FormSheet({ form: id, values: preset, replaced }) {
       form: id,
       values: { ...values, replaces: replaced?.line },
     });
-  const { data, error } = useData(
-    async () => ({ form: await fill(wanted), answers: wanted }),
-    [wanted, session.choicesInputs],
-  );
-  const form = data?.form;
-  // The player's own changes show at once, until the server's corrected values arrive.
-  const isCurrent = data?.answers === wanted;
-  const values = useRef(preset);
-  values.current = form && isCurrent ? form.values : wanted;
-  /** @type {(name: string, value: unknown) => void} */
-  const change = (name, value) => {
-    values.current = { ...values.current, [name]: value };
-    setWanted(values.current);
-  };
-  useLayoutEffect(() => form && nav.mark(marksOf(session, form, preset, change)), [form]);
+  const { form, values, isCurrent, change, latest, error } = useFilledForm(fill, preset);
 
   if (!form) {
     return html`<${SheetFrame} title="Order"><div class="sheet-body"><${Loading} error=${error} /></div><//>`;
   }
   const stage = form.stage ? `Stage ${form.stage}: ${atlas.stages[form.stage]}` : "";
-  const add = sending.submits(async () => submit(session, await fill(values.current), replaced));
+  const add = sending.submits(async () => submit(session, await latest(), replaced));
   const hasOdds = form.line && (form.odds || id === "launch");
   const showOdds = () => nav.showModal({ kind: "odds", line: form.line, text: otherOrders() });
   const label = form.direct ? "Send answer" : replaced ? "Change order" : "Add order";
@@ -134,7 +119,7 @@ export function FormSheet({ form: id, values: preset, replaced }) {
       <div class="sheet-body stack" tabindex="0">
         ${lesson?.form === id && html`<p class="message tip"><${Icon} name="idea" />${lesson.tip}</p>`}
         <p class="hint">${form.direct ? session.seat.status.question?.prompt : form.hint}</p>
-        <${Fields} fields=${form.fields} values=${values.current} onChange=${change} />
+        <${Fields} fields=${form.fields} values=${values} onChange=${change} />
       </div>
       <div class="sheet-foot">
         <div class="outcome" aria-live="polite">

@@ -16,7 +16,7 @@ const AWAY = { delay: "Away", bot: "Away: bot", friend: "Away: friend" };
 function progressOf({ power, playing, bot }, status) {
   if (status.ending?.winners.includes(power)) return { icon: "result", words: "Winner" };
   if (!playing) return { icon: "close", words: "Out" };
-  if (status.ending) return { icon: "", words: "" };
+  if (status.ending || status.pace === "action") return { icon: "", words: "" };
   if (status.away[power] && (status.away[power].cover !== "delay" || !status.filed.includes(power)))
     return { icon: "clock", words: AWAY[status.away[power].cover] };
   if (status.waiting_for.includes(power)) return { icon: "clock", words: "Thinking" };
@@ -43,7 +43,7 @@ export function PowerCards() {
 /** What the round waits for besides the players, or until when it waits for them. @param {SeatData} seat */
 export function waitDetails({ status, plays_at }) {
   const { ending, paused, beacon, rerun, deadline, holding } = status;
-  if (ending) return "";
+  if (ending || status.pace === "action") return "";
   if (paused) return "No turn is played while the game is paused. Orders are still taken.";
   if (rerun) return "The turn was rewound, and will be played again with the same orders.";
   if (beacon) {

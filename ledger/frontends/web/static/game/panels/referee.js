@@ -71,7 +71,7 @@ export function RefereePanel() {
         ${data.seats.map(
           ({ power, player, address, bot, state, misses }) => html`<tr>
             <th scope="row"><${Badge} power=${power} /><small>${bot ? "Bot" : [player, address].filter(Boolean).join(" · ")}</small></th>
-            <td class="right"><span class="state ${state}">${capitalised(state)}</span>${misses > 0 && html`<small>${counted(misses, "deadline")} missed</small>`}</td>
+            <td class="right">${(!seat.table || state === "out") && html`<span class="state ${state}">${capitalised(state)}</span>`}${misses > 0 && html`<small>${counted(misses, "deadline")} missed</small>`}</td>
           </tr>`,
         )}
       </tbody>

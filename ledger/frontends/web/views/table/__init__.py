@@ -1,0 +1,1 @@
+"""The page for a game at a table."""
