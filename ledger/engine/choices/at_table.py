@@ -16,26 +16,20 @@ from ledger.orders.transcripts.script import Need
 from ledger.rules.action_pace.lines import open_tally
 from ledger.rules.action_pace.orders import BY_MAIL_ONLY, stage_needed
 from ledger.rules.decks import card_deck, unseen_for
-from ledger.rules.personnel import officers, sightings
-from ledger.rules.table import Lapse, Table
+from ledger.rules.personnel import sightings
+from ledger.rules.table import Table
 from ledger.util.errors import LedgerError, NotFound
 from ledger.util.forms import Option, Values
 
 _FORMS = {
     name: form
     for name, form in FORMS.items()
-    if form.kind not in (forms.Order, forms.Pass)
+    if form.kind is not forms.Order
+    and not form.kind.stands_alone
     and not issubclass(form.kind, (*BY_MAIL_ONLY, forms.Reply))
 }
-_IN_ANY_STAGE = (
-    forms.Mission,
-    forms.Pact,
-    forms.Default,
-    forms.Post,
-    forms.Standing,
-    forms.Resign,
-    forms.VoteDetente,
-)
+_IN_ANY_STAGE = ("Missions", "Officers", "Standing orders")
+"""The groups whose forms are tried in one stage, but can be given in any."""
 _FOR_PACKETS = ("up_to", "limit", "times", "until_lost", "stage", "when", "counters")
 """The fields with which a packet allows for what its author cannot yet know."""
 
@@ -57,9 +51,9 @@ class TablePlanner(Planner):
             kind for kind in self.view.rules.units if self._tally.get(("placed", self.power, kind))
         }
 
-    def leaders(self, area: str) -> list[str]:
-        unplaced = sightings.unplaced(self.view, self.power)
-        return [*officers.serving(self.view, self.power, area), *unplaced]
+    @property
+    def unplaced_officers(self) -> list[str]:
+        return sightings.unplaced(self.view, self.power)
 
     def state_after(self, stage: int) -> State:
         return self.view
@@ -69,12 +63,6 @@ class TablePlanner(Planner):
         table.stage = stage
         table.tally.update(self._tally)
         return table
-
-    def refusal(self, order: forms.Order, stage: int) -> Lapse | None:
-        """An officer's post is not known until the line that names him is played."""
-        if isinstance(order, forms.Attack):
-            order = replace(order, leader="", second_leader="")
-        return super().refusal(order, stage)
 
     def likely_price(self, order: forms.MarketOrder, stage: int) -> int:
         return abs(self.cost(order, stage).get("cash", 0)) // order.lot.count
@@ -87,8 +75,7 @@ class TablePlanner(Planner):
 
     def is_due(self, line: str) -> bool:
         """Whether an order belongs to the stage that is open or next, or to none."""
-        table = self._table(self.view.public.stage, dry=True)
-        needed = stage_needed(table, parse_order(line, vocabulary(self.view)))
+        needed = stage_needed(self.view, parse_order(line, vocabulary(self.view)))
         return needed in (None, self.view.public.round.first_stage)
 
 
@@ -105,10 +92,12 @@ def table_choices(planner: TablePlanner, area: str = "") -> list[tuple[Choice, s
     samples = filter(None, (first_sample(planner, form, area) for form in tried))
     found = []
     for choice, line in samples:
-        kind = _FORMS[choice.form].kind
+        form = _FORMS[choice.form]
         is_due = planner.is_due(line) if line else choice.stage == now
-        if is_due or (line and kind is forms.Trade):  # A trade's stage depends on its goods.
-            is_own = is_due and not issubclass(kind, _IN_ANY_STAGE)
+        if is_due or (line and form.id == "trade"):  # Its stage depends on its goods.
+            is_own = (
+                is_due and bool(form.stage or form.on_map) and choice.group not in _IN_ANY_STAGE
+            )
             found.append((replace(choice, stage=now * is_own), line))
     return found
 
@@ -125,10 +114,6 @@ def table_form(planner: TablePlanner, name: str, given: Values) -> FilledForm:
 
 def ask_need(form: OrderBuilder, need: Need) -> str:
     """The answer to a need that a list of options does not cover."""
-    if need.kind == "rating":
-        span = range(form.rules.officers.best + 1)
-        skills = ("offense", "defense")
-        return "/".join(str(form.number(s, s.capitalize(), span, default=1)) for s in skills)
     if need.kind == "search":
         turned = form.number("turned", "Cards turned", range(1, 2 * MOST_COUNT))
         if need.options == (NOTHING_FOUND,):

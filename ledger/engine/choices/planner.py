@@ -184,9 +184,10 @@ class Planner:
         events = (event for line in self.line_events.values() for event in line)
         return {event.kind for event in events if isinstance(event, ev.FreeUnitPlaced)}
 
-    def leaders(self, area: str) -> list[str]:
-        """The officers who could lead an attack from an area."""
-        return officers.serving(self.state_after(_ATTACK_STAGE), self.power, area)
+    @property
+    def unplaced_officers(self) -> list[str]:
+        """Those who could turn out to be anywhere, as happens only at a table."""
+        return []
 
     def state_after(self, stage: int) -> State:
         """Not to be changed."""

@@ -65,11 +65,12 @@ def test_unseen_cards_and_officers_are_offered_and_then_asked_about(web, recorde
     record(web.ledger, "stage 4")
     ends = {"origin": "Alaska", "target": "Western Canada"}
     text = spelt(recorder, "attack", **ends, leader="Kellaway", card="mustard gas")
-    need = recorder.post("table/lines", text=text)["question"]["need"]
-    rating = recorder.post("table/form", power="usa", need=need, values={"offense": 4})["line"]
-    assert rating == "Kellaway 4/1"
-    question = recorder.post("table/lines", text=text, answers=[rating])["question"]
-    assert question["need"]["power"] == "ussr"
+    question = recorder.post("table/lines", text=text, asks=False)["question"]
+    assert question["title"] == "What is Kellaway's offense?"
+    rating = question["answers"][4]["clause"]
+    result = recorder.post("table/lines", text=text, answers=[rating, "roll"], asks=False)
+    assert "using mustard gas" in result["recorded"]
+    assert "Kellaway offense 4" in result["recorded"]
 
 
 def test_a_line_from_an_earlier_turn_or_one_that_ends_the_game_is_held(web, recorder):

@@ -1,6 +1,7 @@
 """Forms for battles and air raids."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Literal
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from ledger.engine.forecast.estimates import percent
 from ledger.game.accounts import Counts
 from ledger.game.ruleset import GAS_SUITS
 from ledger.orders.forms import Attack, Bomb, Dogfight, Lots, Order, Tactics
+from ledger.rules.personnel import officers
 from ledger.rules.war import assault
 from ledger.util.forms import Option, plain_options
 
@@ -108,9 +110,10 @@ def _tactics(form: OrderBuilder, order: Attack, units: Counts) -> Tactics:
 
 def _leaders(form: OrderBuilder, order: Attack) -> tuple[str, str]:
     """A landing may have a general and an admiral."""
-    present = form.planner.leaders(order.origin)
+    present = officers.serving(form.state, form.power, order.origin)
     names = [*present, "nobody"] if present else []
     leaders = form.legal(names, lambda name: replace(order, leader=name))
+    leaders = chain(leaders, form.options(form.planner.unplaced_officers))
     leader = form.choice("leader", "Led by", leaders, advanced=True, help="Else your best.")
     others = [name for name in present if leader in present and name != leader]
     seconds = form.legal(others, lambda name: replace(order, leader=leader, second_leader=name))
