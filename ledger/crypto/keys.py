@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.crypto.dice import derive
@@ -44,6 +44,7 @@ def _words() -> list[str]:
     return (DATA / "key-words.txt").read_text(encoding="utf-8").split()
 
 
+@lru_cache(maxsize=1024)  # Each filing looks for all of its game's keys.
 def player_key(private_key: bytes, power: str, version: int) -> str:
     chosen = derive(private_key, f"player key {power} {version}")[:KEY_WORDS]
     return "-".join(_words()[byte] for byte in chosen)

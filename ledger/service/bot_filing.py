@@ -9,10 +9,13 @@ from ledger.engine.filing import file_packet
 from ledger.game import events as ev
 from ledger.service.access import seats
 from ledger.service.transactions import LedgerWriter, Transaction
+from ledger.store.selection import has_any
 from ledger.util.errors import StoreError
 
 if TYPE_CHECKING:
     from ledger.service.workers import Workers
+
+_MAY_SEAT_A_BOT = (ev.PlayerReplaced, ev.SeatDeclined, ev.AbsenceBegun, ev.AbsencesKept)
 
 
 class BotFiler(LedgerWriter):
@@ -49,10 +52,7 @@ class BotFiler(LedgerWriter):
 
         Inside a transaction it does nothing, since a bot may think for seconds.
         """
-        has_bots = self.creation(game).bots or any(
-            self.store.find(game, kind)
-            for kind in ("PlayerReplaced", "SeatDeclined", "AbsenceBegun", "AbsencesKept")
-        )
+        has_bots = self.creation(game).bots or has_any(self.store, game, *_MAY_SEAT_A_BOT)
         if self.in_transaction or not has_bots:
             return 0
         while True:

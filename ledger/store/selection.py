@@ -61,11 +61,13 @@ def select_by_audience(
     return [cast(E, read_event(game, *row)) for row in rows]
 
 
-def select_since(store: Store, game: str, kinds: Sequence[type[E]], turn: int) -> list[E]:
-    """The live events from a turn on. Each filing asks this, so its query is built only once."""
-    with store.reading() as connection:
+def select_since(
+    store: Store, game: str, kinds: Sequence[type[E]], turn: int, seq: int = 0
+) -> list[E]:
+    """The live events from a turn on, and after `seq`. Its query is built only once."""
+    with store.reading():
         voids = store.voids(game)
-        rows = connection.execute(_since(tuple(kinds)), {"game": game, "turn": turn}).all()
+        rows = store.rows(_since(tuple(kinds)), game=game, turn=turn, seq=seq)
     return [
         cast(E, read_event(game, *row)) for row in rows if not (voids and is_void(row[0], voids))
     ]
@@ -77,8 +79,20 @@ def _since(kinds: tuple[type[Event], ...]) -> "Select[*tuple[Any, ...]]":
         select(*events.c["seq", "type", "data"])
         .where(events.c.game == bindparam("game"), events.c.turn >= bindparam("turn"))
         .where(events.c.type.in_([literal(kind.__name__) for kind in kinds]))
+        .where(events.c.seq + 0 > bindparam("seq"))
         .order_by(events.c.seq + 0)
     )
+
+
+def has_any(store: Store, game: str, *kinds: type[Event]) -> bool:
+    """Voided events count too."""
+    return bool(store.rows(_any_of(kinds), game=game))
+
+
+@cache
+def _any_of(kinds: tuple[type[Event], ...]) -> "Select[*tuple[Any, ...]]":
+    named = events.c.type.in_([literal(kind.__name__) for kind in kinds])
+    return select(events.c.seq).where(events.c.game == bindparam("game"), named).limit(1)
 
 
 def volume(

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Update, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from ledger.game.events import Event, PressSent, RoundOpened, SecretRevealed
@@ -118,6 +118,10 @@ class Store:
     def rows(self, query: Query, **values: object) -> Sequence[Any]:
         """The quickest way to run a query that was built once. It converts no column's value."""
         return self._database.rows(query, values)
+
+    def change(self, update: Update, **values: object) -> int:
+        """As `rows`, for an update inside `writing`. Returns how many rows it changed."""
+        return self._database.change(update, values)
 
     @property
     def in_transaction(self) -> bool:

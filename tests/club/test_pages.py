@@ -8,7 +8,7 @@ import pytest
 from ledger.audit import audit_game
 from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.service.access import links
-from ledger.service.clock.absences import Organiser
+from ledger.service.clock.absences import Organiser, Plan, go_away
 from ledger.service.club import lists
 from ledger.service.filing.submissions import Submission
 from ledger.service.people import directory
@@ -45,6 +45,8 @@ def test_my_games_puts_those_that_wait_first_and_counts_unread_press(web):
     assert opens(ann, "soon", "usa") and opens(ann, "soon", "public")
     closed = (("soon", "ussr"), ("soon", "master"), ("others", "usa"), ("others", "public"))
     assert not any(opens(ann, *each) for each in closed)
+    go_away(ledger, Organiser("soon", "usa"), Plan("in 3 days", "friend", "Dee"))
+    assert games_of(ann)[:3] == [("later", "orders"), ("filed", "waiting"), ("soon", "away")]
 
 
 def test_the_organiser_sees_every_game_a_page_at_a_time_and_who_is_late(web, organiser):
@@ -58,7 +60,7 @@ def test_the_organiser_sees_every_game_a_page_at_a_time_and_who_is_late(web, org
     assert sorted(row["game"] for row in first["games"] + second["games"]) == ledger.games()
     assert (first["has_more"], second["has_more"]) == (True, False)
     assert first["lobbies"] == [{"game": "spring", "members": 1, "seats": 3}]
-    assert (first["games"][0]["awaited"], first["games"][0]["late"]) == (["USSR"], [])
+    assert (first["games"][0]["awaited"], first["games"][0]["late"]) == (["Bob (USSR)"], [])
     now = ledger.clock()
     ledger.clock = lambda: now + timedelta(hours=25)
     assert organiser.get("games")["games"][0]["late"] == ["Bob (USSR)"]

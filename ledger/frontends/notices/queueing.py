@@ -48,7 +48,8 @@ def subscribe(ledger: LedgerWriter, owner: Owner, checked: Checked) -> Target:
             _queue_prompts(transaction, own, "turn")
     for game in games:
         if not store.find(game, "SecretRevealed"):  # Its reminders may not have been scheduled.
-            schedule.wake(store, game)
+            with store.writing(game):
+                schedule.wake(store, game)
     return target
 
 

@@ -50,8 +50,6 @@ def go_away(
         hand_back(transaction)
         power, by_game_master = _seat_of(transaction, who)
         state = transaction.state
-        if state.terms.pace == "action":
-            raise LedgerError(f"{who.game} is played at a table, so nothing waits for a player.")
         friend = _friend(transaction, power, plan.friend, until) if plan.cover == "friend" else None
         earlier = select_events(transaction.store, transaction.game, ev.AbsenceBegun)
         own = [each for each in earlier if each.power == power]

@@ -1,6 +1,6 @@
 """A person's games, and the organiser's list of them all. Each reads one page of an index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -20,7 +20,7 @@ from ledger.util.errors import LedgerError
 
 PAGE = 20
 
-Standing = Literal["orders", "vote", "waiting", "out", "won", "over"]
+Standing = Literal["orders", "vote", "waiting", "away", "out", "won", "over"]
 """The first two are what a game wants of its player."""
 
 
@@ -111,15 +111,16 @@ def all_games(ledger: LedgerReader, page: int = 0) -> AllGames:
     found = {game: listings.read(data) for game, data in lines[:PAGE]}
     now = ledger.clock()
     late = {game: _late(listing, now) for game, listing in found.items()}
-    names = {}
-    if wanted := [game for game in found if late[game]]:
-        with ledger.store.reading() as connection:
-            rows = connection.execute(_NAMES, {"games": wanted}).all()
-        names = {(game, power): directory.title_of(*who) for game, power, *who in rows}
+    with ledger.store.reading() as connection:
+        rows = connection.execute(_NAMES, {"games": list(found)}).all()
+    names = {(game, power): directory.title_of(*who) for game, power, *who in rows}
 
-    def called(game: str, power: str) -> str:
-        nation = found[game].names[power]
-        return f"{names[game, power]} ({nation})" if (game, power) in names else nation
+    def called(game: str, powers: Iterable[str]) -> list[str]:
+        nations = found[game].names
+        return [
+            f"{names[game, power]} ({nations[power]})" if (game, power) in names else nations[power]
+            for power in powers
+        ]
 
     games = [
         ListedGame(
@@ -128,9 +129,9 @@ def all_games(ledger: LedgerReader, page: int = 0) -> AllGames:
             each.turn_limit,
             each.deadline,
             each.paused,
-            [each.names[power] for power in each.awaited if power not in late[game]],
-            [called(game, power) for power in late[game]],
-            None if each.winners is None else [each.names[power] for power in each.winners],
+            called(game, (power for power in each.awaited if power not in late[game])),
+            called(game, late[game]),
+            None if each.winners is None else called(game, each.winners),
             bool(each.host),
         )
         for game, each in found.items()
@@ -190,6 +191,8 @@ def _own_game(
 def _standing(listing: Listing, power: str) -> Standing:
     if listing.winners is not None:
         return "won" if power in listing.winners else "over"
+    if power in listing.away:
+        return "away"
     if power in listing.awaited or power in listing.behind:
         return "orders"
     if power in listing.voters:

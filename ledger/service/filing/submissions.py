@@ -81,18 +81,18 @@ def submit(ledger: LedgerWriter, game: str, packet: Submission, rules: Timing) -
 
     Whoever calls this inside a transaction gives the receipt its `with_outlook` afterwards.
     """
-    game = ledger.store.find_game(game)
     if packet.from_game_master and packet.power is not None:
         hosting.require_own_seat(ledger, game, packet.power)
     try:
         if packet.check:
             with ledger.store.reading():
+                game = ledger.store.find_game(game)
                 done = Submitted(_Packet(ledger, game, ledger.current_state(game), packet).check())
         else:
             with ledger.transaction(game) as transaction:
                 done = _file_once(transaction, packet, rules)
     except (OrderError, disputes.TooManyDisputes) as error:
-        return Submitted(refusal(str(error), game))
+        return Submitted(refusal(str(error), ledger.store.find_game(game)))
     if not ledger.in_transaction:
         done = done._replace(receipt=with_outlook(ledger, done.receipt, done.filed))
     if packet.channel == "terminal":

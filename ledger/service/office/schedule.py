@@ -23,10 +23,10 @@ _DUE = union_all(
 
 
 def wake(store: Store, game: str) -> None:
-    """Have every worker look at a game again. Call it in the transaction that changes the game."""
-    with store.writing(game) as connection:
-        if not connection.execute(_WAKE, {"woken": game}).rowcount:
-            row = {"game": game, "settings": "", "wake_at": 0}
+    """Have every worker look at a game again. Call it under the game's lock."""
+    if not store.change(_WAKE, woken=game):
+        row = {"game": game, "settings": "", "wake_at": 0}
+        with store.writing(game) as connection:
             connection.execute(schedule.insert(), [row | {"worker": w} for w in get_args(Worker)])
 
 

@@ -42,6 +42,7 @@ class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """Those who missed the last deadline, and have not filed since."""
     voters: tuple[str, ...] = ()
     """Those who have yet to vote on a proposal."""
+    away: tuple[str, ...] = ()
     out: tuple[str, ...] = ()
     winners: tuple[str, ...] | None = None
     """None until the game is over."""
@@ -51,8 +52,14 @@ class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
 read = msgspec.json.Decoder(Listing).decode
 
-_LINE = listings.update().filter_by(game=bindparam("listed"))
+_LINE = (
+    listings.update()
+    .filter_by(game=bindparam("listed"))
+    .values(urgency=bindparam("place"), data=bindparam("line"))
+)
 _SEAT = seats.update().filter_by(game=bindparam("listed"), power=bindparam("seat"))
+_PLACE = _SEAT.values(urgency=bindparam("place"))
+_ONE_UNREAD = _SEAT.values(unread=seats.c.unread + 1)
 _STORED = (
     select(*listings.c["urgency", "data"], *seats.c["power", "urgency"])
     .outerjoin(seats, seats.c.game == listings.c.game)
@@ -88,11 +95,13 @@ def listing_of(state: State) -> Listing:
             p for p in people if any(p in each.voters and p not in each.votes for each in proposals)
         ),
         may_decline=tuple(power for power in people if may_decline(state, power)),
+        away=tuple(state.absences()),
         out=tuple(power for power in names if not state.is_playing(power)),
     )
 
 
 def update(store: Store, game: str, state: State, now: datetime) -> None:
+    """Call it, and `count_press`, under the game's lock."""
     listing = listing_of(state)
     due = (
         int(datetime.fromisoformat(listing.deadline).timestamp()) if listing.deadline else _BAND - 1
@@ -103,21 +112,20 @@ def update(store: Store, game: str, state: State, now: datetime) -> None:
             return _OVER + _BAND - int(now.timestamp())
         return (_PRESSING if is_pressing else _RUNNING) + due
 
-    line = urgency(bool(listing.behind)), msgspec.json.encode(listing).decode()
+    place, line = urgency(bool(listing.behind)), msgspec.json.encode(listing).decode()
     stored = store.rows(_STORED, game=game)
-    if stored and tuple(stored[0][:2]) == line:  # Most filings, and all of a bot's, change nothing.
+    if not stored:
+        with store.writing(game) as connection:
+            connection.execute(listings.insert(), {"game": game, "urgency": place, "data": line})
+    elif tuple(stored[0][:2]) == (place, line):
         return
-    wanted = {*listing.awaited, *listing.behind, *listing.voters}
-    places = {power: place for *_, power, place in stored}
-    with store.writing(game) as connection:
-        values = {"urgency": line[0], "data": line[1]}
-        if stored:
-            connection.execute(_LINE, {"listed": game, **values})
-        else:
-            connection.execute(listings.insert(), {"game": game, **values})
-        for power in listing.names:
-            if (place := urgency(power in wanted)) != places.get(power):
-                connection.execute(_SEAT, {"listed": game, "seat": power, "urgency": place})
+    else:
+        store.change(_LINE, listed=game, place=place, line=line)
+    wanted = {*listing.awaited, *listing.behind, *listing.voters} - {*listing.away}
+    places = {power: earlier for *_, power, earlier in stored}
+    for power in listing.names:
+        if (place := urgency(power in wanted)) != places.get(power):
+            store.change(_PLACE, listed=game, seat=power, place=place)
 
 
 def rebuild(store: Store, game: str) -> None:
@@ -142,26 +150,17 @@ def last_moved(store: Store, game: str) -> str:
 
 def set_aside(store: Store, game: str) -> None:
     """List a game that cannot be read, after all the others."""
-    data, last = (
-        msgspec.json.encode(Listing(names={}, turn=0, turn_limit=0)).decode(),
-        _OVER + _BAND,
-    )
+    line, last = msgspec.json.encode(Listing(names={}, turn=0, turn_limit=0)), _OVER + _BAND
     with store.writing(game) as connection:
-        connection.execute(_LINE, {"listed": game, "urgency": last, "data": data})
+        store.change(_LINE, listed=game, place=last, line=line.decode())
         connection.execute(seats.update().filter_by(game=game).values(urgency=last))
 
 
 def count_press(store: Store, game: str, state: State, events: Sequence[Event]) -> None:
-    readers = [
-        {"listed": game, "seat": power}
-        for event in events
-        if isinstance(event, PressSent)
-        for power in state.people()
-        if power != event.power and event.visible_to(power)
-    ]
-    if readers:
-        with store.writing(game) as connection:
-            connection.execute(_SEAT.values(unread=seats.c.unread + 1), readers)
+    for press in (event for event in events if isinstance(event, PressSent)):
+        for power in state.people():
+            if power != press.power and press.visible_to(power):
+                store.change(_ONE_UNREAD, listed=game, seat=power)
 
 
 def mark_press_read(store: Store, game: str, power: str) -> None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
 from ledger.service.reading.disputes import hearings, unanswered
-from ledger.store.selection import after, in_turn, select_events
+from ledger.store.selection import select_since
 from ledger.store.store import Store
 
 DISPUTE_HOLD = timedelta(hours=48)
@@ -18,7 +18,8 @@ E = TypeVar("E", bound=ev.Event)
 
 def events_of_round(store: Store, game: str, state: State, kind: type[E]) -> list[E]:
     public = state.public
-    return select_events(store, game, kind, in_turn(public.turn), after(public.round.seq))
+    since = select_since(store, game, [kind], public.turn, public.round.seq)
+    return [event for event in since if event.turn == public.turn]
 
 
 def disputes_of_round(store: Store, game: str, state: State, power: str) -> list[ev.DisputeRaised]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Engine, Select
+from sqlalchemy import Connection, Engine, Select, Update
 from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 
 from ledger.util.errors import StoreError
@@ -57,6 +57,11 @@ class Database(ABC):
         """Run a query that was built once, and whose columns are integers, text or bytes."""
         with self.reading() as connection:
             return self.fetch(connection, query, values)
+
+    def change(self, update: Update, values: Mapping[str, Any]) -> int:
+        """As `rows`, inside `writing`. It returns how many rows it changed."""
+        with self.reading() as connection:  # One statement needs no savepoint.
+            return self.update(connection, update, values)
 
     @property
     def in_transaction(self) -> bool:
@@ -143,6 +148,9 @@ class Database(ABC):
         self, connection: Connection, query: Query, values: Mapping[str, Any]
     ) -> Sequence[Any]:
         """The driver's own tuples. Making each a `Row` costs a replay as much as fetching it."""
+
+    def update(self, connection: Connection, update: Update, values: Mapping[str, Any]) -> int:
+        return connection.execute(update, values).rowcount
 
     @abstractmethod
     def run(self, connection: Connection, sql: str) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, cast
 from urllib.parse import quote
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import ClauseElement, Connection, QueuePool, Update, create_engine
 from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.exc import DBAPIError
 
@@ -82,6 +82,12 @@ class SQLite(database.Database):
     ) -> Sequence[Any]:
         sql, fixed = _compiled(query)
         return _execute(connection, sql, {**fixed, **values})
+
+    def update(self, connection: Connection, update: Update, values: Mapping[str, Any]) -> int:
+        sql, fixed = _compiled(update)
+        before = _driver(connection).total_changes
+        _execute(connection, sql, {**fixed, **values})
+        return _driver(connection).total_changes - before
 
     def run(self, connection: Connection, sql: str) -> None:
         _execute(connection, sql, {})
@@ -172,7 +178,7 @@ def _execute(connection: Connection, sql: str, values: Mapping[str, Any]) -> lis
 
 
 @lru_cache(maxsize=64)
-def _compiled(query: database.Query) -> tuple[str, dict[str, Any]]:
+def _compiled(query: ClauseElement) -> tuple[str, dict[str, Any]]:
     """Its SQL, and the values that are part of it, such as a limit."""
     compiled = query.compile(dialect=dialect(paramstyle="named"))
     fixed = {name: value for name, value in compiled.params.items() if value is not None}

@@ -118,6 +118,17 @@ def test_private_press_and_offers_are_told_only_to_their_readers_and_never_quote
     assert channels.run() == dict.fromkeys({*ROLES} - {"usa"}, "USA sent press to all.")
 
 
+def test_only_its_author_is_told_that_a_dispute_is_answered(channels):
+    ledger = channels.ledger
+    channels.start()
+    ledger.dispute(Identity("winter", "usa"), 2, "A private grievance")
+    raised = ledger.store.head("winter")[0]
+    assert channels.run() == dict.fromkeys({*ROLES} - {"usa"}, "USA disputes e2.")
+    rulings.rule(ledger, "winter", "give usa 5 cash", "Sorry", [raised])
+    got = channels.run()
+    assert [role for role in got if "Your dispute of e2 is answered" in got[role]] == ["usa"]
+
+
 def test_a_flood_of_press_waits_and_goes_as_one(channels):
     channels.start()
     sent = []

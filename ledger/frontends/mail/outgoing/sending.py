@@ -57,7 +57,8 @@ def _note_unaddressed(context: MailContext) -> None:
 def _note_outage(context: MailContext, reason: str, token: str = "") -> None:
     context.fault(reason)
     for game in outbox.note_outage(context.store, reason, context.ledger.clock(), token):
-        schedule.wake(context.store, game)  # The scheduler may have to stop its clock.
+        with context.store.writing(game):
+            schedule.wake(context.store, game)  # The scheduler may have to stop its clock.
 
 
 class _Pass:

@@ -32,6 +32,7 @@ def test_from_a_lobby_to_a_rematch_on_phones(server, visit, name):
     dee.page.goto(server.url)
     dee.sees("<i>Dee</i>", within="h1")
     dee.sees("Your move")
+    assert dee.page.get_by_text("Your move").bounding_box()["height"] < 30  # On one line.
     dee.sees("GMT+9")
     dee.sees("1 unread message")
     dee.check_page()
@@ -43,7 +44,7 @@ def test_from_a_lobby_to_a_rematch_on_phones(server, visit, name):
     assert "unread" not in dee.page.inner_text("#app")
 
     host.page.goto(f"{server.url}/organise")
-    host.sees("Waiting for USA")
+    host.sees("Waiting for <i>Dee</i> (USA)")
     host.check_page()
     host.follow("People")
     host.page.get_by_text("<i>Dee</i>").click()

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from ledger.service.people.directory import Person
 
 _GAMES_SHOWN = 5
+_UNCONFIRMED = (
+    "Unconfirmed: they came through a lobby or an import. `--player usa=NAME#NUMBER` seats one."
+)
+_UNNAMED = "Records show no address, so give each Player a name: `people rename ADDRESS NAME`."
 
 
 def _find(who: str) -> Person:
@@ -44,6 +48,7 @@ def people() -> None:
     if click.get_current_context().invoked_subcommand:
         return
     from ledger.service.club.roster import members
+    from ledger.service.people.directory import title_of
     from projections.text.grids import Grid
 
     found = members(open_reader().store)
@@ -51,11 +56,12 @@ def people() -> None:
         [each.handle, each.address, _some(each.games), "" if each.confirmed else "unconfirmed"]
         for each in found
     ]
-    note = (
-        "Unconfirmed: they came through a lobby or an import. `--player usa=NAME#NUMBER` seats one."
-    )
+    notes = {
+        _UNCONFIRMED: any(not each.confirmed for each in found),
+        _UNNAMED: any(each.name == title_of(each.id, "") for each in found),
+    }
     grid = Grid(
-        "", ["Person", "Address", "Games", ""], rows, note=note * any(row[3] for row in rows)
+        "", ["Person", "Address", "Games", ""], rows, note=" ".join(filter(notes.get, notes))
     )
     answer({"people": found}, (lambda: [grid]) if found else "Nobody has been named in a game yet.")
 

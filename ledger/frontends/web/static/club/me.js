@@ -22,6 +22,7 @@ const TAGS = {
   orders: "Your move",
   vote: "Your vote",
   waiting: "Waiting for others",
+  away: "You are away",
   out: "You are out",
   won: "You won",
   over: "Over",
