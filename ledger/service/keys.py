@@ -37,6 +37,8 @@ def reissue(transaction: Transaction, name: str, address: str | None) -> tuple[s
     key = seats.reseat(
         store, game, power, new._replace(barred=player.barred or (has_leaked and bool(link)))
     )
+    if has_leaked:
+        seats.revoke_delegates(store, game, power)
     if player.person and new.address and new.address != player.address:
         _move_person(store, directory.get(store, player.person), new.address)
     # A letter that has leaked holds the link too. But a seat with no address was sent none, and a

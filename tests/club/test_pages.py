@@ -11,6 +11,7 @@ from ledger.service.access import links
 from ledger.service.clock.absences import Organiser, Plan, go_away
 from ledger.service.club import lists
 from ledger.service.filing.submissions import Submission
+from ledger.service.office import notice_targets
 from ledger.service.people import directory
 from ledger.service.rulings import rule
 from ledger.service.starting import rematches
@@ -92,6 +93,25 @@ def test_replacing_a_seats_link_shuts_out_a_lost_phone(web, organiser, run):
     run("links", "spring", "--replace", "usa")
     assert not opens(phone, "spring", "usa")
     phone.get(status=401)
+
+
+@pytest.mark.parametrize("way", ["seat", "person", "key"])
+def test_a_lost_link_leaves_behind_no_friend_and_no_url(web, run, way):
+    ledger, usa = web.ledger, notice_targets.Owner("one", "usa")
+    start(ledger, "one", "Ann <ann@example.org>", "Bob")
+    values = {"until": "in 3 days", "cover": "friend", "friend": "Eve"}
+    eve = web.browser(web.seat("usa", "one").post("absence", values=values)["link"])
+    assert eve.get("seat")["is_friend"]
+    for url in ("page", "terminal"):
+        notice_targets.add(ledger.store, usa, url, url, trusted=url == "terminal")
+    if way == "seat":
+        run("links", "one", "--replace", "usa")
+    elif way == "person":
+        run("people", "link", "Ann", "--replace")
+    else:
+        ledger.reissue_key("one", "usa")
+    eve.get("seat", 401)
+    assert [each.url for each in notice_targets.owned_by(ledger.store, usa)] == ["terminal"]
 
 
 @pytest.mark.parametrize("way", ["link", "new link", "replaced by the host", "merge"])

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, func, insert, select, update
 
 from ledger.crypto.keys import Secrets, player_key
 from ledger.service.access import friends
-from ledger.service.office import schedule
+from ledger.service.office import notice_targets, schedule
 from ledger.store import tables
 from ledger.store.store import Store
 from ledger.util.errors import LedgerError
@@ -108,6 +108,14 @@ def friends_at(store: Store, game: str, now: datetime) -> dict[str, friends.Frie
         for power, friend in named.items()
         if now < friend.until and friend.key_version == seated[power].key_version
     }
+
+
+def revoke_delegates(store: Store, game: str, role: str) -> None:
+    """Whoever had a lost link or key may have named a friend, or entered a URL for notices."""
+    friends.forget(store, game, role)
+    for name in (role, friends.role(role)):
+        found = notice_targets.owned_by(store, notice_targets.Owner(game, name))
+        notice_targets.remove(store, [target for target in found if not target.trusted])
 
 
 def secrets_of(store: Store, game: str) -> Secrets:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Column, Connection, select
 
 from ledger.engine.seating import NEW, checked_name, read_entrant
-from ledger.service.access import friends, invitations, links, seats
+from ledger.service.access import invitations, links, seats
 from ledger.service.office import notice_targets
 from ledger.service.people import choosing, claims, directory
 from ledger.service.people.directory import Person
@@ -171,8 +171,7 @@ def replace_link(ledger: LedgerReader, person: Person) -> Person:
         ]
         for game, role in [each for each in held if claims.opens(ledger, person, *each)]:
             invitations.withdraw(store, game, role)
-            friends.forget(store, game, role)
-            notice_targets.remove_all(store, notice_targets.Owner(game, role))
+            seats.revoke_delegates(store, game, role)
             links.replace_token(store, game, role)
         notice_targets.remove_all(store, notice_targets.Owner(person=person.id))
         for game in lobbies_of(store, person, claimed=True):

@@ -80,7 +80,8 @@ def replace_link(store: Store, game: str, role: str) -> str:
     """Returns the new token. An unused invitation to the seat stops working too."""
     with store.writing(game):
         invitations.withdraw(store, game, role)
-        if role in links.issued_tokens(store, game):
+        if role != PUBLIC and role in links.issued_tokens(store, game):
+            seats.revoke_delegates(store, game, role)
             power = store.state(game, 1).terms.host if role == links.MASTER else role
             seats.change(store, game, power, barred=True)
         return links.replace_token(store, game, role)

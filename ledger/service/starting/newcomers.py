@@ -56,5 +56,6 @@ def accept(
         if caller:
             claims.claim(store, caller, game, power)
         invitations.withdraw(store, game, power)
+        seats.revoke_delegates(store, game, power)
         transaction.record(ev.InvitationUsed(power), RULE)
         return Accepted(invitation, links.replace_token(store, game, power), caller)

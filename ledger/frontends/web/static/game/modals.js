@@ -71,7 +71,7 @@ function Menu({ onClose }) {
         ${link && html`<${CopyableLink} label="Your new link: keep it safe" link=${link} />`}
         <div class="chips fill">
         <${ConfirmButton} label="Replace my link" onConfirm=${replaceLink}
-          question="The old link will stop working, and other devices will be signed out of this game." />
+          question="The old link will stop working, and other devices will be signed out of this game. A friend who stands in loses their link, and you must enter this game’s URLs for notices again." />
         <${ConfirmButton} label="Sign out" onConfirm=${signOut}
           question="You will need your private link to come back." />
         </div>
