@@ -1,5 +1,6 @@
 """How soon a line is answered at the prompt and on the page, early and late in a game."""
 
+import gc
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -58,6 +59,7 @@ def page_of(ledger: Ledger) -> Iterator[Callable[[str], Costs | None]]:
         site = Site(ledger, local_url(listener), requests=unlimited, lines=unlimited)
         options: dict[str, Any] = {"log_config": None, "lifespan": "off", "timeout_keep_alive": 600}
         server = uvicorn.Server(uvicorn.Config(create_app(site), **options))
+        gc.freeze()  # As `serve` does.
         threads.submit(server.run, [listener])
         connection = HTTPConnection(*listener.getsockname())
         token = links.token_for(ledger.store, GAME, links.MASTER)
@@ -104,6 +106,7 @@ def lines_of_turn(ledger: Ledger) -> Iterator[str]:
 def _start(folder: str, name: str) -> Ledger:
     ledger = open_ledger(Path(folder, name), create=True)
     ledger.create_game(GAME, POWERS, pace="action", rules="campaign", turns=TURNS + 1, seed=1)
+    gc.freeze()  # As the prompt does when it starts.
     return ledger
 
 

@@ -1,5 +1,6 @@
 """Recording line by line at a terminal, asking only for what each line lacks."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -49,6 +50,7 @@ Tab completes a name, Up recalls a line, and Ctrl-C drops the line that is being
 def run_prompt(ledger: Ledger, game: str) -> None:
     """Without a terminal, the lines and the answers come from standard input."""
     prompt = _Prompt(ledger, table_view(ledger, game, lines=_HISTORY))
+    gc.freeze()  # Else a line now and then waits for a sweep of every imported module.
     with suppress(EOFError):
         prompt.run()
     if prompt.has_refused and not sys.stdin.isatty():

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from ledger.frontends.web.access import Viewer
 from ledger.game.state import State
-from ledger.orders.forms import DECISION_HELP
 from ledger.orders.transcripts.script import Need
 from ledger.orders.words import check_length, code_of
 from ledger.service.recording.commands import Seen, ends_game, record_line
@@ -80,7 +79,7 @@ def _question(need: Need, state: State) -> LineQuestion:
     ]
     title, usual = need.prompt, ""
     if need.decision:
-        title = f"{rules.name(need.power)}: {DECISION_HELP[need.decision][0]}"
+        title = f"{rules.name(need.power)} chooses"
         usual = f"{need.clause} default"
     elif need.throws:
         title = capitalised(need.throws[0].purpose) if len(need.throws) == 1 else "The dice"

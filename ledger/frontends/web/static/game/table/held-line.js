@@ -88,13 +88,14 @@ function Choice({ line, recorder, question }) {
       ${usual && html`<p>${need.prompt}</p>`}
       <div class="chips fill answers">
         ${answers.map(({ label, clause }) => button(label, clause))}
-        ${need.forms.length > 0 && !showsForm && html`<button type="button" class="button" onClick=${() => setShowsForm(true)}>Something else…</button>`}
+        ${need.forms.length > 0 && answers.length > 0 && html`<button type="button" class="button" aria-pressed=${showsForm} onClick=${() => setShowsForm(!showsForm)}>Something else…</button>`}
       </div>
       ${showsForm && html`<${AnswerForm} ...${{ line, recorder, question }} />`}
       <${Outcome} outcome=${line.reply?.outcome ?? []} text=${line.text} />
     </div>
     ${
       usual &&
+      !(showsForm && answers.length) &&
       html`<div class="sheet-foot chips fill">
         ${button("Skip the choices", usual, false)} ${button("The usual", usual, true, "button primary")}
       </div>`

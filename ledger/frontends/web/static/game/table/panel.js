@@ -87,9 +87,10 @@ function Actions({ table, recorder }) {
 
 /** @param {{ recorder: Recorder }} props */
 function Unsent({ recorder }) {
+  const { connection } = useSession();
   if (!recorder.failure || !recorder.lines.length) return null;
   return html`<section class="card urgent stack unsent" aria-label="Lines that wait">
-    <p class="row" role="status"><${Icon} name="clock" /><span>Kept on this device, and sent as soon as can be. ${recorder.failure}</span></p>
+    <p class="row" role="status"><${Icon} name="clock" /><span>Kept on this device, and sent as soon as the server answers. ${connection === "online" && recorder.failure}</span></p>
     ${recorder.lines.map(
       (line) => html`<div key=${line.id} class="chips">
         <code class="grow">${[line.text, ...line.answers.map(({ clause }) => clause)].join("; ")}</code>
