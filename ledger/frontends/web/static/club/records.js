@@ -93,7 +93,7 @@ function Summary({ players }) {
 function Everyone({ records: { players, shares } }) {
   if (!players.length) return html`<p>No game has finished yet.</p>`;
   return html`<${Summary} players=${players} />
-    <p class="quiet">Everyone starts at 25. The true strength is within the ± 19 times in 20, and the order is by its lower end. ${shares}</p>`;
+    <p class="quiet">Everyone starts at 25. A player’s true strength very likely (95%) lies in the range shown, and the order is by its lower end. ${shares}</p>`;
 }
 
 /** @param {PlayerProps} props */

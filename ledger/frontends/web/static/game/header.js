@@ -27,7 +27,8 @@ export function waitSummary(session) {
   }
   if (status.asked) return "Waiting for the game master";
   const isHeld = status.holding.length || status.filed_ahead.length;
-  return isHeld ? "Held until the deadline" : "All orders are in";
+  if (isHeld) return "Held until the deadline";
+  return status.filed.length ? "All orders are in" : "Nobody has filed";
 }
 
 export function Header() {
