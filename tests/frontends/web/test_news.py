@@ -59,4 +59,4 @@ def test_the_server_of_one_solo_game_goes_on_to_run_its_rematch(ledger):
         for work in scheduler.under_way.values():
             work.result()
     scheduler.stop()
-    assert ledger.status("solo-2").turn == 2
+    assert ledger.status("solo-2").turn == 3  # Both games began from a position at turn 2.
