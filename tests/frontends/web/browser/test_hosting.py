@@ -187,5 +187,6 @@ def test_a_solo_games_last_screen_starts_another(server, visit, name):
     rule(server.ledger, name, "end", "Enough")
     ann = visit(server.link(name, "usa"), PHONE)
     ann.press("Play again")
-    ann.sees("Turn 1 of")
+    ann.sees(f"{name}-2")
+    ann.sees("Turn 2 of")
     ann.sees("Your move")
