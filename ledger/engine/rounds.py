@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ledger.crypto import beacon, dice
 from ledger.crypto.keys import Secrets, public_key
 from ledger.engine.absences import opening_deadline
+from ledger.engine.status import everyone_has_filed
 from ledger.game import events as ev
 from ledger.game.evolve import begin
 from ledger.game.ruleset import Ruleset
@@ -112,16 +113,6 @@ def running_deadline(state: State) -> datetime | None:
 def deadline_passed(state: State, now: datetime) -> bool:
     deadline = running_deadline(state)
     return deadline is not None and now >= deadline
-
-
-def everyone_has_filed(state: State) -> bool:
-    """Whether the round may resolve before its deadline."""
-    wait, seats = state.public.round, state.public.seats
-    people = [power for power in state.playing() if not seats[power].bot]
-    # Bots must not race through a game whose players are all away.
-    present = (power for power in people if not seats[power].has_bot)
-    attended = bool(wait.asked) or not people or any(power in wait.filed for power in present)
-    return attended and not (state.waiting_for() or wait.holding or wait.paused)
 
 
 def is_due(state: State, now: datetime) -> bool:

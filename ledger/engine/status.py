@@ -63,6 +63,18 @@ class Status(Struct, frozen=True, kw_only=True):
     """They keep missing deadlines, so the organiser may choose for them as if they were away."""
     pace: str = "turn"
     stage_is_open: bool = False
+    all_filed: bool = False
+    """The round need not wait for its deadline."""
+
+
+def everyone_has_filed(state: State) -> bool:
+    """Whether the round may resolve before its deadline."""
+    wait, seats = state.public.round, state.public.seats
+    people = [power for power in state.playing() if not seats[power].bot]
+    # Bots must not race through a game whose players are all away.
+    present = (power for power in people if not seats[power].has_bot)
+    attended = bool(wait.asked) or not people or any(power in wait.filed for power in present)
+    return attended and not (state.waiting_for() or wait.holding or wait.paused)
 
 
 def filed_ahead(state: State) -> list[str]:
@@ -111,5 +123,6 @@ def status_of(game: str, state: State) -> Status:
         zone=zone_of(state.terms.deadline),
         away=state.absences(),
         silent=silent(state),
+        all_filed=not over and bool(wait.filed) and everyone_has_filed(state),
         proposals=list(open_proposals(state).values()),
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ledger import bots
 from ledger.engine import rounds
-from ledger.engine.status import beacon_due
+from ledger.engine.status import beacon_due, everyone_has_filed
 from ledger.game.state import State
 from ledger.service.access import seats
 from ledger.service.clock import (
@@ -328,7 +328,7 @@ def _rules_for(store: Store, game: str, rules: Timing) -> Timing:
 
 def plays_at(ledger: Ledger, game: str, view: State, rules: Timing) -> datetime | None:
     """When a round for which everyone has filed will be played, unless that is now."""
-    if not rounds.everyone_has_filed(view) or view.public.round.beacon_round:
+    if not everyone_has_filed(view) or view.public.round.beacon_round:
         return None
     end = timing.early_end(ledger.store, game, view, _rules_for(ledger.store, game, rules))
     if end and view.public.round.deadline:

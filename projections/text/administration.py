@@ -94,11 +94,6 @@ def _deadline(status: Status) -> str:
     return spell_deadline(status.deadline, status.zone) if status.deadline else ""
 
 
-def _is_ready(status: Status) -> bool:
-    held = status.waiting_for or status.filed_ahead or status.holding or status.paused
-    return status.rerun or bool(status.beacon) or bool(status.filed and not held)
-
-
 def _filed_ahead(status: Status, rules: Ruleset) -> str:
     rule = " (the round resolves early only if they file again)"
     return _names(status.filed_ahead, rules) + rule if status.filed_ahead else ""
@@ -171,7 +166,7 @@ def status_blocks(status: Status, rules: Ruleset, *, with_commands: bool = True)
             lines["File with"] = f"supremacy orders {status.game} - --power referee"
     if status.rerun:
         lines["Rewound"] = "to be run again with the same packets and dice; it takes no new ones"
-    if with_commands and _is_ready(status):
+    if with_commands and (status.all_filed or status.rerun or status.beacon):
         lines["Next"] = f"supremacy advance {status.game}"
     title = f"{status.game}: {place}"
     if status.turn:

@@ -156,6 +156,7 @@ def test_a_bot_leaves_the_players_own_packet_and_does_not_race_through_an_empty_
     go_away(ledger, USSR, Plan("the 14th", "bot"))
     assert game.wait(hours=1) is None
     assert [each.power for each in events(ledger, ev.PacketFiled)].count("usa") == 1
+    assert not ledger.status("winter").all_filed
 
 
 def test_a_friends_key_works_until_the_hand_back_and_survives_an_export(game, tmp_path):

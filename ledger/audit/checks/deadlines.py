@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from ledger.audit.findings import Fault
 from ledger.audit.saved_mail import Arrival
 from ledger.engine import rounds
+from ledger.engine.status import everyone_has_filed
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.reading.disputes import unanswered
@@ -62,7 +63,7 @@ class DeadlineCheck:
     def _check_closing(self, state: State, event: ev.Event) -> None:
         wait = state.public.round
         is_set_up = not (wait.first_stage or wait.asked)
-        if is_set_up or wait.beacon_round or wait.frozen or rounds.everyone_has_filed(state):
+        if is_set_up or wait.beacon_round or wait.frozen or everyone_has_filed(state):
             return
         if deadline := rounds.running_deadline(state):
             self._deadlines[event.seq] = deadline

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.engine import rounds
 from ledger.engine.rounds import CLOSING_RULE
-from ledger.engine.status import beacon_due, missing
+from ledger.engine.status import beacon_due, everyone_has_filed, missing
 from ledger.game import events as ev
 from ledger.game.state import State
 from ledger.service.clock import objections
@@ -56,7 +56,7 @@ def next_check(transaction: Transaction, timing: Timing) -> datetime | None:
         vote_ends,
         rounds.running_deadline(state),
     ]
-    if rounds.everyone_has_filed(state):
+    if everyone_has_filed(state):
         times.append(early_end(store, game, state, timing) or transaction.now)
     return min(filter(None, times), default=None)
 

@@ -24,6 +24,7 @@ from ledger.util.errors import LedgerError
 from tests.frontends.mail.servers import HOST, PASSWORD
 from tests.frontends.mail.token_server import CLIENT_ID
 from tests.games import SMALL_WORLD
+from tests.support import ROOT
 from tests.test_docs import blocks
 
 REFEREE = "referee@example.org"
@@ -115,7 +116,7 @@ def test_a_known_providers_settings(monkeypatch, address, answers, smtp_host, to
 def test_the_manuals_examples_are_read():
     Path("mail.toml").write_text(*blocks("mailboxes.md", "toml"))
     assert load_settings().smtp.host == "smtp.example.org"
-    agent = plistlib.loads(blocks("mailboxes.md", "xml")[0].encode())
+    agent = plistlib.loads((ROOT / "examples" / "deploy" / "supremacy.mail.plist").read_bytes())
     assert agent["StartInterval"] == scheduler.MINUTES * 60
 
 
