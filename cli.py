@@ -24,6 +24,8 @@ from ledger.frontends.cli.table import commands  # noqa: F401
 
 # Sweeping every imported module for garbage at exit would take a fifth of a short command.
 atexit.register(gc.freeze)
+# By default there are also sweeps among the imports, which find nothing and cost a tenth.
+gc.set_threshold(10_000, 20)
 
 if __name__ == "__main__":
     main()

@@ -457,6 +457,13 @@ class State(Struct):
     def territories(self, power: str) -> list[str]:
         return sorted(area for area, holder in self.public.control.items() if holder == power)
 
+    def opening_turn(self, area: str) -> int:
+        """The turn from which anyone may enter an area that a neutron bomb has emptied, else 0."""
+        fallout = self.public.fallout.get(area)
+        if not fallout or fallout.occupied:
+            return 0
+        return fallout.turn + self.rules.strategic.open_after
+
     def can_produce(self, company: str) -> bool:
         """Whether a company is fit to yield at the next Stage 2."""
         public = self.public

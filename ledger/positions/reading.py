@@ -30,7 +30,7 @@ from ledger.orders.forms import DECISIONS
 from ledger.positions.deals import add_deals
 from ledger.positions.keys import check_keys, check_values, key_of, outline
 from ledger.positions.soundness import faults
-from ledger.rules.economy.market import space_of
+from ledger.rules.economy.track import space_of
 from ledger.rules.personnel.officers import Rank, roster_of
 from ledger.util.conversion import convert
 from ledger.util.errors import LedgerError, suggest

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from ledger.game.state import State
-from ledger.rules.forces.territory import opening_turn
 from ledger.util.forms import capitalised
 from projections.panels.names import counted_items
 
@@ -30,7 +29,7 @@ def cloud_over(state: State, area: str) -> Literal["nuke", "neutron", ""]:
 
 def fallout_in(view: State, area: str) -> str:
     fallout = view.public.fallout[area]
-    opens = opening_turn(view, area)
+    opens = view.opening_turn(area)
     if fallout.cleaned:
         state = f"cleaned; it lifts in turn {fallout.cleaned + 1}"
     elif fallout.mutants or view.public.turn >= opens:

@@ -62,6 +62,8 @@ assert not {"sqlalchemy", "eventsourcing"} & set(sys.modules)
 from ledger.store.store import Store
 Store.open(sys.argv[1], create=False).close()
 assert not {"alembic", "psycopg"} & set(sys.modules)
+import ledger.service.reading.queries, projections.text.position_grids
+assert "ledger.orders" not in sys.modules, "It would slow `show` by a tenth."
 """
     command = [sys.executable, "-c", script, tmp_path / "store.db"]
     assert subprocess.run(command, cwd=ROOT).returncode == 0

@@ -4,7 +4,6 @@ from ledger.bots import arms
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.state import State
-from ledger.rules.forces.territory import opening_turn
 from ledger.rules.valuation import worth
 from ledger.rules.war.strategic import ready_missiles
 
@@ -30,7 +29,7 @@ class Holdings:
         self.bombers = [cloud.firer for cloud in self.clouds if not cloud.occupied]
         """Who bombed each of the homes that now lie empty."""
         turn = public.turn + (public.stage >= 5)
-        self.open_homes = sum([0 < opening_turn(self.state, home) <= turn for home in self.homes])
+        self.open_homes = sum([0 < self.state.opening_turn(home) <= turn for home in self.homes])
         """Those of the empty ones that anyone may enter at the next chance."""
         self.unbombed_homes = len(self.homes) - len(self.bombers)
 

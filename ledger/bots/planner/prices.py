@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from ledger.game.state import State
-from ledger.rules.economy.market import space_of
+from ledger.rules.economy.track import space_of
 
 SOLD_SHARE = 0.7
 """The part of its production that a power usually sells."""

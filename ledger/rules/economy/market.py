@@ -10,28 +10,15 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
 from ledger.orders.forms import MarketOrder
+from ledger.rules.economy.track import mean_price, space_of
 from ledger.rules.order_queue import Item, carry_out, record_lapse, record_result
 from ledger.rules.requirements import need_cash, need_room, need_stock
 from ledger.rules.table import Lapse, Table
 
 
-def space_of(rules: Ruleset, price: int) -> int:
-    """The upper of the spaces that show a price."""
-    return max(space for space, shown in enumerate(rules.market.track) if shown == price)
-
-
 def reset_prices(table: Table, rule: str) -> None:
     start = table.rules.market.start
     table.emit(ev.MarketReset(dict.fromkeys(RESOURCES, space_of(table.rules, start)), start), rule)
-
-
-def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:
-    """The mean of the spaces that so many units cross. It is the price in a pooled market."""
-    track, last = rules.market.track, len(rules.market.track) - 1
-    low = space - count + 1 if selling else space + rules.market.spread
-    below, above = min(count, max(0, -low)), min(count, max(0, low + count - 1 - last))
-    within = track[max(0, low) : max(0, low + count)]
-    return (below * track[0] + sum(within) + above * track[last]) // count
 
 
 def within_limit(order: MarketOrder, price: int) -> bool:

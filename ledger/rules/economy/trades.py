@@ -12,7 +12,6 @@ from ledger.rules.forces.territory import (
     closure,
     largest_force,
     occupy,
-    opening_turn,
     strongest_homes,
 )
 from ledger.rules.personnel import prisoners
@@ -82,7 +81,7 @@ def _need_to_cede(state: State, power: str, area: str) -> None:
         raise Lapse(f"you do not control {area}", PROPERTY_RULE)
     if state.occupants(area):
         raise Lapse(f"there are units in {area}: it must be empty", PROPERTY_RULE)
-    if opening_turn(state, area):
+    if state.opening_turn(area):
         raise Lapse(f"{area} has lain waste since a neutron bomb", PROPERTY_RULE)
 
 

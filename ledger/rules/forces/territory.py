@@ -27,19 +27,11 @@ from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table, only
 
 
-def opening_turn(state: State, area: str) -> int:
-    """The turn from which anyone may enter an area that a neutron bomb has emptied, or else 0."""
-    fallout = state.public.fallout.get(area)
-    if not fallout or fallout.occupied:
-        return 0
-    return fallout.turn + state.rules.strategic.open_after
-
-
 def is_open(state: State, area: str, turn: int, mover: str = "") -> bool:
     """Whether bombs leave an area open in a turn. A `mover` in Stage 5 may follow his own early."""
     if area in state.public.nuked:
         return False
-    if turn >= opening_turn(state, area):
+    if turn >= state.opening_turn(area):
         return True
     fallout = state.public.fallout[area]
     return bool(mover) and mover == fallout.firer and turn > fallout.turn
@@ -52,7 +44,7 @@ def closure(state: State, power: str, area: str, crossing: bool = False) -> str:
         return ""
     if area in public.nuked:
         return f"{area} lies under a nuclear cloud"
-    opens = opening_turn(state, area)
+    opens = state.opening_turn(area)
     if crossing and Correction.CROSSING_BOMBED_AREAS.applies(state):
         opens = public.fallout[area].turn + 1
     return "" if public.turn >= opens else f"a neutron bomb has closed {area} until turn {opens}"

@@ -12,7 +12,7 @@ from ledger.orders.transcripts.forms import Ruling, TranscriptLine
 from ledger.orders.transcripts.spelling import spell_line
 from ledger.orders.words import MAX_LINE_LENGTH, check_length, split_words
 from ledger.rules import fortuna
-from ledger.rules.economy.market import space_of
+from ledger.rules.economy.track import space_of
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
 from ledger.service.clock import absences

@@ -1,0 +1,17 @@
+"""The market's track of prices. A panel can ask these without loading the order language."""
+
+from ledger.game.ruleset import Ruleset
+
+
+def space_of(rules: Ruleset, price: int) -> int:
+    """The upper of the spaces that show a price."""
+    return max(space for space, shown in enumerate(rules.market.track) if shown == price)
+
+
+def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:
+    """The mean of the spaces that so many units cross. It is the price in a pooled market."""
+    track, last = rules.market.track, len(rules.market.track) - 1
+    low = space - count + 1 if selling else space + rules.market.spread
+    below, above = min(count, max(0, -low)), min(count, max(0, low + count - 1 - last))
+    within = track[max(0, low) : max(0, low + count)]
+    return (below * track[0] + sum(within) + above * track[last]) // count
