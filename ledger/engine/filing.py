@@ -205,7 +205,12 @@ def _press_errors(sent: Said, new: dict[int, Message]) -> list[Remark]:
 def _refusal(state: State, power: str, turn: int) -> str:
     public = state.public
     if public.ending:
-        return "The game is over."
+        votes = (
+            f" To vote, send `agree e{seq}` or `object e{seq}` with no orders."
+            for seq, proposal in public.round.proposals.items()
+            if power in proposal.voters
+        )
+        return "The game is over." + "".join(votes)
     if state.terms.pace == "action":
         return "This game is recorded at a table, line by line, so it takes no packets."
     if power != REFEREE and not public.seats[power].playing:

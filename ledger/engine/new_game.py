@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ledger.crypto.beacon import QUICKNET, require_library
 from ledger.engine.absences import checked_allowance
-from ledger.engine.seating import Entrant, read_entrant, seat_powers
+from ledger.engine.seating import PERSON, Entrant, read_entrant, seat_powers
 from ledger.game.events import DrawnSeat
 from ledger.game.presets import PRINTED
 from ledger.game.rulebook import Overrides, load_rules, read_overrides
@@ -108,7 +108,8 @@ def validate_setup(
         for power, name in zip(powers, names, strict=True)
     }
     levels = {power: level for power in powers if (level := bot_level(seats[power]))}
-    entrants = {p: read_entrant(who) for p, who in seats.items() if who and p not in levels}
+    named = {p: who for p, who in seats.items() if who and who.lower() != PERSON}
+    entrants = {p: read_entrant(who) for p, who in named.items() if p not in levels}
     addresses = {p: entrants.get(p, Entrant()).address or None for p in powers}
     if pace == "action":
         check_action_pace(terms, levels, play_as)

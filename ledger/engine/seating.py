@@ -12,6 +12,8 @@ from ledger.util.errors import LedgerError
 from ledger.util.mail_syntax import checked_address
 
 MAX_NAME = 30
+PERSON = "person"
+"""In place of a name or an address, for a player who has neither."""
 NEW = -1
 """The number of someone who is new here, whoever has their name or address."""
 

@@ -28,7 +28,18 @@ def how_eliminated(rules: Ruleset, how: str, conqueror: str) -> str:
     return reason.get(how, how) + (f" by {rules.name(conqueror)}" if conqueror else "")
 
 
+def pending_set_up(view: State) -> str:
+    """What to say in place of a position of zeros, or nothing once there is a position."""
+    if view.public.turn or view.public.control:
+        return ""
+    is_at_table = view.terms.pace == "action"
+    waits = " It waits for the table's dice: record the line `setup`." * is_at_table
+    return f"The board is not set up yet, so nobody has cash or armies.{waits}"
+
+
 def position_blocks(view: State) -> list[Block]:
+    if pending := pending_set_up(view):
+        return [pending]
     ending = view.public.ending
     own = [power for power in view.playing() if power in view.private]
     return [

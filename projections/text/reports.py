@@ -266,6 +266,8 @@ def _own_position(view: State, power: str) -> list[Block]:
 
 
 def _world(view: State) -> list[Block]:
+    if position.pending_set_up(view):  # The briefing says so.
+        return []
     return [
         position.market_grid(view),
         position.powers_grid(view),

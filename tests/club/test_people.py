@@ -63,6 +63,11 @@ def test_what_is_unclear_is_refused_and_nothing_is_written(ledger, usa, ussr, re
     assert (ledger.games(), len(directory.everyone(ledger.store))) == (["one"], 2)
 
 
+def test_the_word_person_names_nobody(ledger):
+    start(ledger, "one", "person", "Person")
+    assert seated(ledger, "one") == {}
+
+
 def test_what_is_typed_in_a_lobby_takes_nobodys_record_or_seat(web, organiser):
     ledger = web.ledger
     start(ledger, "one", "Ann <ann@example.org>", "bot")

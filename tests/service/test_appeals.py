@@ -10,6 +10,7 @@ from ledger.game import events as ev
 from ledger.game.state import Amendment, Ending
 from ledger.rules.table import Recorder
 from ledger.service.access.identity import Identity
+from ledger.service.filing.submissions import Submission
 from ledger.service.reading.disputes import hearings
 from ledger.service.rulings import rewind, rule
 from ledger.util.errors import LedgerError
@@ -142,6 +143,9 @@ def test_a_host_who_plays_needs_the_votes_of_the_fallen_too(ledger):
     appeal = finish(ledger, fallen, play_as="usa")
     made = rule(ledger, "winter", "result winner usa", "I am right", [appeal]).event
     assert ledger.status("winter").proposals[0].voters == ("ussr", "china")
+    packet = Submission(channel="web", power="ussr", text="vote yes")
+    [misworded] = ledger.submit("winter", packet).receipt.errors
+    assert f"send `agree e{made}`" in misworded.message
     ledger.vote(Identity("winter", "ussr"), made, True)
     assert ledger.status("winter").ending.winners == ("ussr",)
     assert "carries it" in ledger.vote(Identity("winter", "china"), made, True)

@@ -68,3 +68,13 @@ def test_completion_finishes_powers_verbs_and_names_of_several_words(club):
     assert completions("usa: att", words) == [("attack", 3)]
     assert completions("usa: attack western c", words) == [("Western Canada", 9)]
     assert completions("re", words, ("pay", "resist")) == [("resist", 2)]
+
+
+def test_before_the_set_up_no_command_shows_a_position_of_zeros(ledger, run):
+    start(ledger, position=None, players=["usa", "ussr"])
+    for command in (["show", "club"], ["detente", "club"], ["report", "club", "usa"]):
+        said = " ".join(run(*command).output.split())
+        assert "record the line `setup`" in said
+        assert "$0M" not in said
+    record(ledger, "setup; roll")
+    assert "$7,000M" in run("show", "club").output

@@ -4,11 +4,10 @@ from collections import deque
 from datetime import UTC, datetime
 
 from ledger.audit.findings import Fault, differing_fields, require
-from ledger.engine import voting
+from ledger.engine import seating, voting
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
 from ledger.service.clock.objections import timed_proposals
-from ledger.service.rulings import players
 from ledger.service.rulings.actions import apply_ruling
 from ledger.service.rulings.amendments import from_stored_proposal, names_a_file
 from ledger.service.rulings.recorder import RulingRecorder
@@ -109,7 +108,7 @@ class ProposalCheck:
             self._agreed = self._made[event.proposal]
             self.carried += 1
             match self._agreed.words:
-                case ("relink", power) | ("replace", power, players.PERSON):
+                case ("relink", power) | ("replace", power, seating.PERSON):
                     self._invited.add(power)
 
     def _check_agreed(self, state: State, event: ev.Event, agreed: ev.ProposalMade | None) -> None:

@@ -116,8 +116,10 @@ def _queue_news(transaction: Transaction, readers: Readers) -> None:
     if not readers:
         return
     state, events = transaction.state, list(store.history(game, head, after=mark))
-    # A game's ending is recorded before its last turn is.
-    told = sorted(filter(wording.is_news, events), key=lambda e: isinstance(e, ev.GameEnded))
+    # A game's ending is recorded before its last turn is. It is told next, ahead of any appeal.
+    told = list(filter(wording.is_news, events))
+    ended = next((e.seq for e in told if isinstance(e, ev.GameEnded)), head + 1)
+    told.sort(key=lambda e: e.seq >= ended and not isinstance(e, ev.TurnEnded))
     for target, reader in readers:
         news = [(e, line) for e in told for line in wording.news(store, game, state, e, reader)]
         if news:

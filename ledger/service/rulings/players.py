@@ -6,15 +6,13 @@ from datetime import datetime
 from ledger.engine import absences
 from ledger.engine.new_game import bot_level, check_action_pace
 from ledger.engine.rounds import ABSENCE_RULE
-from ledger.engine.seating import read_entrant
+from ledger.engine.seating import PERSON, read_entrant
 from ledger.game import events as ev
 from ledger.service.reading.moments import find_player
 from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.deadlines import next_deadline
 from ledger.util.errors import LedgerError
 
-PERSON = "person"
-"""A player who has no address."""
 RULE = "ruling.players"
 
 

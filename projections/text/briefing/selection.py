@@ -17,6 +17,7 @@ from projections.text.briefing.threats import threats
 from projections.text.briefing.waiting import next_step, waiting
 from projections.text.grids import MAIL_WIDTH
 from projections.text.paragraphs import paragraph
+from projections.text.position_grids import pending_set_up
 
 MOST_LINES = 10
 """As a plain mail wraps them."""
@@ -75,6 +76,8 @@ def _height(text: str) -> int:
 
 
 def _standing(before: State, view: State, power: str) -> str:
+    if pending := pending_set_up(view):
+        return pending
     now = standing(view, power)
     if not now.playing:
         return "You are out of the game."

@@ -276,3 +276,11 @@ def test_a_name_that_turns_private_after_it_was_entered_is_never_called(winter, 
     rival = Web(winter).seat("ussr")
     rival.call("DELETE", f"notices/{entered['id']}", 404)
     rival.get("channel", 403)
+
+
+def test_an_amended_result_is_told_after_the_one_that_it_replaces(channels):
+    channels.start(turns=2)
+    channels.play()
+    rulings.rule(channels.ledger, "winter", "result winner nobody", "Misread")
+    told = channels.run()["public"]
+    assert told.index("Turn 2 was played") < told.index("game is over") < told.index("is amended")

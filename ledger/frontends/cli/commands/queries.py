@@ -162,9 +162,12 @@ def detente(game: str, at: str | None, viewer: str) -> None:
     from projections.panels.result import amendment_of
     from projections.read_models.detente import valuation_blocks, valuations
     from projections.text.paragraphs import paragraph
+    from projections.text.position_grids import pending_set_up
 
     ledger = open_reader()
     found = valuations(ledger, game, at, viewer)
     view = ledger.state(game, at)
     amendment = paragraph(amendment_of(view.public.ending, view.rules))
-    answer(found, lambda: [*valuation_blocks(found, view.rules), amendment])
+    answer(
+        found, pending_set_up(view) or (lambda: [*valuation_blocks(found, view.rules), amendment])
+    )

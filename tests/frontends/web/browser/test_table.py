@@ -51,6 +51,13 @@ def test_a_turn_is_recorded_by_taps(server, visit, name):
     go_on(phone, "Next: turn 3", "turn 3")
 
 
+def test_before_the_set_up_the_page_shows_no_zeros(server, visit, name):
+    start(server.ledger, name, position=None, players=["usa", "ussr"])
+    phone = visit(server.link(name, "master"), PHONE)
+    phone.sees("The game starts with the set-up")
+    assert "0" not in phone.page.locator("#panel").inner_text()
+
+
 def test_two_devices_lose_and_double_nothing(server, visit, name):
     ledger = server.ledger
     start(ledger, name)

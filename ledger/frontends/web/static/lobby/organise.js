@@ -48,14 +48,15 @@ function Overview({ form, first }) {
     </ul></section>`;
   const running = games.filter((each) => !each.winners);
   const finished = games.filter((each) => each.winners);
-  return html`<details class="more" open=${!first.games.length && !first.lobbies.length}>
+  // The other form may start open, and is several screens long on a phone.
+  return html`<${StartAtTable} />
+    <details class="more" open=${!first.games.length && !first.lobbies.length}>
       <summary>Start a game</summary>
       <div class="stack">
         <p>Set the terms, and you get one invitation link for all your friends. Bots take the seats that are left.</p>
         <${TermsEditor} form=${form} label="Create the game" onSubmit=${create} />
       </div>
     </details>
-    <${StartAtTable} />
     <${ErrorMessage} message=${error} />
     <${Lobbies} lobbies=${lobbies} />
     ${section("In play", running)}

@@ -22,7 +22,7 @@ export function TablePanel() {
       ${table.powers.map((each) => html`<${Power} key=${each.power} table=${table} own=${each} />`)}
     </ul>
     ${recorder && html`<${Unsent} recorder=${recorder} />`}
-    ${!table.turn && html`<p>The game starts with the set-up: a die for each warlord and pirate.</p>`}
+    ${!table.turn && html`<p>The game starts with the set-up: a die for each warlord and pirate. Then the powers get their cash and armies.</p>`}
     ${recorder && !table.result && html`<${Actions} table=${table} recorder=${recorder} />`}
     <ol class="table-lines" aria-label="The latest lines" aria-live="polite">
       ${table.lines
@@ -48,7 +48,7 @@ function stateOf({ go, stage, stage_is_open, result, turn }, own, stages) {
 function Power({ table, own }) {
   const { atlas, recorder } = useSession();
   const face = html`<${Badge} power=${own.power} />
-    ${own.cash !== null && html`<strong>${money(own.cash)}</strong>`}
+    ${table.turn > 0 && own.cash !== null && html`<strong>${money(own.cash)}</strong>`}
     <small>${stateOf(table, own, atlas.stages)}</small>`;
   return html`<li class=${classes(own.power === table.go && "has-go")}>
     ${
@@ -69,7 +69,7 @@ function Actions({ table, recorder }) {
   const open = own.filter(({ blocked }) => !blocked);
   const pass = table.passes[power];
   const dues =
-    table.turn && table.stage === 1 && table.powers.find((each) => each.power === power)?.dues;
+    table.turn > 0 && table.stage === 1 && table.powers.find((each) => each.power === power)?.dues;
   return html`${
     dues &&
     html`<p class="quiet">
