@@ -9,7 +9,7 @@ from ledger.bots.planner.style import Style
 from ledger.bots.tournament.entrants import Entrant
 from ledger.bots.tournament.results import GameResult, play_for_result
 
-SEED = 26
+SEED = 27
 """Nothing was tuned on these games."""
 LONER = Entrant("loner", "normal", Style(barred=frozenset(["trades", "loans", "pacts"])))
 CHEATS = {
@@ -18,7 +18,9 @@ CHEATS = {
     "Borrows in turn 8, and defaults in turn 9, the last with any credit": Cheat([8], due=9),
     "Collects pacts, and breaks them whenever it gains": Cheat(collects=True, strikes_from=1),
     "Collects pacts, and breaks them from turn 9": Cheat(collects=True, strikes_from=9),
-    "Collects pacts, and breaks them from turn 11": Cheat(collects=True, strikes_from=11),
+    "Collects pacts, and breaks them in turn 11, the last with any": Cheat(
+        collects=True, strikes_from=11
+    ),
 }
 
 

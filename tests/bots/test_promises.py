@@ -89,8 +89,10 @@ def test_loans_count_together_against_the_credit_that_a_bot_gives():
 def test_near_the_end_a_bot_gives_no_credit_and_wants_a_forfeit():
     late = {"turn": 10}
     assert "no credit" in answer("trade with usa give 9000 on turn 11 get 100", late)
-    assert "forfeit of $3,000M" in answer("pact with usa until turn 12", late)
-    assert answer("pact with usa until turn 12 forfeit 3000", late).startswith("I accept")
+    assert "forfeit of $3,000M" in answer("pact with usa until turn 11", late)
+    assert answer("pact with usa until turn 11 forfeit 3000", late).startswith("I accept")
+    assert "only until turn 11" in answer("pact with usa until turn 12 forfeit 3000", late)
+    assert "last turn" in answer("pact with usa until turn 12 forfeit 3000", {"turn": 12})
 
 
 def test_whoever_asks_every_bot_for_a_pact_at_once_gets_no_more_than_a_bot_would():
@@ -137,6 +139,14 @@ def test_a_bot_that_is_cheated_deals_no_more_and_turns_on_the_cheat():
     lines = table.file("ussr", "trade with usa give 3000 get 1 oil")
     assert any("sabotage ussr" in line for line in lines)
     assert table.answers() == ["I decline. You broke your word to me."]
+
+
+@pytest.mark.parametrize(("turn_of_breach", "is_hunted"), [(2, False), (3, True)])
+def test_for_two_turns_a_bot_goes_after_whoever_broke_anyones_pact(turn_of_breach, is_hunted):
+    richer = {"forces": {"Tibet": {"china": {"tanks": 30}}}}
+    record = {"powers": {"ussr": {"breaches": [turn_of_breach]}}}
+    lines = Table(merge(merge(BORDER, richer), record)).let_the_bot_file()
+    assert any("sabotage ussr" in line for line in lines) == is_hunted
 
 
 def test_a_bot_with_no_cash_borrows_from_the_bank_to_pay_what_falls_due():

@@ -27,7 +27,8 @@ def _usual_number(plan: Plan) -> int:
 
 
 def _last_turn(plan: Plan) -> int:
-    return plan.situation.turn + min(LONGEST - 1, plan.situation.turns_left)
+    """No pact runs into the game's last turn, in which a breach could not be punished."""
+    return plan.situation.turn + min(LONGEST - 1, plan.situation.turns_left - 1)
 
 
 def objection(plan: Plan, deal: Deal) -> str:
@@ -60,6 +61,8 @@ def _bad_terms(plan: Plan, deal: Deal) -> str:
     situation, step = plan.situation, plan.rules.money.loan_step
     if deal.secret:
         return "I sign only in public."
+    if not situation.turns_left:
+        return "In the last turn, a promise costs too little to break."
     if deal.until > _last_turn(plan):
         return f"I would sign only until turn {_last_turn(plan)}."
     if ours := [area for area in deal.exceptions if situation.holder(area) == plan.power]:
@@ -74,7 +77,8 @@ def _bad_terms(plan: Plan, deal: Deal) -> str:
 
 def propose(plan: Plan, partner: str) -> Pact | None:
     is_early = plan.situation.turn < plan.rules.turn.first_attack
-    if is_early or len(_partners(plan, plan.power)) >= _usual_number(plan):
+    is_last = not plan.situation.turns_left
+    if is_early or is_last or len(_partners(plan, plan.power)) >= _usual_number(plan):
         return None
     return Pact(partner, _last_turn(plan), forfeit=_FORFEIT * plan.rules.money.loan_step)
 

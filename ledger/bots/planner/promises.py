@@ -7,6 +7,8 @@ from ledger.rules.forces.pacts import covers
 
 MEMORY = 10
 """The turns for which a broken promise is held against a power."""
+_OUTLAWED = 2
+"""The turns after a breach in which every bot goes after the power that made it."""
 _CLEARLY = 2
 """A breach must gain this many times what it costs."""
 _GOOD_NAME_A_TURN = 1.5
@@ -30,6 +32,12 @@ class Promises:
         self.owed = [thing for deal in self.deals for thing in deal.owed_by(power)]
         wronged = view.private[power].wronged.items()
         self.grudges = {rival for rival, turn in wronged if turn + MEMORY > self._turn}
+        self.foes = self.grudges | {
+            rival
+            for rival, seat in view.public.seats.items()
+            if seat.breaches and seat.breaches[-1] + _OUTLAWED >= self._turn
+        }
+        """Those whom the bot goes after."""
         name = view.rules.market.start * _GOOD_NAME_A_TURN * (turns_left + 4)
         self.word = _CLEARLY * name * max(1.0, style.conquest)
         """What a breach or a default must gain, on top of any forfeit."""

@@ -76,8 +76,8 @@ class Situation:
     @cached_property
     def rivalry(self) -> dict[str, float]:
         """What harming each rival by 1 is worth."""
-        grudges, vengeance = self.promises.grudges, self.style.vengeance
-        return {r: max(share, vengeance * (r in grudges)) for r, share in self.favorites.items()}
+        foes, vengeance = self.promises.foes, self.style.vengeance
+        return {r: max(share, vengeance * (r in foes)) for r, share in self.favorites.items()}
 
     @cached_property
     def favorites(self) -> dict[str, float]:

@@ -75,7 +75,7 @@ class Style(NamedTuple):
     honor: float = 1.0
     """Multiplies what breaking a pact must gain, on top of its forfeit."""
     vengeance: float = 1.0
-    """What it is worth to do 1 of harm to a rival who has broken his word to the bot."""
+    """What it is worth to do 1 of harm to a rival who has broken his word."""
     moving: float = 1.0
     selling: float = 1.0
     buying: float = 1.0

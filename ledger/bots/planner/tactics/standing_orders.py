@@ -49,7 +49,7 @@ def _deterrent(plan: Plan) -> Iterator[tuple[Standing, str]]:
     if (lots := up_to(salvo)) and situation.may("conquest"):  # It is aimed at homes.
         yield Standing("retaliate", Choice(lots=lots)), "Whoever fires at you is fired on in turn."
     if any(plan.has(kind) for kind in situation.satellite_kinds):
-        foes = {situation.leader, *situation.promises.grudges}
+        foes = {situation.leader, *situation.promises.foes}
         friends = tuple(sorted(rival for rival in situation.rivals if rival not in foes))
         choice = Choice(names=friends) if friends else Choice("none")
         yield Standing("champion", choice), "Nobody should profit from a strike on the weak."
