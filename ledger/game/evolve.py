@@ -266,12 +266,12 @@ def _absence_changed(state: State, event: ev.AbsenceBegun | ev.AbsenceEnded) -> 
 
 @handles
 def _allowance_set(state: State, event: ev.AllowanceSet) -> None:
-    state.terms = msgspec.structs.replace(state.terms, allowance=event.days)
+    state.terms = replace(state.terms, allowance=event.days)
 
 
 @handles
 def _absences_kept(state: State, event: ev.AbsencesKept) -> None:
-    state.terms = msgspec.structs.replace(state.terms, allowance=event.allowance)
+    state.terms = replace(state.terms, allowance=event.allowance)
     for power, seat in state.public.seats.items():
         seat.away, seat.days_waited = event.away.get(power), event.days_waited.get(power, 0)
 
@@ -708,7 +708,7 @@ def _deal_made(state: State, event: ev.DealMade) -> None:
 
 
 @handles
-def _exchanged(state: State, event: ev.TradeSettled | ev.DealPaid) -> None:
+def _exchanged(state: State, event: ev.Exchange) -> None:
     for transfer in event.transfers:
         book, owner, _ = _place(transfer.sink)
         for private in _copies(state, owner) if book == "companies" else ():

@@ -82,5 +82,5 @@ def _concerns(event: ev.Event, rules: Ruleset) -> set[str]:
         return set()
     if isinstance(event, ev.DiceRolled):
         return set()
-    traded = {event.resource} if isinstance(event, ev.ResourceSold | ev.ResourceBought) else set()
+    traded = {event.resource} if isinstance(event, ev.MarketTrade) else set()
     return powers_in(event) | areas_in(event, rules) | traded
