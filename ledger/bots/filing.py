@@ -64,11 +64,16 @@ def write_due_packets(
     secrets: Secrets,
     history: Callable[[], Iterable[Event]],
     styles: Mapping[str, Style] | None = None,
+    record: PublicRecord | None = None,
 ) -> DuePackets:
-    """`history` gives the game's live events so far, and is called only if they are needed."""
+    """`history` gives the game's live events so far, and is called only if they are needed.
+
+    A caller whose history only grows may pass the same `record` each time, to save reading it all.
+    """
     if not may_owe_packets(state):
         return DuePackets([], [])
-    return _Bots(state, secrets, history, styles or {}).write(awaited_bots(state))
+    bots = _Bots(state, secrets, history, styles or {}, record or PublicRecord())
+    return bots.write(awaited_bots(state))
 
 
 def _takes_orders(state: State) -> bool:
@@ -111,11 +116,12 @@ class _Bots:
         secrets: Secrets,
         history: Callable[[], Iterable[Event]],
         styles: Mapping[str, Style],
+        record: PublicRecord,
     ) -> None:
         self.state, self.secrets, self.read_history = state, secrets, history
         self.turn, self.words, self.bots = state.public.turn, vocabulary(state), _bots(state)
         self.styles = {bot: style_of(level_of(state, bot)) for bot in self.bots} | dict(styles)
-        self.record = cache(lambda: PublicRecord(self.history))
+        self.record = cache(lambda: record.catch_up(self.history))
         self.talks = Talks(state, self.record, self._seed, self.styles)
 
     @cached_property
@@ -158,6 +164,7 @@ class _Bots:
             self._seed(power),
             record=None if self.state.public.round.asked else self.record(),
             style=self.styles.get(power),
+            opening=self.talks.opening(power),
         )
 
     def _answers(self, power: str) -> Iterator[Order]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ledger.bots.hard.search import Search
 from ledger.bots.planner.packets import plan_turn, start_plan
+from ledger.bots.planner.plan import Plan
 from ledger.bots.planner.style import EASY, Style
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
@@ -43,10 +44,12 @@ def write_packet(
     level: str = "",
     record: PublicRecord | None = None,
     style: Style | None = None,
+    opening: Plan | None = None,
 ) -> str:
     """A packet for the open round, by default at the seat's own level.
 
-    It depends on the power's view, the public record and the seed alone.
+    It depends on the power's view, the public record and the seed alone. `opening` is what
+    `start_plan` makes of those, if the caller has it.
     """
     view, words = view.view(power), vocabulary(view)
     if view.public.round.asked == power and (question := view.private[power].question):
@@ -55,7 +58,7 @@ def write_packet(
     if level == "hard":
         steps = Search(view, power, rng, record).best_steps()
     else:
-        steps = plan_turn(start_plan(view, power, rng, record, style or style_of(level)))
+        steps = plan_turn(opening or start_plan(view, power, rng, record, style or style_of(level)))
     return within_limits("\n".join(spell(step.order, words) for step in steps), words)
 
 

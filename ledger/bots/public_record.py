@@ -1,7 +1,7 @@
 """What anyone can tell about each power's secrets from the public events."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ledger.game import events as ev
 from ledger.game.accounts import locate
@@ -21,17 +21,25 @@ class PublicRecord:
         self.turns_paid = 0
         self.from_set_up = False
         """Whether the starting cash is counted. A game begun from a position does not show it."""
+        self._read = 0
         for event in events:
             self.add(event)
 
+    def catch_up(self, history: Sequence[ev.Event]) -> "PublicRecord":
+        """Add the events that a history has gained since this record last read it."""
+        for event in history[self._read :]:
+            self.add(event)
+        return self
+
     def add(self, event: ev.Event) -> None:
+        self._read += 1
         if event.audience is not None:
             return
         for transfer in event.transfers:
             if transfer.item == "cash":
                 self.cash[locate(transfer.source).owner] -= transfer.count
                 self.cash[locate(transfer.sink).owner] += transfer.count
-        if isinstance(event, _INFORMATIVE):
+        if type(event) in _INFORMATIVE:
             self._note(event)
 
     def _note(self, event: ev.Event) -> None:
@@ -49,4 +57,4 @@ class PublicRecord:
                 self.cash[event.conqueror] += max(0, self.cash[event.power])
 
 
-_INFORMATIVE = (ev.PowerSetUp, ev.TurnEnded, ev.SearchBegun, ev.BattleFought, ev.PowerEliminated)
+_INFORMATIVE = {ev.PowerSetUp, ev.TurnEnded, ev.SearchBegun, ev.BattleFought, ev.PowerEliminated}

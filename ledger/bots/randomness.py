@@ -13,7 +13,7 @@ class RandomStream:
 
     def __init__(self, seed: bytes, *about: object) -> None:
         self._seed = b" ".join([seed, *(str(topic).encode() for topic in about)])
-        self._next = Random(self._seed).random
+        self._random: Random | None = None
         self._fixed: dict[str, float] = {}
 
     def about(self, *topic: object) -> "RandomStream":
@@ -21,7 +21,9 @@ class RandomStream:
         return RandomStream(self._seed, *topic)
 
     def fraction(self) -> float:
-        return self._next()
+        if self._random is None:  # Seeding is slow, and most streams only give fixed fractions.
+            self._random = Random(self._seed)
+        return self._random.random()
 
     def fixed(self, name: str) -> float:
         """A fraction that is the same each time that it is asked for by this name."""
@@ -31,10 +33,10 @@ class RandomStream:
         return self._fixed[name]
 
     def chance(self, probability: float) -> bool:
-        return self._next() < probability
+        return self.fraction() < probability
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[int(self._next() * len(options))]
+        return options[int(self.fraction() * len(options))]
 
     def shuffled(self, options: Iterable[T]) -> list[T]:
-        return sorted(options, key=lambda _: self._next())
+        return sorted(options, key=lambda _: self.fraction())

@@ -25,30 +25,30 @@ def supply_value(state: State, resource: str) -> int:
 
 def assets(state: State, power: str) -> list[Asset]:
     """An itemised valuation. The state must hold that power's private part."""
-    if not state.public.seats[power].playing:
-        return []
-    rules, private = state.rules, state.private[power]
-    terms = rules.detente
-
-    def share(price: int) -> int:
-        return price * terms.price_percent // 100
-
-    found = [
-        Asset("cash", state.cash(power), 1),
-        Asset("debt", state.debt(power), -1),
-        *(Asset(r, state.stock(power, r), supply_value(state, r)) for r in RESOURCES),
-        Asset("company", len(private.companies), terms.company),
-        Asset("card", sum(private.hand.values()), terms.card),
-        *(Asset(kind, state.owned(power, kind), share(u.price)) for kind, u in rules.units.items()),
-        *(Asset(k, state.stock(power, k), share(w.price)) for k, w in rules.weapons.items()),
-        Asset("tech", state.tech(power), share(rules.tech.price)),
-        Asset("territory", len(state.territories(power)), terms.territory),
-    ]
-    return [asset for asset in found if asset.value]
+    return [Asset(item, count, each) for item, count, each in _items(state, power) if count * each]
 
 
 def worth(state: State, power: str) -> int:
-    return sum(asset.value for asset in assets(state, power))
+    return sum([count * each for _, count, each in _items(state, power)])
+
+
+def _items(state: State, power: str) -> list[tuple[str, int, int]]:
+    if not state.public.seats[power].playing:
+        return []
+    rules, private = state.rules, state.private[power]
+    terms, percent = rules.detente, rules.detente.price_percent
+    stock, owned = state.public.stocks[power], state.all_owned(power)
+    return [
+        ("cash", state.cash(power), 1),
+        ("debt", state.debt(power), -1),
+        *[(r, stock[r], supply_value(state, r)) for r in RESOURCES if r in stock],
+        ("company", len(private.companies), terms.company),
+        ("card", sum(private.hand.values()), terms.card),
+        *[(k, owned[k], u.price * percent // 100) for k, u in rules.units.items() if k in owned],
+        *[(k, stock[k], w.price * percent // 100) for k, w in rules.weapons.items() if k in stock],
+        ("tech", state.tech(power), rules.tech.price * percent // 100),
+        ("territory", [*state.public.control.values()].count(power), terms.territory),
+    ]
 
 
 def leaders(state: State, worths: Mapping[str, int] | None = None) -> tuple[str, ...]:

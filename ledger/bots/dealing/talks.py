@@ -44,6 +44,10 @@ class Talks:
             view.private[power] = replace(own := view.private[power], deals=own.deals | new)
         return view
 
+    def opening(self, power: str) -> Plan | None:
+        """The start of a bot's plan for that view, if the talks have needed it."""
+        return self._plans.get((power, ""))
+
     @cached_property
     def _guess(self) -> State:
         return guess_state(self._state.view(PUBLIC), self._record())

@@ -8,6 +8,8 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.game.accounts import Counts, minus
 from ledger.game.events import Combatant
 from ledger.game.ruleset import Ruleset
@@ -19,7 +21,7 @@ _HOPELESS = 0.1
 """An attack is given no more rolls once the chance that it is still going on falls to this."""
 _NEGLIGIBLE = 0.025
 """The rarest results of a roll are not followed, up to this much chance in all."""
-_KEPT = 1 << 14
+_KEPT = 1 << 15
 
 Units = tuple[tuple[str, int], ...]
 
@@ -58,34 +60,98 @@ class _Fire(NamedTuple):
     """Each force that can be left, with its chance."""
 
 
+class _Edge(NamedTuple):
+    """The dice and the bonus that a side has, whatever units it has."""
+
+    dice: int
+    bonus: int
+
+
+_Sides = tuple[_Edge, _Edge, tuple[Side, Side]]
+
+
+class _Target:
+    """A force under one kind of fire. Many battles share it, whatever their dice and bonuses."""
+
+    def __init__(self, rules: Ruleset, shooter: Combatant, victim: Combatant) -> None:
+        self._rules, self._shooter, self._victim = rules, replace(shooter, bonuses={}), victim
+        self._losses: dict[int, Counts] = {}
+        self._fires: dict[tuple[int, int], _Fire] = {}
+
+    def fire(self, dice: int, bonus: int) -> _Fire:
+        if (fire := self._fires.get((dice, bonus))) is None:
+            fire = self._fires[dice, bonus] = self._fire(dice, bonus)
+        return fire
+
+    def _fire(self, dice: int, bonus: int) -> _Fire:
+        losses: dict[str, float] = {}
+        survivors, holds, throws = [], 0.0, len(FACES) ** dice
+        units = self._victim.units
+        for lost, ways in combat.ways_of_losses(dice, bonus, self._loss, units):
+            chance = ways / throws
+            for kind, count in lost.items():
+                losses[kind] = losses.get(kind, 0) + chance * count
+            if left := minus(units, lost):
+                survivors.append((tuple(left.items()), chance))
+                holds += chance * takes_ground(self._rules, left)
+        return _Fire(sum([chance for _, chance in survivors]), holds, losses, survivors)
+
+    def _loss(self, points: int) -> Counts:
+        if (lost := self._losses.get(points)) is None:
+            lost = combat.usual_loss(self._rules, points, self._shooter, self._victim)
+            self._losses[points] = lost
+        return lost
+
+
+class _Aim(NamedTuple):
+    """What a side fires at, with the dice and the bonus that its units earn."""
+
+    target: _Target
+    dice: int
+    bonus: int
+
+
 class Battles:
-    """The same battles come up again and again, so the answers are kept."""
+    """The same battles come up again and again, so the answers are kept.
+
+    Officers, tech and satellites only add dice and points, so they are kept out of the line-up.
+    """
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
+        self._edges = lru_cache(_KEPT)(self._split)
         self._attack = lru_cache(_KEPT)(self._roll_by_roll)
-        self._roll = lru_cache(_KEPT)(self._line_up)
-        self._fires: dict[tuple[object, ...], _Fire] = {}
+        self._aims = lru_cache(_KEPT)(self._line_up)
+        self._targets: dict[tuple[object, ...], _Target] = {}
 
     def estimate(
         self, attacker: Side, ours: Units, defender: Side, theirs: Units, most_rolls: int
     ) -> Outcome:
-        attacker, defender = _leads_only(attacker, defender)
-        return self._attack(attacker, ours, defender, theirs, most_rolls)
+        return self._attack(self._edges(attacker, defender), ours, theirs, most_rolls)
 
-    def _roll_by_roll(
-        self, attacker: Side, ours: Units, defender: Side, theirs: Units, most_rolls: int
-    ) -> Outcome:
+    def _split(self, attacker: Side, defender: Side) -> _Sides:
+        """Each side's edge, and what is left of the sides. Gas needs the tech levels."""
+        we, they = combat.line_up(self.rules, _force(attacker, ()), _force(defender, ()))
+        first = Side(0, attacker.tech * bool(defender.card), card=attacker.card)
+        second = Side(0, defender.tech * bool(attacker.card), 0, 0, defender.card, defender.neutral)
+        ours = _Edge(sum(we.dice.values()), sum(we.bonuses.values()))
+        theirs = _Edge(sum(they.dice.values()), sum(they.bonuses.values()))
+        return ours, theirs, (first, second)
+
+    def _roll_by_roll(self, sides: _Sides, ours: Units, theirs: Units, most_rolls: int) -> Outcome:
+        (our_dice, our_bonus), (their_dice, their_bonus), arms = sides
         losses: dict[str, float] = {kind: 0 for kind, _ in ours}
         kills: dict[str, float] = {kind: 0 for kind, _ in theirs}
         chance, rolls, times = 0.0, 0.0, 0
         battles = {(ours, theirs): 1.0}
         while times < most_rolls:
             times, going_on, fired = times + 1, 0.0, []
-            for (we, they), share in battles.items():
-                if not (roll := self._roll(attacker, we, defender, they)):
+            for battle, share in battles.items():
+                if not (aims := self._aims(arms, battle)):
                     continue
-                taken, dealt = roll
+                we, they = aims
+                taken = they.target.fire(their_dice + they.dice, their_bonus + they.bonus)
+                dealt = we.target.fire(our_dice + we.dice, our_bonus + we.bonus)
                 rolls += share
                 for kind, count in taken.losses.items():
                     losses[kind] += share * count
@@ -100,47 +166,24 @@ class Battles:
         return Outcome(chance, rolls, times, losses, kills)
 
     def _line_up(
-        self, attacker: Side, ours: Units, defender: Side, theirs: Units
-    ) -> tuple[_Fire, _Fire] | None:
-        """What one roll does to the attacker, and to the defender. None if it can hit nothing."""
+        self, sides: tuple[Side, Side], battle: tuple[Units, Units]
+    ) -> tuple[_Aim, _Aim] | None:
+        """The attacker's aim and the defender's. None if the attacker can hit nothing."""
+        (attacker, defender), (ours, theirs) = sides, battle
         first, second = _force(attacker, ours), _force(defender, theirs)
         if defender.neutral:
             second.primary = combat.dearest_target(self.rules, second, first)
         we, they = combat.line_up(self.rules, first, second)
-        return (self._fire(they, we, ours), self._fire(we, they, theirs)) if we.reach else None
+        return (self._aim(we, they, theirs), self._aim(they, we, ours)) if we.reach else None
 
-    def _fire(self, shooter: Combatant, victim: Combatant, units: Units) -> _Fire:
-        points = sum(shooter.dice.values()), sum(shooter.bonuses.values()), shooter.gas
-        key = units, points, shooter.primary, shooter.reach, shooter.gassed, bool(victim.shields)
-        if not (fire := self._fires.get(key)):
-            if len(self._fires) >= _KEPT:
-                self._fires.clear()
-            fire = self._fires[key] = _fire(self.rules, shooter, victim)
-        return fire
-
-
-def _fire(rules: Ruleset, shooter: Combatant, victim: Combatant) -> _Fire:
-    losses: dict[str, float] = {}
-    survivors, holds, throws = [], 0.0, len(FACES) ** sum(shooter.dice.values())
-    for lost, ways in combat.loss_ways(rules, shooter, victim):
-        chance = ways / throws
-        for kind, count in lost.items():
-            losses[kind] = losses.get(kind, 0) + chance * count
-        if left := minus(victim.units, lost):
-            survivors.append((tuple(left.items()), chance))
-            holds += chance * takes_ground(rules, left)
-    return _Fire(sum([chance for _, chance in survivors]), holds, losses, survivors)
-
-
-@lru_cache(1 << 12)
-def _leads_only(attacker: Side, defender: Side) -> tuple[Side, Side]:
-    """Without what the sides have in common, more battles are alike. Gas needs the tech levels."""
-    tech = 0 if attacker.card or defender.card else min(attacker.tech, defender.tech)
-
-    def lead(side: Side, enemy: Side) -> Side:
-        return side._replace(tech=side.tech - tech, satellites=side.satellites > enemy.satellites)
-
-    return lead(attacker, defender), lead(defender, attacker)
+    def _aim(self, shooter: Combatant, victim: Combatant, units: Units) -> _Aim:
+        gas = shooter.gas, shooter.gassed
+        key = units, gas, shooter.primary, shooter.reach, bool(victim.shields)
+        if (target := self._targets.get(key)) is None:
+            if len(self._targets) >= _KEPT:
+                self._targets.clear()
+            target = self._targets[key] = _Target(self.rules, shooter, victim)
+        return _Aim(target, shooter.dice.get("firepower", 0), shooter.bonuses.get("edge", 0))
 
 
 def _force(side: Side, units: Units) -> combat.Force:

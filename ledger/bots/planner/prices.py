@@ -1,8 +1,5 @@
 """Forecasts of market prices, from the track and from what the other powers have to trade."""
 
-from functools import lru_cache
-from itertools import accumulate
-
 from ledger.game.state import State
 from ledger.rules.economy.track import space_of
 
@@ -12,18 +9,13 @@ _FIRST_SELLER_CHANCE = 0.4
 """Where each lot moves the price for the next, a seller is often too late."""
 
 
-@lru_cache(maxsize=16)
-def _running_totals(track: tuple[int, ...]) -> list[int]:
-    return [0, *accumulate(track)]
-
-
 def average_price(track: tuple[int, ...], space: int, volume: int) -> float:
     """The mean of the spaces crossed by a purchase, or by a sale if `volume` is negative."""
-    totals, last, count = _running_totals(track), len(track) - 1, max(1, abs(volume))
+    last, count = len(track) - 1, max(1, abs(volume))
     space = max(0, min(last, space))
     low, high = (space - count + 1, space) if volume < 0 else (space, space + count - 1)
     beyond = max(0, -low) * track[0] + max(0, high - last) * track[last]
-    return (totals[min(high, last) + 1] - totals[max(low, 0)] + beyond) / count
+    return (sum(track[max(low, 0) : high + 1]) + beyond) / count
 
 
 def usual_price(view: State, total_output: int) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from ledger.bots.filing import write_due_packets
+from ledger.bots.public_record import PublicRecord
 from ledger.bots.tournament.entrants import Entrant
 from ledger.crypto.keys import Secrets
 from ledger.engine import rounds
@@ -39,6 +40,7 @@ class Game:
             position=setup.position,
         )
         self.state, self.events = created.state, created.events
+        self._record = PublicRecord()
 
     def play(self, on_round: RoundHook | None = None) -> "Game":
         # A Python entrant that uses `random` then plays the same game from the same seed.
@@ -65,7 +67,7 @@ class Game:
 
     def let_bots_file(self) -> None:
         styles = {power: entrant.style for power, entrant in self.seats.items() if entrant.style}
-        due = write_due_packets(self.state, self.secrets, lambda: self.events, styles)
+        due = write_due_packets(self.state, self.secrets, lambda: self.events, styles, self._record)
         for power, text in due.to_file(self.state):
             self.file(power, text)
 

@@ -1,5 +1,6 @@
 """A tournament's games: who sits where in each, and playing them on several cores."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -95,7 +96,12 @@ class Tournament:
 
 
 def _measure(tournament: Tournament, measure: Callable[[Game], T], number: int) -> T:
-    return measure(tournament.game(number))
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 50)  # Else the collector keeps sweeping the bots' kept estimates.
+    try:
+        return measure(tournament.game(number))
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _cores() -> int:

@@ -5,7 +5,8 @@ from ledger.game.ruleset import Ruleset
 
 def space_of(rules: Ruleset, price: int) -> int:
     """The upper of the spaces that show a price."""
-    return max(space for space, shown in enumerate(rules.market.track) if shown == price)
+    track = rules.market.track
+    return len(track) - 1 - track[::-1].index(price)
 
 
 def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:

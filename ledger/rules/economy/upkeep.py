@@ -79,8 +79,8 @@ def upkeep_due(state: State, power: str) -> int:
 
 
 def unit_salaries(state: State, power: str) -> int:
-    units = state.rules.units.items()
-    return sum(unit.salary * state.owned(power, kind) for kind, unit in units if unit.salary)
+    units = state.rules.units
+    return sum([units[kind].salary * count for kind, count in state.all_owned(power).items()])
 
 
 def interest_due(state: State, power: str) -> int:

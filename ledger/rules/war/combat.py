@@ -1,10 +1,10 @@
 """The arithmetic of one battle roll. The drill, the odds and the statistics all use it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from ledger.game.accounts import Counts, common, minus
 from ledger.game.events import Combatant
@@ -232,18 +232,30 @@ def totals_of(dice: int) -> dict[int, int]:
     return dict(ways)
 
 
-def loss_ways(rules: Ruleset, shooter: Combatant, victim: Combatant) -> list[tuple[Counts, int]]:
-    """Every loss that one side's roll can inflict under the defaults, and how many throws do so."""
+def usual_loss(rules: Ruleset, rolled: int, shooter: Combatant, victim: Combatant) -> Counts:
+    """What a roll destroys under the defaults."""
+    return casualties(rules, rolled, shooter, victim, best_shield(rules, rolled, shooter, victim))
+
+
+def ways_of_losses(
+    dice: int, bonus: int, loss: Callable[[int], Counts], units: Counts
+) -> list[tuple[Counts, int]]:
+    """Every loss among some units, and how many throws inflict it. `loss` is that of a total."""
     found: list[tuple[Counts, int]] = []
     lost: Counts = {}
-    for rolled, ways in totals_of(sum(shooter.dice.values())).items():
-        if lost != victim.units:  # Once a total destroys all, so does every higher one.
-            shields = best_shield(rules, rolled, shooter, victim)
-            lost = casualties(rules, rolled, shooter, victim, shields)
+    for rolled, ways in totals_of(dice).items():
+        if lost != units:  # Once a total destroys all, so does every higher one.
+            lost = loss(rolled + bonus)
         if found and found[-1][0] == lost:
             ways += found.pop()[1]
         found.append((lost, ways))
     return found
+
+
+def loss_ways(rules: Ruleset, shooter: Combatant, victim: Combatant) -> list[tuple[Counts, int]]:
+    """Every loss that one side's roll can inflict under the defaults, and how many throws do so."""
+    loss = partial(usual_loss, rules, shooter=shooter, victim=victim)
+    return ways_of_losses(sum(shooter.dice.values()), 0, loss, victim.units)
 
 
 def loss_odds(
