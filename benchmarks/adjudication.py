@@ -105,7 +105,7 @@ def _verb(text: str) -> str:
 
 def _with_empty_parse_cache(state: State) -> State:
     """Each side keeps its map and names from run to run, but no order that it has read."""
-    vocabulary(state).lines_read.clear()
+    vocabulary(state).forget_lines()
     return state.copy()
 
 

@@ -4,12 +4,14 @@ docs/format.md specifies all of this for those who would write their own verifie
 """
 
 import hmac
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ledger.rules.table import Pick, Roll
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.hmac import HMAC
 
 Stream = Literal["public", "hidden"]
 _SPAN = 1 << 256
@@ -51,17 +53,22 @@ def uniform(seed: bytes, packets: str, step: str, number: int, size: int) -> int
     return _uniform(_keyed(seed, packets), step, number, size)
 
 
-def _keyed(seed: bytes, packets: str) -> hmac.HMAC:
-    """The part of the MAC that all of a round's dice share."""
-    return hmac.new(seed, f"{packets}\n".encode(), "sha256")
+def _keyed(seed: bytes, packets: str) -> "HMAC":
+    """The part of the MAC that all of a round's dice share. It copies faster than `hmac`'s."""
+    from cryptography.hazmat.primitives import hashes
+    from cryptography.hazmat.primitives.hmac import HMAC
+
+    keyed = HMAC(seed, hashes.SHA256())
+    keyed.update(f"{packets}\n".encode())
+    return keyed
 
 
-def _uniform(keyed: hmac.HMAC, step: str, number: int, size: int) -> int:
+def _uniform(keyed: "HMAC", step: str, number: int, size: int) -> int:
     attempt = 0
     while True:
         mac = keyed.copy()
         mac.update(f"{step}\n{number}\n{attempt}".encode())
-        value = int.from_bytes(mac.digest())
+        value = int.from_bytes(mac.finalize())
         if value < _SPAN - _SPAN % size:
             return value % size
         attempt += 1
@@ -80,18 +87,22 @@ class SealedDice:
         streams: tuple[Stream, ...] = ("public", "hidden")
         packets = packets_digest(commitments, beacon_signature)
         self._macs = {s: _keyed(round_seed(secret, s, opened_by), packets) for s in streams}
-        self._used: defaultdict[tuple[Stream, str], int] = defaultdict(int)
+        self._used: dict[tuple[Stream, str], int] = {}
 
     def roll(self, roller: str, count: int, step: str, hidden: bool) -> Roll:
         stream: Stream = "hidden" if hidden else "public"
-        first = self._used[stream, step]
-        return Roll(tuple([self._next(stream, step, 6) + 1 for _ in range(count)]), stream, first)
+        first, faces = self._take(stream, step, count), []
+        for number in range(first, first + count):
+            faces.append(_uniform(self._macs[stream], step, number, 6) + 1)
+        return Roll(tuple(faces), stream, first)
 
     def pick(self, deck: str, cards: Sequence[str], step: str, hoped: Collection[str]) -> Pick:
-        number = self._used["hidden", step]
-        return Pick(cards[self._next("hidden", step, len(cards))], "hidden", number)
+        number = self._take("hidden", step, 1)
+        card = cards[_uniform(self._macs["hidden"], step, number, len(cards))]
+        return Pick(card, "hidden", number)
 
-    def _next(self, stream: Stream, step: str, size: int) -> int:
-        number = self._used[stream, step]
-        self._used[stream, step] = number + 1
-        return _uniform(self._macs[stream], step, number, size)
+    def _take(self, stream: Stream, step: str, count: int) -> int:
+        """The first of so many unused numbers."""
+        first = self._used.get(key := (stream, step), 0)
+        self._used[key] = first + count
+        return first

@@ -3,7 +3,7 @@
 Such a line is legal, so it is filed as written. Only its author's own holdings are looked at.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import combinations, repeat
 
 from msgspec.structs import replace
@@ -37,10 +37,10 @@ _FAR = 20
 _MOST_PAIRED = 8  # A packet is filed under a lock, and pairs grow as the square.
 
 
-def figure_warnings(state: State, power: str, order: Order) -> Iterator[str]:
-    if order.conditions:
-        yield from _on_conditions(state, power, order)
-    for figure in FORM_OF[type(order)].figures(order):
+def figure_warnings(state: State, power: str, order: Order) -> list[str]:
+    warnings = _on_conditions(state, power, order) if order.conditions else []
+    figures = FORM_OF[type(order)].figures
+    for figure in figures(order) if figures else ():
         match figure:
             case PriceLimit():
                 warning = _on_price_limit(state, figure)
@@ -51,12 +51,16 @@ def figure_warnings(state: State, power: str, order: Order) -> Iterator[str]:
             case _:
                 warning = _on_sum(state, power, figure)
         if warning:
-            yield warning
+            warnings.append(warning)
+    return [*dict.fromkeys(warnings)] if warnings else warnings
 
 
 def _on_conditions(state: State, power: str, order: Order) -> list[str]:
-    on_each = (_on_test(state, power, order, test) for test, _ in simple_tests(order.conditions))
-    if warnings := [*filter(None, on_each)]:
+    warnings = []
+    for test, _ in simple_tests(order.conditions):
+        if warning := _on_test(state, power, order, test):
+            warnings.append(warning)
+    if warnings or len(order.conditions) == 1:
         return warnings
     tests = [test for test in order.conditions if isinstance(test, Comparison | Holding)]
     for first, second in combinations(tests[:_MOST_PAIRED], 2):
@@ -68,10 +72,10 @@ def _on_conditions(state: State, power: str, order: Order) -> list[str]:
 
 def _on_test(state: State, power: str, order: Order, test: SimpleTest) -> str:
     match test:
-        case Comparison():
-            return _on_comparison(state, power, test)
         case Holding():
             return _on_holder(state, test)
+        case Comparison():
+            return _on_comparison(state, power, test)
         case DeedTest():
             return _on_deed(state, order, test)
         case ForceTest() if verdict := _verdict(
@@ -109,8 +113,12 @@ def _verdict(operator: str, figure: int, values: Iterable[int]) -> str:
 
 def _around(figures: Iterable[int], most: int | None) -> set[int]:
     """Enough of the numbers from 0 to `most` to give every outcome of a test of these figures."""
-    values = {0, *(figure + step for figure in figures for step in (-1, 0, 1))}
-    return {max(0, value if most is None else min(value, most)) for value in values}
+    values = {0}
+    for figure in figures:
+        for value in (figure - 1, figure, figure + 1):
+            if value > 0:
+                values.add(value if most is None or value < most else most)
+    return values
 
 
 def _most(state: State, power: str, item: str) -> int | None:

@@ -97,14 +97,15 @@ def file_packet(
     receipt.tested = reading.tested
     receipt.errors = [Remark(error.line, error.message) for error in reading.errors]
     receipt.errors += _timing_errors(state, power, reading)
-    if power != REFEREE:
+    if reading.deals and power != REFEREE:
         receipt.errors += [Remark(*error) for error in offers.deal_errors(state, power, reading)]
-    press = {n.number: _message(power, n.order) for n in reading.lines if type(n.order) is Press}
-    sent = press_sent() if press else ()
-    repeats = set(sent) if reading.turns else set()
-    receipt.errors += _press_errors(
-        sent, {n: said for n, said in press.items() if said not in repeats}
-    )
+    press = {n.number: _message(power, n.order) for n in reading.at_once if type(n.order) is Press}
+    repeats: set[Message] = set()
+    if press:
+        sent = press_sent()
+        repeats.update(sent if reading.turns else ())
+        new = {number: said for number, said in press.items() if said not in repeats}
+        receipt.errors += _press_errors(sent, new)
     if receipt.errors:
         receipt.errors.sort(key=lambda error: error.line)
         return Filing(receipt, [])
@@ -112,7 +113,7 @@ def file_packet(
     receipt.warnings = [
         Remark(line.number, warning)
         for line in reading.lines
-        for warning in dict.fromkeys(figure_warnings(state, power, line.order))
+        for warning in figure_warnings(state, power, line.order)
     ]
     is_now = turn == state.public.turn
     if is_now and entry.answers_may_pass and offers.stands_for_pass(state, power, reading):
@@ -176,13 +177,15 @@ def _record_deals(
 ) -> None:
     """Offers and answers reach the other party at once."""
     state, power = recorder.state, receipt.power
+    if not (reading.deals or state.private[power].deals or state.public.pacts):
+        return
     if packet:
         offers.pass_on_offers(recorder, packet)
     receipt.replies, warnings = offers.record_replies(
         recorder, power, reading, entry.by_game_master
     )
     lines = [*reading.lines]
-    accepts = any(isinstance(line.order, Accept) for line in lines)
+    accepts = any(isinstance(line.order, Accept) for line in reading.deals)
     if accepts and (turn := state.public.turn) not in reading.turns:
         # A pact that is accepted by itself may forbid an order that is on file.
         on_file = (item for item in read_items(state, turn) if item.power == power)
@@ -228,7 +231,7 @@ def _timing_errors(state: State, power: str, reading: Reading) -> Iterator[Remar
     if public.round.beacon_round and is_for_this_round(state, reading):
         yield Remark(0, _LOCKED if public.turn else _SET_UP_LOCKED)
         return
-    for line in reading.lines:
+    for line in reading.lines if power == REFEREE else reading.at_once:
         if isinstance(line.order, Answer):
             if fault := _answer_error(state, power, line.order):
                 yield Remark(line.number, fault)
@@ -236,7 +239,7 @@ def _timing_errors(state: State, power: str, reading: Reading) -> Iterator[Remar
             yield Remark(line.number, "The referee files only answers.")
         elif isinstance(line.order, Press) and line.turn > (now := max(1, public.turn)):
             yield Remark(line.number, f"Press goes out at once: file it for turn {now}.")
-    if len(answers_in(reading)) > 1:
+    if len(reading.at_once) > 1 and len(answers_in(reading)) > 1:
         yield Remark(0, "One question is open at a time, so a packet holds one answer.")
     if public.round.asked and public.turn in reading.turns:
         stopped = f"turn {public.turn}" if public.turn else "the set-up"
@@ -253,7 +256,7 @@ def is_for_this_round(state: State, reading: Reading) -> bool:
 
 
 def answers_in(reading: Reading) -> list[Answer]:
-    return [line.order for line in reading.lines if isinstance(line.order, Answer)]
+    return [line.order for line in reading.at_once if isinstance(line.order, Answer)]
 
 
 def _answer_error(state: State, power: str, answer: Answer) -> str:
@@ -291,12 +294,12 @@ def _record_orders(
     recorder: Recorder, receipt: Receipt, reading: Reading, filed: ev.PacketFiled
 ) -> ev.PacketFiled:
     state, power = recorder.state, filed.power
-    repeated = {(line.turn, line.text) for line in reading.queued}
     for turn in reading.turns:
         if earlier := state.private[power].packets.get(turn):
+            repeated = {line.text for line in reading.queued if line.turn == turn}
             done = {*earlier.begun, *offers.bound_lines(state, power, turn)}
             left = (line.text for line in earlier.lines if line.number not in done)
-            receipt.dropped += [text for text in left if (turn, text) not in repeated]
+            receipt.dropped += [text for text in left if text not in repeated]
     filed = replace(filed, turns=reading.turns, lines=reading.queued, audience=(filed.power,))
     return recorder.emit(filed, _RULE)
 
@@ -309,7 +312,7 @@ def _record_press_and_wait(
     entry: Entry,
 ) -> None:
     """Press goes out at once, and `wait` holds the open round."""
-    for line in reading.lines:
+    for line in reading.at_once:
         if (
             isinstance(line.order, Wait)
             and receipt.power not in recorder.state.public.round.holding

@@ -244,6 +244,8 @@ class Order(Struct, frozen=True, kw_only=True):
     """Whether it is kept for its turn. If not, it acts when it is filed, and replaces no packet."""
     is_message: ClassVar[bool] = False
     """Free text, which belongs to no round and has limits of its own."""
+    is_deal: ClassVar[bool] = False
+    """Whether it offers a deal or answers one."""
     stands_alone: ClassVar[bool] = False
     """Whether it says that the turn has no other play."""
     is_play: ClassVar[bool] = True
@@ -488,6 +490,7 @@ class Trade(Order, frozen=True):
     on_capture: bool = False
     counters: int = 0
     """`instead of e812`: the partner's offer that this one declines."""
+    is_deal = True
 
 
 class Pact(Order, frozen=True):
@@ -498,6 +501,7 @@ class Pact(Order, frozen=True):
     forfeit: int = 0
     secret: bool = False
     counters: int = 0
+    is_deal = True
 
 
 class Reply(Order, frozen=True):
@@ -506,6 +510,7 @@ class Reply(Order, frozen=True):
     deal: int
     is_play = False
     answer: ClassVar[Literal["accepted", "declined", "withdrawn"]]
+    is_deal = True
 
     @property
     def is_queued(self) -> bool:  # type: ignore[override]

@@ -12,6 +12,7 @@ from ledger.orders.verbs import FORM_OF, VERB_OF, VERBS
 from ledger.orders.words import (
     END,
     KEY_SHAPE,
+    MAX_LINE_LENGTH,
     MAX_LINES,
     OrderError,
     check_length,
@@ -44,10 +45,32 @@ def parse_order(text: str, vocabulary: Vocabulary) -> Order:
     known = vocabulary.lines_read
     order = known.get(text)
     if order is None:
+        order = (text[:3] == "if " and _in_halves(text, vocabulary)) or _parse(text, vocabulary)
         if len(known) >= _LINES_KEPT:
-            known.clear()
-        order = known[text] = _parse(text, vocabulary)
+            vocabulary.forget_lines()
+        known[text] = order
     return order
+
+
+def _in_halves(text: str, vocabulary: Vocabulary) -> Order | None:
+    """A tidy conditional line, whose condition and order each recur far more often than the two.
+
+    Any other line gives None, as does a faulty one, and is then read whole.
+    """
+    head, _, rest = text.partition(": ")
+    if not rest[:1].isalpha() or text.count(":") > 1 or "#" in text or len(text) > MAX_LINE_LENGTH:
+        return None
+    names = vocabulary.without_hints
+    try:
+        order = parse_order(rest, names)
+        if order.is_message or not VERB_OF[type(order)].takes_conditions:
+            return None
+        if (tests := names.conditions_read.get(head)) is None:
+            tests = conditions.read_conditions(Cursor(f"{head[3:]} :", names))
+            names.conditions_read[head] = tests
+    except OrderError:
+        return None
+    return replace(order, conditions=tests)
 
 
 def _parse(text: str, vocabulary: Vocabulary) -> Order:

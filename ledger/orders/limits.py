@@ -1,6 +1,6 @@
 """How much of each costly thing a new packet may hold. A round is played under the store's lock."""
 
-from collections import Counter
+from collections.abc import Iterable
 
 from ledger.game.ruleset import Ruleset
 from ledger.orders.conditions import simple_tests
@@ -37,30 +37,33 @@ MOST = {
 class PacketSize:
     """Counts a packet as it is read, so that one past a limit is refused before the rest is."""
 
-    def __init__(self, rules: Ruleset) -> None:
-        self._rules = rules
-        self._counts: Counter[str] = Counter()
+    def __init__(self) -> None:
+        self._left = MOST.copy()
 
-    def add(self, what: str, count: int = 1) -> None:
-        self._counts[what] += count
-        if count and self._counts[what] > MOST[what]:
-            raise OrderError(f"A packet holds at most {MOST[what]:,} {what}.")
+    def add(self, sizes: Iterable[tuple[str, int]]) -> None:
+        left = self._left
+        for what, count in sizes:
+            left[what] -= count
+            if left[what] < 0 and count:
+                raise OrderError(f"A packet holds at most {MOST[what]:,} {what}.")
 
-    def add_line(self, length: int, order: Order | None) -> None:
-        """A line that cannot be read has no order."""
-        if not (order and order.is_message):
-            self.add(ORDERS)
-            self.add(CHARACTERS, length)
-        if order is None:
-            return
-        if order.conditions:
-            self.add(CONDITIONS, len([*simple_tests(order.conditions)]))
-            if tested := orders_tested(order):
-                self.add(ORDER_TESTS, len(tested))
-        if (form := FORM_OF[type(order)]).counts_as:
-            self.add(form.counts_as, form.count(order, self._rules))
-        for lot in open_lots(order):
-            self.add(OPEN_COUNTS, lot.count > FEW_PIECES)
+
+def sizes_of(length: int, order: Order | None, rules: Ruleset) -> list[tuple[str, int]]:
+    """What a line counts for against each limit. One that cannot be read has no order."""
+    sizes = [] if order and order.is_message else [(ORDERS, 1), (CHARACTERS, length)]
+    if order is None:
+        return sizes
+    if order.conditions:
+        sizes.append((CONDITIONS, len([*simple_tests(order.conditions)])))
+        if tested := orders_tested(order):
+            sizes.append((ORDER_TESTS, len(tested)))
+    form = FORM_OF[type(order)]
+    if form.counts_as:
+        sizes.append((form.counts_as, form.count(order, rules)))
+    for lot in open_lots(order) if form.fitted else ():
+        if lot.count > FEW_PIECES:
+            sizes.append((OPEN_COUNTS, 1))
+    return sizes
 
 
 def open_lots(order: Order) -> list[Lot]:

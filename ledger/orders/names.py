@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property, lru_cache
 
+from msgspec import Struct
+
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import SECRETS, Ruleset
 from ledger.game.state import State
 from ledger.orders import slots
-from ledger.orders.forms import Choice, Order
+from ledger.orders.forms import Choice, Condition, Order
 from ledger.orders.lexicon import Lexicon, Name
 from ledger.orders.slots import Slot
 from ledger.orders.words import BOUNDARIES, END, OrderError, misspelt, quote, split_words
@@ -55,6 +57,16 @@ Roster = tuple[tuple[str, str], ...]
 _lexicon_of = lru_cache(maxsize=256)(Lexicon)
 
 
+class FiledLine(Struct, frozen=True):
+    """What a packet makes of a line, wherever in it the line stands."""
+
+    order: Order
+    text: str
+    """In standard spelling."""
+    sizes: list[tuple[str, int]]
+    """What it counts for against each limit."""
+
+
 class Vocabulary:
     """Each slot's lexicon is built when an order first needs it."""
 
@@ -63,10 +75,18 @@ class Vocabulary:
         self.players = players
         self.officers = officers
         self.lines_read: dict[str, Order] = {}
+        self.lines_filed: dict[str, FiledLine] = {}
+        self.conditions_read: dict[str, tuple[Condition, ...]] = {}
         self.choices_read: dict[tuple[str, str], Choice] = {}
         self.gives_hints = True
         self._plain_words = _PLAIN_WORDS
         self._lexicons: dict[Slot, Lexicon] = {}
+
+    def forget_lines(self) -> None:
+        """Drop what is remembered of lines and their conditions."""
+        self.lines_read.clear()
+        self.lines_filed.clear()
+        self.conditions_read.clear()
 
     @cached_property
     def without_hints(self) -> "Vocabulary":
@@ -100,8 +120,7 @@ class Vocabulary:
 
     def find(self, slot: Slot, words: list[str], start: int, leading: bool) -> tuple[Name, int]:
         """The name at `start`, and where it ends. Another name may follow a `leading` one."""
-        lexicon = self.lexicon(slot)
-        name, end = lexicon.longest(words, start)
+        name, end = (self._lexicons.get(slot) or self.lexicon(slot)).longest(words, start)
         if name is None or not (leading or words[end] in BOUNDARIES):
             name, end = self._find_loosely(slot, words, start, leading)
         if name.refusal:

@@ -40,7 +40,8 @@ class Numbering:
         """A line that cannot be read has no order, but its writer has counted it."""
         if order is None or order.is_queued:
             self._lines[turn].append(line)
-            self._orders[line], self.turns[line] = order, turn
+            self._orders[line] = order
+            self.turns[line] = turn
 
     def number_of(self, line: int, turn: int) -> int:
         """0 unless the line is an order of that turn."""

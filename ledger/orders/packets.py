@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger.game.state import Line
 from ledger.orders import forms
 from ledger.orders.corrections.lines import with_correction
 from ledger.orders.cursor import Cursor
 from ledger.orders.grammar import parse_order, spell
-from ledger.orders.limits import TURNS, PacketSize
-from ledger.orders.names import Vocabulary
+from ledger.orders.limits import TURNS, PacketSize, sizes_of
+from ledger.orders.names import FiledLine, Vocabulary
 from ledger.orders.numbering import Numbering, NumberingError, orders_tested, renumbered
 from ledger.orders.words import (
     MAX_LINE_LENGTH,
@@ -25,7 +27,7 @@ from ledger.orders.words import (
 _MOST_CORRECTIONS = 20  # Finding one is slow, and nobody reads that many.
 
 
-class ReadLine(NamedTuple):
+class ReadLine(Struct, frozen=True):
     number: int
     """The physical line, from 1."""
     turn: int
@@ -45,6 +47,12 @@ class Reading(NamedTuple):
     """The turns whose packets this one replaces."""
     errors: list[Problem]
     numbering: Numbering
+    queued: tuple[Line, ...]
+    """The lines that are kept until their turn is played."""
+    at_once: list[ReadLine]
+    """The other lines."""
+    deals: list[ReadLine]
+    """Those of either sort that offer a deal or answer one."""
 
     @property
     def tested(self) -> dict[int, int]:
@@ -57,14 +65,9 @@ class Reading(NamedTuple):
         }
 
     @property
-    def queued(self) -> tuple[Line, ...]:
-        """The lines that are kept until their turn is played."""
-        return tuple(Line(x.number, x.turn, x.text) for x in self.lines if x.order.is_queued)
-
-    @property
     def acts_on_round(self) -> bool:
         """Whether a line answers or holds the open round."""
-        return not all(x.order.is_queued or x.order.is_message for x in self.lines)
+        return not all(line.order.is_message for line in self.at_once)
 
 
 def read_packet(body: str, vocabulary: Vocabulary, turn: int, *, stored: bool = False) -> Reading:
@@ -76,32 +79,55 @@ def read_packet(body: str, vocabulary: Vocabulary, turn: int, *, stored: bool = 
     lines: list[ReadLine] = []
     errors: list[Problem] = []
     turns: set[int] = set()
-    filing_for, size, numbering = turn, PacketSize(vocabulary.rules), Numbering()
+    filing_for, size, numbering = turn, PacketSize(), Numbering()
     for number, text in enumerate(split_lines(body), 1):
-        code, line = code_of(text), None
-        if not (code[:1].isalpha() or split_words(code)):
-            continue
-        is_turn, is_explained = code[:4].lower() == "turn", len(errors) < _MOST_CORRECTIONS
-        try:
-            if is_turn:
-                filing_for = _turn_named(code, vocabulary, turn)
-                turns |= {filing_for} - {turn}
-            else:
-                words = vocabulary if is_explained else vocabulary.without_hints
-                lines.append(line := _read_line(number, filing_for, text, words, numbering))
-        except OrderError as error:
-            is_corrected = is_explained and not (is_turn or isinstance(error, NumberingError))
-            message = with_correction(error, text, vocabulary) if is_corrected else str(error)
-            errors.append(Problem(number, message))
-        if not is_turn:
-            numbering.add(number, filing_for, line.order if line else None)
+        if (filed := vocabulary.lines_filed.get(text)) is None:
+            code = code_of(text)
+            if not (code[:1].isalpha() or split_words(code)):
+                continue
+            is_turn, is_explained = code[:4].lower() == "turn", len(errors) < _MOST_CORRECTIONS
+            try:
+                if is_turn:
+                    filing_for = _turn_named(code, vocabulary, turn)
+                    turns |= {filing_for} - {turn}
+                else:
+                    words = vocabulary if is_explained else vocabulary.without_hints
+                    filed = _read_line(text, len(code), filing_for, words, numbering)
+            except OrderError as error:
+                is_corrected = is_explained and not (is_turn or isinstance(error, NumberingError))
+                message = with_correction(error, text, vocabulary) if is_corrected else str(error)
+                errors.append(Problem(number, message))
+        if filed:
+            lines.append(ReadLine(number, filing_for, filed.text, filed.order))
+            numbering.add(number, filing_for, filed.order)
+            sizes = filed.sizes
+        elif is_turn:
+            sizes = [(TURNS, 1)]
+        else:
+            numbering.add(number, filing_for, None)
+            sizes = sizes_of(len(code[:MAX_LINE_LENGTH]), None, vocabulary.rules)
         if not stored:
-            _count(size, code[:MAX_LINE_LENGTH], line, is_turn)
-    turns.update(line.turn for line in lines if line.order.is_queued)
+            size.add(sizes)
+    return _reading(lines, turns, errors, numbering)
+
+
+def _reading(
+    lines: list[ReadLine], turns: set[int], errors: list[Problem], numbering: Numbering
+) -> Reading:
+    queued, at_once, deals = [], [], []
+    for line in lines:
+        if line.order.is_queued:
+            queued.append(Line(line.number, line.turn, line.text))
+            turns.add(line.turn)
+        else:
+            at_once.append(line)
+        if line.order.is_deal:
+            deals.append(line)
     errors += _misplaced_passes(lines)
     if not (lines or errors or turns):
         errors.append(Problem(1, "The packet has no orders. To do nothing, write 'pass'."))
-    return Reading(lines, tuple(sorted(turns)), sorted(errors), numbering)
+    errors.sort()
+    return Reading(lines, tuple(sorted(turns)), errors, numbering, tuple(queued), at_once, deals)
 
 
 def rearranged(
@@ -144,35 +170,33 @@ def _respelt(text: str, order: forms.Order | None, vocabulary: Vocabulary) -> st
 
 def within_limits(body: str, vocabulary: Vocabulary) -> str:
     """A bot's packet, less any orders past a limit, since nobody is there to shorten it."""
-    kept, size = [], PacketSize(vocabulary.rules)
+    with suppress(OrderError):
+        read_packet(body, vocabulary.without_hints, 0)
+        return body
+    kept, size = [], PacketSize()
     for line in body.split("\n"):
         order = None
         with suppress(OrderError):  # Filing reports a line that cannot be read.
             order = parse_order(line, vocabulary)
         with suppress(OrderError):
-            size.add_line(len(line), order)
+            size.add(sizes_of(len(line), order, vocabulary.rules))
             kept.append(line)
     return "\n".join(kept)
 
 
-def _count(size: PacketSize, code: str, line: ReadLine | None, is_turn: bool) -> None:
-    if is_turn:
-        size.add(TURNS)
-    elif line:
-        size.add_line(max(len(code), len(line.text)), line.order)
-    else:
-        size.add_line(len(code), None)
-
-
 def _read_line(
-    number: int, turn: int, text: str, vocabulary: Vocabulary, numbering: Numbering
-) -> ReadLine:
-    order = numbering.resolved(parse_order(text, vocabulary), turn)
+    text: str, length: int, turn: int, vocabulary: Vocabulary, numbering: Numbering
+) -> FiledLine:
+    written = parse_order(text, vocabulary)
+    order = numbering.resolved(written, turn) if written.conditions else written
     spelt = spell(order, vocabulary)
     # The standard spelling is what is stored, and it must be readable when its time comes.
     if len(spelt) > MAX_LINE_LENGTH:
         raise OrderError(f"Spelt in full, the line is over {MAX_LINE_LENGTH:,} characters long.")
-    return ReadLine(number, turn, spelt, order)
+    filed = FiledLine(order, spelt, sizes_of(max(length, len(spelt)), order, vocabulary.rules))
+    if order is written:  # One that tests another order depends on the lines above it.
+        vocabulary.lines_filed[text] = filed
+    return filed
 
 
 def _turn_named(code: str, vocabulary: Vocabulary, current: int) -> int:

@@ -51,7 +51,7 @@ _PLAIN = str.maketrans(
 _BULLET = re.compile(
     r"(?:[-*+\u2022\u2023\u2043\u00b7\u25aa\u25cf\u25e6\uf0b7]|\(?\d{1,4}[.)](?!$))\s*"
 )
-_UNTIDY = re.compile(r"[^a-z0-9 ,]|,[^ ]|,$")
+_TIDY = re.compile(r"(?:(?:[a-z0-9]++,?|[<>]=?|[=:])(?: |\Z))*+")
 _WORD = re.compile(
     r"""
     [^\W\d]\w*
@@ -89,9 +89,9 @@ def split_words(text: str) -> list[str]:
         letters = unicodedata.normalize("NFD", plain(text).casefold())
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     text = text.lower()
-    if _UNTIDY.search(text):
-        return _WORD.findall(text)
-    return text.replace(",", " ,").split()
+    if _TIDY.fullmatch(text):
+        return text.replace(",", " ,").split()
+    return _WORD.findall(text)
 
 
 def split_lines(text: str) -> list[str]:

@@ -75,8 +75,10 @@ def has_begun(table: Table, item: Item) -> bool:
 
 
 def conditions_hold(state: State, item: Item) -> bool:
-    conditions = item.order.conditions
-    return not conditions or all(holds(state, item.power, test) for test in conditions)
+    for test in item.order.conditions:  # noqa: SIM110 - `all` takes three times as long.
+        if not holds(state, item.power, test):
+            return False
+    return True
 
 
 def must_wait(state: State, item: Item) -> bool:
@@ -138,21 +140,17 @@ def refuse(table: Table, item: Item, lapse: Lapse) -> None:
     carry_out(table, item, action)
 
 
-def _never(item: Item) -> bool:
-    return False
-
-
 def in_sequence(
     table: Table,
     powers: Sequence[str],
     items: Sequence[Item],
     action: Action,
-    put_off: PutOff = _never,
+    put_off: PutOff | None = None,
 ) -> None:
     """Each power carries out all of its orders."""
     for power in powers:
         for item in items:
-            if item.power == power and not put_off(item):
+            if item.power == power and not (put_off and put_off(item)):
                 carry_out(table, item, action)
 
 
@@ -161,13 +159,13 @@ def in_rotation(
     powers: Sequence[str],
     items: Sequence[Item],
     action: Action,
-    put_off: PutOff = _never,
+    put_off: PutOff | None = None,
 ) -> None:
     """The powers take one step each in rotation, until all their orders are done."""
 
     def steps_of(power: str) -> Iterator[bool]:
         for item in items:
-            if item.power == power and not put_off(item):
+            if item.power == power and not (put_off and put_off(item)):
                 for _ in run_in_steps(table, item, action):
                     yield True
                 yield True
@@ -185,9 +183,10 @@ def order_of_play(table: Table, powers: Iterable[str]) -> list[str]:
     def ranked(group: list[str]) -> list[str]:
         if len(group) < 2 or table.script:  # A real table has settled it.
             return group
-        rolls = {power: table.die(power, "the order of play") for power in group}
-        faces = sorted(set(rolls.values()), reverse=True)
-        return [p for face in faces for p in ranked([q for q in group if rolls[q] == face])]
+        by_face: dict[int, list[str]] = {}
+        for power in group:
+            by_face.setdefault(table.die(power, "the order of play"), []).append(power)
+        return [power for face in sorted(by_face, reverse=True) for power in ranked(by_face[face])]
 
     order = ranked(list(dict.fromkeys(powers)))
     if first := table.goes_first.get(table.stage):

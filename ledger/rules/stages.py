@@ -76,7 +76,7 @@ _HANDLED_OUTSIDE_STAGES = {
 
 def stage_of(state: State, order: forms.Order) -> int | None:
     """The stage in which an order is first due, if it has one."""
-    if isinstance(order, forms.RepairCompany) and repairs.damage_due(state, order.company, 5):
+    if type(order) is forms.RepairCompany and repairs.damage_due(state, order.company, 5):
         return 5
     if isinstance(order, forms.Mission):
         return order.stage
@@ -106,26 +106,28 @@ class OrderQueues:
             order = item.order
             if type(order) in _ACTIONS:
                 self.by_stage[FORM_OF[type(order)].stage].append(item)
-                if isinstance(order, forms.RepairCompany):
+                if type(order) is forms.RepairCompany:
                     self.by_stage[5].append(item)
             elif type(order) in services.MISSIONS:
                 self.missions.append(item)
+            elif type(order) in _HANDLED_OUTSIDE_STAGES:
+                continue
+            elif type(order) is forms.Post:
+                self.posts.append(item)
             elif isinstance(order, forms.Trade | forms.Pact | forms.Reply | forms.Default):
                 self.deals.append(item)
                 if isinstance(order, forms.Trade) and order.on_capture:
                     self.ransoms.append(item)
-            elif isinstance(order, forms.Post):
-                self.posts.append(item)
             elif isinstance(order, forms.Reserve):
                 self.reserves.append(item)
-            elif type(order) not in _HANDLED_OUTSIDE_STAGES:
+            else:
                 raise NotImplementedError(f"No rule handles {type(order).__name__} orders.")
 
 
 def play_stage(table: Table, stage: int, queues: OrderQueues, last: bool) -> None:
     """`last` says that no stage follows in this turn, so what is still waiting lapses."""
     due = open_stage(table, stage, queues, last)
-    if stage > 2:
+    if stage > 2 and due:
         _bid_and_play(table, due, queues)
     close_stage(table, queues, last)
 
@@ -193,7 +195,7 @@ def _settle_deals(table: Table, items: Sequence[Item], last: bool) -> None:
 def _is_due(table: Table, item: Item) -> bool:
     """A company's repair is due in Stage 5 or 6, depending on its damage. Others have one stage."""
     order = item.order
-    if isinstance(order, forms.RepairCompany):
+    if type(order) is forms.RepairCompany:
         damaged = bool(repairs.damage_due(table.state, order.company, table.stage))
         return damaged or (table.stage == 6 and not has_begun(table, item))
     return True
@@ -235,7 +237,7 @@ def _take_bids(
 
 def _play_research(table: Table, powers: Sequence[str], due: Sequence[Item]) -> list[Item]:
     """Open Stage 6 with weapons research. Returns the orders that are still to be carried out."""
-    agendas = [item for item in due if isinstance(item.order, forms.Research)]
+    agendas = [item for item in due if type(item.order) is forms.Research]
     if not agendas:
         return list(due)
     sites = research.launch_site_orders(table.state, due)
@@ -301,4 +303,4 @@ def _bids(
 def _repairs_nothing(table: Table, item: Item) -> bool:
     """An order to repair an undamaged company does not count as a bid for the stage."""
     order = item.order
-    return isinstance(order, forms.RepairCompany) and order.company not in table.state.public.damage
+    return type(order) is forms.RepairCompany and order.company not in table.state.public.damage

@@ -96,7 +96,8 @@ class Recorder:
         self.events: list[ev.Event] = []
         self.turn, self.stage = state.public.turn, state.public.stage
         self.cause = 0
-        self.step = ""
+        self._head: ev.Event | None = None
+        self._step = ""
         self._recorded = deque(recorded)
         self._replayed: list[ev.Event] = []
 
@@ -104,12 +105,22 @@ class Recorder:
     def next_seq(self) -> int:
         return self._recorded[0].seq if self._recorded else self.state.seq + 1
 
+    @property
+    def step(self) -> str:
+        """The label of the next dice. Most steps roll none, so it is spelt only when asked for."""
+        if self._head:
+            self._step, self._head = self._head.step, None
+        return self._step
+
     def emit(self, event: E, rule: str = "") -> E:
         """Record an event. If it is secret, its public transfers follow as a second event."""
         transfers = event.transfers
         if not transfers:
             return self._record(event, rule, (), self.cause)
-        transfers += _hand_sizes(transfers)
+        for transfer in transfers:
+            if ".hand" in transfer.source or ".hand" in transfer.sink:
+                transfers += _hand_sizes(transfers)
+                break
         if event.audience is None:
             return self._record(event, rule, transfers, self.cause)
         shown: list[Transfer] = []
@@ -145,7 +156,7 @@ class Recorder:
             self._replayed.append(event)
         evolve(state, event)
         if event.heads_step:
-            self.step, self.cause = event.step, event.seq
+            self._head, self.cause = event, event.seq
         return event
 
 
@@ -156,8 +167,6 @@ def _hand_sizes(transfers: Transfers) -> Transfers:
         if ".hand" in transfer.source or ".hand" in transfer.sink:
             ends = _hand_size_account(transfer.source), _hand_size_account(transfer.sink)
             totals[ends] = totals.get(ends, 0) + transfer.count
-    if not totals:
-        return ()
     return tuple([Transfer("cards", count, *ends) for ends, count in totals.items()])
 
 

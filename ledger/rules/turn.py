@@ -56,7 +56,7 @@ def _open_round(table: Table, items: Sequence[Item]) -> None:
     """Carry out the orders that take effect before any stage, and refuse those that are late."""
     table.cause = 0
     take_effect(table, items)
-    setup.place_free_units(table, [item for item in items if isinstance(item.order, forms.Place)])
+    setup.place_free_units(table, [item for item in items if type(item.order) is forms.Place])
     if table.turn == 1 and not table.stage:
         officers.repost(table, items, last_chance=False)
 
@@ -64,11 +64,11 @@ def _open_round(table: Table, items: Sequence[Item]) -> None:
 def take_effect(table: Table, items: Sequence[Item]) -> None:
     set_standing_order = partial(_set_standing_order, vocabulary(table.state))
     for item in items:
-        if isinstance(item.order, forms.Standing):
+        if type(item.order) is forms.Standing:
             carry_out(table, item, set_standing_order)
-        elif isinstance(item.order, forms.Resign):
+        elif type(item.order) is forms.Resign:
             carry_out(table, item, _resign)
-        elif isinstance(item.order, Unreadable):
+        elif type(item.order) is Unreadable:
             refuse(table, item, Lapse(item.order.reason))
         elif table.stage and (stage := stage_of(table.state, item.order)) and stage <= table.stage:
             # It has not failed: if it repeats a line that was played, that line's result stands.
@@ -95,7 +95,7 @@ def end_turn(table: Table, items: Sequence[Item]) -> None:
     votes = {
         item.power
         for item in items
-        if isinstance(item.order, forms.VoteDetente) and conditions_hold(state, item)
+        if type(item.order) is forms.VoteDetente and conditions_hold(state, item)
     }
     for power in voters:
         if power in votes:

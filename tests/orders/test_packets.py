@@ -71,7 +71,7 @@ def test_a_header_does_not_print_its_key():
 
 def test_lines_keep_their_numbers_and_turns():
     reading = read("# plan\nSELL 1 OIL # now\n\nTurn 5:\nbuy 1 oil\nturn 3\npress to all: #1")
-    assert [line[:3] for line in reading.lines] == [
+    assert [(line.number, line.turn, line.text) for line in reading.lines] == [
         (2, 3, "sell 1 oil"),
         (5, 5, "buy 1 oil"),
         (7, 3, "press to all: #1"),

@@ -93,7 +93,7 @@ def calls(line, length, reply="pass", forces=None):
     game, start = second_turn()
     game.state = start.copy()
     game.state.public.forces |= forces or {}
-    vocabulary(game.state).lines_read.clear()
+    vocabulary(game.state).forget_lines()
 
     def play():
         game.file("ussr", repeated(reply, 1 if reply == "pass" else length))

@@ -5,30 +5,30 @@ from collections.abc import Iterable, Iterator
 from ledger.game.deals import Deal
 from ledger.game.ruleset import money
 from ledger.game.state import STRIKES, State
-from ledger.orders import forms
+from ledger.orders import ReadLine, forms
 from ledger.orders.conditions import rewritten
 from ledger.rules.deals.hostility import victims_of
 from ledger.rules.forces.pacts import covers
 
 
 def breach_warnings(
-    state: State, power: str, lines: Iterable[tuple[int, int, str, forms.Order]]
+    state: State, power: str, lines: Iterable[ReadLine]
 ) -> Iterator[tuple[int, str]]:
-    """Each line is a number, a turn, a text and an order. A pact on offer counts too."""
+    """Each with its line. A pact on offer counts too."""
     pacts: dict[str, list[Deal]] = {}
     for deal in state.deals(power):
         if deal.until and (deal.status == "open" or power in deal.consents):
             pacts.setdefault(deal.other(power), []).append(deal)
-    for number, turn, text, order in lines if pacts else ():
-        broken = (
+    for line in lines if pacts else ():
+        broken = [
             pact
-            for victim, area in victims_of(state, power, order)
+            for victim, area in victims_of(state, power, line.order)
             for pact in pacts.get(victim, ())
-            if pact.turn <= turn <= pact.until and covers(pact, area)
-            if _may_run_under(pact, power, order)
-        )
-        if pact := next(broken, None):
-            yield number, _warning(state, power, text, order, pact)
+            if pact.turn <= line.turn <= pact.until and covers(pact, area)
+            if _may_run_under(pact, power, line.order)
+        ]
+        if broken:
+            yield line.number, _warning(state, power, line.text, line.order, broken[0])
 
 
 def _may_run_under(pact: Deal, power: str, order: forms.Order) -> bool:

@@ -32,7 +32,7 @@ class Offer(Struct, frozen=True):
 
 def deal_errors(state: State, power: str, reading: Reading) -> Remarks:
     """An answer that comes too late refuses its packet only if there is nothing else to lose."""
-    for line in reading.lines:
+    for line in reading.deals:
         order = line.order
         if isinstance(order, Proposal):
             if fault := impossibility(state, power, order, line.turn):
@@ -41,7 +41,7 @@ def deal_errors(state: State, power: str, reading: Reading) -> Remarks:
             deal = state.private[power].deals.get(order.deal)
             if state.public.round.asked and deal and offers.is_locked(state, deal):
                 yield line.number, "A question has stopped this turn, which takes only its answer."
-    replies = [(x.number, x.order) for x in reading.lines if isinstance(x.order, Reply)]
+    replies = [(x.number, x.order) for x in reading.deals if isinstance(x.order, Reply)]
     if not reading.turns and len(replies) == len(reading.lines):
         refusals = [(number, _refusal(state, power, order)) for number, order in replies]
         yield from refusals if all(text for _, text in refusals) else ()
@@ -82,7 +82,7 @@ def _refusal(state: State, power: str, order: Reply) -> str:
 
 def _agreed_after(state: State, power: str, reading: Reading) -> int:
     """Offers from others do not count until they are accepted, so nobody can use up the limit."""
-    accepted = {line.order.deal for line in reading.lines if isinstance(line.order, Accept)}
+    accepted = {line.order.deal for line in reading.deals if isinstance(line.order, Accept)}
     paired = [
         deal
         for turn in reading.turns
@@ -102,7 +102,7 @@ def _agreed_after(state: State, power: str, reading: Reading) -> int:
 
 
 def _items(power: str, reading: Reading, turn: int) -> list[Item]:
-    return [Item(power, x.number, x.text, x.order) for x in reading.lines if x.turn == turn]
+    return [Item(power, x.number, x.text, x.order) for x in reading.deals if x.turn == turn]
 
 
 def bound_lines(state: State, power: str, turn: int) -> set[int]:
@@ -124,7 +124,8 @@ def _filed_items(state: State, filed: PacketFiled) -> dict[int, list[Item]]:
     words = vocabulary(state)
     items: dict[int, list[Item]] = {turn: [] for turn in filed.turns}
     for line in filed.lines:
-        if isinstance(order := parse_order(line.text, words), Proposal):
+        order = parse_order(line.text, words)
+        if order.is_deal and isinstance(order, Proposal):
             items[line.turn].append(Item(filed.power, line.number, line.text, order))
     return items
 
@@ -137,7 +138,7 @@ def record_replies(
     Returns a sentence for each, or for one that fails a warning with its line.
     """
     state, done, warnings = recorder.state, [], []
-    for line in reading.lines:
+    for line in reading.deals:
         if isinstance(line.order, Reply) and not line.order.is_queued:
             if refusal := _refusal(state, power, line.order):
                 warnings.append((line.number, refusal))

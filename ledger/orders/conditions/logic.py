@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ledger.orders.forms import AllOf, AnyOf, Condition, Holding, Not, SimpleTest
+from ledger.orders.forms import AllOf, AnyOf, Comparison, Condition, Holding, Not, SimpleTest
 
 GROUPS = (AllOf, AnyOf)
 
@@ -30,7 +30,9 @@ def simple_tests(
 ) -> Iterator[tuple[SimpleTest, bool]]:
     """Each, with the value that would help the whole to hold."""
     for each in conditions:
-        if isinstance(each, Not):
+        if type(each) is Holding or type(each) is Comparison:
+            yield each, wanted
+        elif isinstance(each, Not):
             yield from simple_tests([each.part], not wanted)
         elif isinstance(each, GROUPS):
             yield from simple_tests(each.parts, wanted)

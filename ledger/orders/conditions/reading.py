@@ -61,9 +61,9 @@ def _alternatives(line: Cursor, depth: int) -> Condition:
 
 def _operand(line: Cursor, depth: int) -> Condition:
     is_negated = False
-    while line.peek() in ("not", "either"):
+    while line.words[line.at] in ("not", "either"):
         is_negated ^= line.accept("not", "either") == "not"
-    if line.peek() in _BRACKETS:
+    if line.words[line.at] in _BRACKETS:
         bracket = line.accept(*_BRACKETS)
         if depth == MOST_TESTS:
             raise OrderError(f"Brackets go at most {MOST_TESTS} deep.")

@@ -57,7 +57,7 @@ class Form(Pattern[Order]):
         expansion: str = "",
         counts_as: str = "",
         count: Callable[[Any, Ruleset], int] = lambda order, rules: 1,
-        figures: Callable[[Any], Iterable[Figure]] = lambda order: (),
+        figures: Callable[[Any], Iterable[Figure]] | None = None,
         outline: str = "",
         work: Callable[[Any], int] = lambda order: 0,
         fitted: Callable[[Any], Lots] | None = None,

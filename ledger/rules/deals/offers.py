@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ledger.game import events as ev
 from ledger.game.deals import Consent, Deal
 from ledger.game.state import State
-from ledger.orders.forms import Decline, Pact, Reply, Trade
+from ledger.orders.forms import Decline, Reply, Trade
 from ledger.rules.deals.terms import (
     OFFERS_RULE,
     Proposal,
@@ -30,7 +30,7 @@ Paired = tuple[Item, Proposal, Deal | None]
 
 def pair_lines(state: State, power: str, turn: int, items: Iterable[Item]) -> list[Paired]:
     """A power's `trade` and `pact` lines for a turn. Two like lines stand for two deals."""
-    lines = [(i, i.order) for i in items if i.power == power and isinstance(i.order, Trade | Pact)]
+    lines = [(i, i.order) for i in items if i.power == power and isinstance(i.order, Proposal)]
     if not lines:
         return []
     offers = [d for d in state.private[power].deals.values() if d.status != "open"]

@@ -152,7 +152,7 @@ def repost(table: Table, items: Sequence[Item], last_chance: bool) -> None:
     state = table.state
     for item in items:
         order = item.order
-        if not isinstance(order, Post) or has_begun(table, item):
+        if type(order) is not Post or has_begun(table, item):
             continue
         if order.after_stage is not None:
             due = order.after_stage == table.stage
@@ -166,18 +166,19 @@ def repost(table: Table, items: Sequence[Item], last_chance: bool) -> None:
 def rescue_stranded(table: Table) -> None:
     """Move each officer whose post has no army or navy to the nearest. With none, he dies."""
     state, roster = table.state, table.state.public.officers
+    forces, posts = state.public.forces, state.rules.kinds.armies_and_navies
     for power, seat in state.public.seats.items():
         if not seat.playing:  # It may have gone out under an earlier revision of the rules.
             retire_with_power(table, power)
             continue
         ratings = state.private[power].officers
-        stranded = [
-            surname
-            for surname, rating in ratings.items()
-            if roster[surname].status == "active"
-            and rating.post
-            and not _can_serve_in(state, power, rating.post)
-        ]
+        stranded = []
+        for surname, rating in ratings.items():
+            here = forces.get(rating.post)
+            if here and power in here and not posts.isdisjoint(here[power]):
+                continue  # As `_can_serve_in`, which is too slow for every officer in every stage.
+            if rating.post and roster[surname].status == "active":
+                stranded.append(surname)
         for surname in sorted(stranded):
             if destination := _nearest_post(state, power, ratings[surname].post):
                 assign(table, surname, destination, forced=True)

@@ -230,10 +230,12 @@ def strike_at_duellist(table: Table, power: str, order: Duel) -> None:
 def _neutral_strike(table: Table, neutral: str, area: str, attacker: str) -> bool:
     """A warlord or pirate fires one missile at each of the attacker's homes, as far as he can."""
     state = table.state
+    if not (missiles := _missiles(state, arsenal(area))):
+        return False
     homes = strongest_homes(state, attacker)
     silo = table.rules.site_for("missile") if neutral == "warlord" else None
     most = state.pieces(area, neutral).get(silo, 0) if silo else len(homes)
-    if shots := _spread(_missiles(state, arsenal(area)), homes, min(most, len(homes))):
+    if shots := _spread(missiles, homes, min(most, len(homes))):
         _salvo(table, neutral, shots, "first strike", origin=area)
     return bool(shots)
 
