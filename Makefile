@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-lowest lint bench weights
 
 demo: $(VENV)/.run
-	$(BIN)/supremacy demo --rules campaign --out demo
+	$(BIN)/supremacy demo --out demo
 	@echo
 	@echo "The supremacy command is in $(BIN); 'pipx install .' puts it on your PATH."
 

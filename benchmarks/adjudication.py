@@ -82,7 +82,7 @@ def _shares(verbs: Counter[str]) -> str:
 
 def _write_script(seed: int, turns: int) -> _Script:
     secrets = Secrets.from_seed(seed)
-    setup = validate_setup(NAME, BOTS, now=_NOW, turns=turns, seeded=True)
+    setup = validate_setup(NAME, BOTS, now=_NOW, rules="printed", turns=turns, seeded=True)
     state = rounds.create(NAME, setup.terms, setup.rules, secrets, _NOW, bots=setup.bots).state
     start, packets, lapses = state.copy(), [], 0
     verbs: Counter[str] = Counter()

@@ -27,7 +27,7 @@ def play(folder: Path, turns: int, keep_at: Collection[int] = (), seed: int = SE
     path = folder / f"seed-{seed}-turns-{turns}.db"
     copies = {turn: path.with_suffix(f".at-{turn}.db") for turn in keep_at}
     with Ledger.open(path) as ledger:
-        ledger.create_game(NAME, BOTS, turns=turns, seed=seed)
+        ledger.create_game(NAME, BOTS, rules="printed", turns=turns, seed=seed)
         status = ledger.status(NAME)
         while not status.ending:
             if status.turn in copies:

@@ -33,7 +33,8 @@ def _seconds(connection: HTTPConnection, address: str, token: str) -> float:
 
 def _first_game(ledger: Ledger) -> dict[str, tuple[str, str]]:
     """Six people, of whom one has missed a turn. Returns each case's address and token."""
-    ledger.create_game(NAME, {power: f"Player of {power}" for power in BOTS}, deadline="72h")
+    players = {power: f"Player of {power}" for power in BOTS}
+    ledger.create_game(NAME, players, rules="printed", deadline="72h")
     silent, *others = BOTS
     for power in others:
         ledger.file_orders(NAME, "pass", power=power)

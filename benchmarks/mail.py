@@ -33,7 +33,7 @@ from ledger import Ledger
 with Ledger.open(sys.argv[1]) as ledger:
     for n in range(int(sys.argv[2])):
         players = {"usa": f"ann{n}@example.org", "ussr": f"bob{n}@example.org"}
-        ledger.create_game(f"game{n}", players, deadline="72h")
+        ledger.create_game(f"game{n}", players, rules="printed", deadline="72h")
 """
 _SETTINGS = """
 address = "referee@example.org"

@@ -17,18 +17,34 @@ from ledger.engine import rounds
 from ledger.engine.filing import file_packet
 from ledger.engine.new_game import validate_setup
 from ledger.game.evolve import begin, evolve
+from ledger.game.presets import on_printed
 
 SIX = ("usa", "ussr", "europe", "china", "africa", "south-america")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 SMALL_WORLD = Path(__file__).with_name("small_world.toml")
+FINE_MARKET = {
+    "market": {"track": list(range(100, 1001, 10)), "spread": 1},
+    "options": {"pooled_market": True, "prices_reset": True},
+}
+"""House rules for a pooled market in which each unit moves the price by 10."""
+
+
+def printed(rules=None):
+    """Most tests expect the printed values, so their overrides build on those. A name stays."""
+    return rules if isinstance(rules, str | Path) else on_printed(rules or {})
+
+
+def with_printed(terms):
+    """The same for the `rules` among the arguments of `create_game`."""
+    return terms | {"rules": printed(terms.get("rules"))}
 
 
 class Game:
-    """`terms` are those of `create_game`: expansions, rules, position, pace, turns and dice."""
+    """`terms` are those of `create_game`, but the rules are `printed` unless they name a preset."""
 
     def __init__(self, seed=1, players=SIX, name="demo", level="easy", **terms):
         seats = dict.fromkeys(players, f"bot:{level}")
-        setup = validate_setup(name, seats, now=NOW, seeded=True, **terms)
+        setup = validate_setup(name, seats, now=NOW, seeded=True, **with_printed(terms))
         self.secrets = Secrets.from_seed(seed)
         self.state, self.events, _ = rounds.create(
             *(name, setup.terms, setup.rules, self.secrets, NOW),

@@ -31,7 +31,7 @@ def test_the_example_case_and_rules_files_are_read():
     case, rules, board = map(tomllib.loads, blocks("positions.md", "toml"))
     assert try_case(case).problems == []
     ruleset = load_rules("all", rules)
-    assert ruleset.options.pooled_market
+    assert ruleset.market == load_rules("all", "printed").market
     assert "Egypt" in ruleset.board.links("Middle East")
     assert load_rules("all", board).board.homes("ussr")[0] == "East"
     [unit] = map(tomllib.loads, blocks("rules/vehicles.md", "toml"))

@@ -38,11 +38,11 @@ def play_varied(game: Game) -> list[Trial]:
 
 
 @click.command()
-@click.option("--rules", metavar="FILE|PRESET")
+@click.option("--rules", default="printed", metavar="FILE|PRESET", show_default=True)
 @click.option("--games", default=300)
 @click.option("--seed", default=1)
 @click.option("--jobs", type=int)
-def main(rules: str | None, games: int, seed: int, jobs: int | None) -> None:
+def main(rules: str, games: int, seed: int, jobs: int | None) -> None:
     played = Run(rules, games, seed, jobs).play(play_varied)
     # Each power's own advantage is taken out, since it is only noise here.
     means = [fmean(game[seat][1] for game in played) for seat in range(6)]

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ledger.game.rulebook import read_overrides
+from ledger.game.presets import written_out
 
-_PRESET = read_overrides("campaign")
+_PRESET = written_out("campaign")
 
 SWITCHES: dict[str, tuple[str, ...]] = {
     **{

@@ -13,6 +13,7 @@ from ledger.engine.deals.offers import pass_on_offers
 from ledger.engine.seating import seat_powers
 from ledger.game import events as ev
 from ledger.game.evolve import begin
+from ledger.game.presets import on_printed
 from ledger.game.rulebook import load_rules
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import REFEREE, Line, State, Terms
@@ -106,7 +107,7 @@ def try_file(path: str | Path) -> Trial:
 def try_case(data: Mapping[str, Any]) -> Trial:
     case = convert(data, _CaseFile)
     changes = {"preset": case.rules} if isinstance(case.rules, str) else case.rules
-    rules = load_rules(case.expansions, changes)
+    rules = load_rules(case.expansions, on_printed(changes))
     terms = Terms(seat_powers(case.players, rules), turn_limit=0)
     start = state_of(data, rules, terms)
     need_known("orders", case.orders, terms.players)

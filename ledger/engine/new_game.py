@@ -12,8 +12,8 @@ from ledger.crypto.beacon import QUICKNET, require_library
 from ledger.engine.absences import checked_allowance
 from ledger.engine.seating import PERSON, Entrant, read_entrant, seat_powers
 from ledger.game.events import DrawnSeat
-from ledger.game.presets import PRINTED
-from ledger.game.rulebook import Overrides, load_rules, read_overrides
+from ledger.game.presets import on_printed
+from ledger.game.rulebook import Overrides, amend, load_rules, read_overrides
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import DEFAULT_ALLOWANCE, Beacon, Pace, State, Terms
 from ledger.orders import find_power
@@ -93,7 +93,7 @@ def validate_setup(
         expansions = given.get("expansions", "all")
         if not isinstance(expansions, str):
             expansions = convert(expansions, list[str], "expansions")
-    ruleset = _rules_of(expansions, given.get("rules"), rules)
+    ruleset = _rules_of(expansions, given, rules)
     names = list(players) or convert(given.get("players", []), list[str], "players")
     powers = seat_powers(names, ruleset)
     if not 1 <= turns <= 10_000:
@@ -154,13 +154,17 @@ def needs_address(rules: Ruleset, power: str) -> LedgerError:
     )
 
 
-def _rules_of(expansions: str | Iterable[str], of_position: object, asked: Overrides) -> Ruleset:
+def _rules_of(
+    expansions: str | Iterable[str], position: Mapping[str, Any], asked: Overrides
+) -> Ruleset:
     """What the game master asks for now overrides the rules that a position carries."""
-    if not of_position or str(read_overrides(asked).get("preset")).lower() == PRINTED:
-        return load_rules(expansions, asked)
-    carried = {"preset": of_position} if isinstance(of_position, str) else of_position
+    written = position.get("rules") or {}
+    carried = {"preset": written} if isinstance(written, str) else written
     carried = convert(carried, dict[str, Any], "rules")
-    return load_rules(expansions, merge(carried, read_overrides(asked)))
+    if "event" in position:  # It is from a game, whose rules every release writes in this way.
+        rules = load_rules(expansions, on_printed(carried))
+        return amend(rules, read_overrides(asked)) if asked else rules
+    return load_rules(expansions, merge(carried, read_overrides(asked)) if carried else asked)
 
 
 def _starting_state(written: Mapping[str, Any], rules: Ruleset, terms: Terms) -> State:

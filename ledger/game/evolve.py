@@ -229,6 +229,7 @@ def _round_closed(state: State, event: ev.RoundClosed) -> None:
 @handles
 def _rules_changed(state: State, event: ev.RulesChanged) -> None:
     state.rules = event.rules
+    state.public.market.update(event.market)
 
 
 @handles

@@ -1,4 +1,4 @@
-"""Loading the default rules, a game master's overrides, and the source of each value."""
+"""Loading a preset, a game master's overrides, and the source of each value."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, ValuesView
@@ -12,16 +12,19 @@ from ledger.game.board import RESOURCES
 from ledger.game.presets import (
     CAMPAIGN,
     DATA,
+    DEFAULT_PRESET,
     POSTAL,
     PRESETS,
     PRINTED,
-    campaign_settings,
+    Edition,
+    nearest_edition,
     preset_named,
+    preset_settings,
 )
 from ledger.game.rule_limits import check_size
 from ledger.game.ruleset import EXPANSIONS, Ruleset
 from ledger.util.control_characters import keys_with_controls
-from ledger.util.conversion import convert, flatten, merge
+from ledger.util.conversion import convert, flatten, merge, nested
 from ledger.util.errors import LedgerError, suggest
 from ledger.util.text_files import read_toml
 
@@ -60,26 +63,29 @@ def parse_expansions(names: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def load_rules(expansions: str | Iterable[str] = "all", overrides: Overrides = None) -> Ruleset:
-    """The default rules under the overrides of a mapping, a TOML file or a preset's name.
+    """The rules that a preset's name, a mapping or a TOML file asks for.
 
-    Callers may be given the same rules, and must not change them.
+    Overrides that name no preset build on the default one. Callers may be given the same rules,
+    and must not change them.
     """
-    used = parse_expansions(expansions)
-    if (isinstance(overrides, str) and overrides in PRESETS) or overrides in (None, {}):
-        return _preset_rules(used, str(overrides or PRINTED))
-    values = _defaults()[0] | {"expansions": used}
-    if not isinstance(overrides, str | Path):
-        return _build(values, overrides or {})
-    changes = read_overrides(overrides)
+    used, changes = parse_expansions(expansions), dict(read_overrides(overrides))
     try:
-        return _build(values, changes)
+        check_depth(changes)
+        preset = preset_named(changes.pop("preset", DEFAULT_PRESET))
+        return _build(_values(used, preset), changes) if changes else _preset_rules(used, preset)
     except LedgerError as error:
-        raise LedgerError(f"{overrides}: {error}") from None
+        if isinstance(overrides, str | Path):
+            raise LedgerError(f"{overrides}: {error}") from None
+        raise
 
 
 @lru_cache(maxsize=32)
 def _preset_rules(expansions: tuple[str, ...], preset: str) -> Ruleset:
-    return _build(_defaults()[0] | {"expansions": expansions}, read_overrides(preset))
+    return _build(_values(expansions, preset), {})
+
+
+def _values(expansions: tuple[str, ...], preset: str) -> dict[str, Any]:
+    return merge(_printed()[0], preset_settings(preset)) | {"expansions": expansions}
 
 
 def read_overrides(overrides: Overrides) -> Mapping[str, Any]:
@@ -87,28 +93,66 @@ def read_overrides(overrides: Overrides) -> Mapping[str, Any]:
         return overrides or {}
     if isinstance(overrides, Path) or overrides.lower() not in (*PRESETS, POSTAL):
         return read_toml(overrides)
-    return campaign_settings() if preset_named(overrides) == CAMPAIGN else {"preset": PRINTED}
+    return {"preset": preset_named(overrides)}
 
 
 def amend(rules: Ruleset, changes: Mapping[str, Any], *, limited: bool = True) -> Ruleset:
-    """A change that was made before there were limits on a game's size is not `limited`."""
-    return _build(_plain(rules), changes, partial(check_size, earlier=rules) if limited else None)
+    """Changes build on the game's own rules, unless they name the printed ones.
+
+    A change that was made before there were limits on a game's size is not `limited`.
+    """
+    changes = with_campaign_written_out(rules, changes)
+    values = _values(rules.expansions, PRINTED) if changes.pop("preset", None) else _plain(rules)
+    return _build(values, changes, partial(check_size, earlier=rules) if limited else None)
+
+
+def with_campaign_written_out(rules: Ruleset, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The same changes to a game's rules, with settings in place of `preset = "campaign"`.
+
+    They undo what an earlier release's preset gave the game, and keep its other house rules.
+    """
+    check_depth(changes)
+    if "preset" not in changes or preset_named(changes["preset"]) != CAMPAIGN:
+        return dict(changes)
+    campaign, printed = preset_settings(CAMPAIGN), _printed_settings()
+    for key in sorted(edition_of(rules).own - flatten(campaign).keys()):
+        campaign = merge(campaign, nested(key.split("."), printed.get(key, 0)))
+    return merge(campaign, {key: changes[key] for key in changes if key != "preset"})
+
+
+def edition_of(rules: Ruleset) -> Edition:
+    return nearest_edition(_settings_of(rules), _printed_settings())
 
 
 def settings(rules: Ruleset) -> list[Setting]:
     """Every value in force, with its source."""
-    default, sources = flatten(values_of(load_rules())), _defaults()[1]
-    stored = flatten(_plain(rules)).keys() - {"expansions"}
-    values = flatten(values_of(rules))
-    house = _campaign_keys(values)
+    values, printed, sources = _settings_of(rules), _printed_settings(), _printed()[1]
+    stored, edition = flatten(_plain(rules)), nearest_edition(values, printed)
 
     def source(key: str) -> str:
-        if default.get(key) == values[key]:
-            return sources.get(key, "H")
-        return "H" if key in house else "GM"
+        if key in edition.own:
+            return "H"
+        is_printed = key not in edition.changed and printed.get(key) == values[key]
+        return sources.get(key, "H") if is_printed else "GM"
 
     listed = (key for key in values if key in stored or key in sources)
     return [Setting(key, values[key], source(key)) for key in listed]
+
+
+def printed_value(key: str) -> Any:
+    """None if the printed rules have no such setting."""
+    return _printed_settings().get(key)
+
+
+@cache
+def _printed_settings() -> dict[str, Any]:
+    return _settings_of(load_rules("all", PRINTED))
+
+
+def _settings_of(rules: Ruleset) -> dict[str, Any]:
+    values = flatten(values_of(rules))
+    del values["expansions"]
+    return values
 
 
 def changed_settings(old: Ruleset, new: Ruleset) -> Iterator[tuple[str, str]]:
@@ -121,13 +165,6 @@ def changed_settings(old: Ruleset, new: Ruleset) -> Iterator[tuple[str, str]]:
     for key in before | after:
         if before.get(key) != after.get(key):
             yield f"{key} = {spell(after, key)}", spell(before, key)
-
-
-def _campaign_keys(values: Mapping[str, Any]) -> set[str]:
-    """The keys that the campaign preset has set, if most of it is in force."""
-    campaign = flatten(campaign_settings())
-    matching = {key for key, value in campaign.items() if values.get(key) == value}
-    return matching if 2 * len(matching) > len(campaign) else set()
 
 
 def values_of(value: Any) -> Any:
@@ -144,7 +181,8 @@ def _plain(rules: Ruleset) -> dict[str, Any]:
 
 
 @cache
-def _defaults() -> tuple[dict[str, Any], dict[str, str]]:
+def _printed() -> tuple[dict[str, Any], dict[str, str]]:
+    """The printed rules as nested tables, and the source of each setting."""
     sources: dict[str, str] = {}
 
     def unwrap(table: dict[str, Any], path: str) -> dict[str, Any]:
@@ -167,16 +205,12 @@ def _build(
     check_limits: Callable[[Ruleset], None] | None = check_size,
 ) -> Ruleset:
     changes = dict(overrides)
-    check_depth(changes)
     for key in keys_with_controls(changes):
         raise LedgerError(f"{key!a:.80}: this holds a control character or a line break.")
     if "expansions" in changes:
         raise LedgerError(
             "expansions: these are chosen when the game is created.", at_terminal="Use --with."
         )
-    if (preset := changes.pop("preset", None)) is not None:
-        printed = _defaults()[0] | {"expansions": values["expansions"]}
-        values = printed if preset_named(preset) == PRINTED else merge(values, campaign_settings())
     if isinstance(board := changes.get("board"), Mapping) and "replace" in board:
         changes["board"] = {key: value for key, value in board.items() if key != "replace"}
         if convert(board["replace"], bool, "board.replace"):

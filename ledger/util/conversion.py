@@ -1,7 +1,7 @@
 """Turning what people wrote in a file into typed structures, with errors that name the key."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
@@ -81,8 +81,8 @@ def _fault_within(data: Mapping[str, object], shape: Any, path: str) -> str | No
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in changes.items():
-        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = merge(merged[key], value) if nested else value
+        is_table = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = merge(merged[key], value) if is_table else value
     return merged
 
 
@@ -95,3 +95,10 @@ def flatten(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         else:
             flat[prefix + key] = value
     return flat
+
+
+def nested(path: Sequence[str], value: Any) -> dict[str, Any]:
+    """The tables that hold one value under a dotted key's parts."""
+    for part in reversed(path[1:]):
+        value = {part: value}
+    return {path[0]: value}

@@ -20,7 +20,7 @@ from ledger.store.voids import is_void
 from ledger.util.deadlines import zone_of
 from projections.disputes.listing import answer_of
 from projections.disputes.manual import Citation, citation
-from projections.text.rule_listing import in_force, spell_value
+from projections.text.rule_listing import departures, spell_value
 from projections.text.sentences import areas_in, describe
 from projections.text.sentences.words import printable
 from projections.text.terms import hold_of
@@ -160,7 +160,7 @@ def _evidence(store: Store, game: str, seq: int, sight: Sight) -> Evidence | Non
         ],
         arithmetic=steps,
         rules=[citation(name) for name in names],
-        settings={s.key: spell_value(s.value) for s in in_force(rules) if s.source == "GM"},
+        settings={s.key: spell_value(s.value) for s in departures(rules)},
         notes=chain.notes,
     )
 

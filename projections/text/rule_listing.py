@@ -8,11 +8,13 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
-from ledger.game.rulebook import SOURCES, Setting, settings
+from ledger.game.presets import differ
+from ledger.game.rulebook import SOURCES, Setting, edition_of, printed_value, settings
 from ledger.game.ruleset import Ruleset
 from ledger.util.errors import NotFound, suggest
 from projections.text.grids import Block, Grid
 
+_LONGEST_LIST = 12
 _SECTIONS = {
     "unconventional": ("cards.", "officers.", "services.", "special_weapons."),
     "air-units": ("bombing.",),
@@ -22,12 +24,21 @@ _SECTIONS = {
 }
 
 
-def in_force(rules: Ruleset, containing: str = "") -> list[Setting]:
-    """The board is long, so it is listed only when searched for, or where it was changed."""
+def _in_use(rules: Ruleset) -> list[Setting]:
     unused = [prefix for name, own in _SECTIONS.items() if not rules.uses(name) for prefix in own]
     for section, kinds in (("units", rules.units), ("weapons", rules.weapons)):
         unused += [f"{section}.{kind}." for kind in kinds if not rules.in_play(kind)]
-    used = [setting for setting in settings(rules) if not setting.key.startswith(tuple(unused))]
+    return [setting for setting in settings(rules) if not setting.key.startswith(tuple(unused))]
+
+
+def departures(rules: Ruleset) -> list[Setting]:
+    """Those that differ from the printed rules, which are the ones that the manual gives."""
+    return [s for s in _in_use(rules) if differ(s.value, printed_value(s.key))]
+
+
+def in_force(rules: Ruleset, containing: str = "") -> list[Setting]:
+    """The board is long, so it is listed only when searched for, or where it was changed."""
+    used = _in_use(rules)
     if not containing:
         return [s for s in used if s.source == "GM" or not s.key.startswith("board.")]
     if found := [setting for setting in used if containing.casefold() in setting.key.casefold()]:
@@ -38,10 +49,30 @@ def in_force(rules: Ruleset, containing: str = "") -> list[Setting]:
     )
 
 
-def rules_blocks(listed: Sequence[Setting]) -> list[Block]:
+def rules_blocks(rules: Ruleset, listed: Sequence[Setting]) -> list[Block]:
     rows = [[s.key, spell_value(s.value), s.source, meaning(s.key)] for s in listed]
     legend = "; ".join(f"{letter}: {source}" for letter, source in SOURCES.items())
-    return [Grid("", ["Setting", "Value", "Source", "Meaning"], rows, note=f"{legend}.")]
+    title = f"From {edition_of(rules).title}"
+    return [Grid(title, ["Setting", "Value", "Source", "Meaning"], rows, note=f"{legend}.")]
+
+
+def house_blocks(rules: Ruleset) -> list[Block]:
+    rows = [
+        [s.key, _in_brief(s.value), _in_brief(printed_value(s.key)), meaning(s.key)]
+        for s in departures(rules)
+    ]
+    return [
+        f"These are {edition_of(rules).title}.",
+        Grid(
+            "What differs from the printed rules", ["Setting", "Here", "Printed", "Meaning"], rows
+        ),
+    ]
+
+
+def _in_brief(value: object) -> str:
+    if isinstance(value, list) and len(value) > _LONGEST_LIST:
+        return f"{value[0]} to {value[-1]}, {len(value)} in all"
+    return "none" if value is None else spell_value(value)
 
 
 def spell_value(value: object) -> str:

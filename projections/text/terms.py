@@ -1,11 +1,22 @@
-"""What a player is told of how far to trust the host, and of a seat that they take over."""
+"""What a player is told of the rules, of how far to trust the host, and of a seat they inherit."""
 
 from ledger.crypto.beacon import is_quicknet
 from ledger.game.events import DisputeRaised
+from ledger.game.presets import PRINTED
+from ledger.game.rulebook import edition_of
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State, Terms
 from ledger.util.deadlines import spell_deadline, zone_of
 from projections.text.grids import Grid
+
+
+def rules_line(rules: Ruleset, request: str) -> str:
+    """`request` is how its reader asks for the house rules."""
+    edition = edition_of(rules)
+    told = f"The game has {edition.title}."
+    if edition.preset == PRINTED and not (edition.own or edition.changed):
+        return told
+    return f"{told} `{request}` lists what differs from the printed rules."
 
 
 def dice_line(terms: Terms) -> str:

@@ -1,6 +1,7 @@
 """A tournament's standings, and one of its games, as tables."""
 
 from ledger.bots.tournament.results import GameResult, Standing, Standings
+from ledger.game.rulebook import edition_of
 from ledger.game.ruleset import Ruleset, money
 from ledger.util.phrases import counted, listed
 from projections.text.grids import Block, Grid
@@ -13,7 +14,7 @@ def standings_blocks(table: Standings, rules: Ruleset) -> list[Block]:
     endings = listed(f"{count} by {how}" for how, count in sorted(table.endings.items()))
     draws = f" {counted(table.draws, 'game')} had no single winner." if table.draws else ""
     results = Grid(
-        counted(table.games, "game"),
+        f"{counted(table.games, 'game')} under {edition_of(rules).title}",
         [
             "Entrant",
             "Seats",

@@ -15,6 +15,7 @@ from ledger.service.access import seats
 from ledger.service.clock.beacon_rounds import choose_chain
 from ledger.service.rulings import rewind, rule
 from ledger.store import chain, codec
+from tests.games import with_printed
 from tests.relay import Clock, running_relay
 
 GAME = "winter"
@@ -39,7 +40,9 @@ POSITION = {
 
 def start(ledger, **options):
     players = {"usa": "ann@example.org", "ussr": "bo@example.org"}
-    setup = validate_setup(GAME, players, now=ledger.clock(), position=POSITION, **options)
+    setup = validate_setup(
+        GAME, players, now=ledger.clock(), position=POSITION, **with_printed(options)
+    )
     ledger.start_game(setup, Secrets.from_seed(1))  # The same dice on every run, yet not `seeded`.
 
 
@@ -98,7 +101,9 @@ def play_with_corrections(ledger):
 
 
 def play_campaign(ledger):
-    ledger.create_game(GAME, dict.fromkeys(("usa", "ussr", "china"), "bot:easy"), turns=4, seed=3)
+    ledger.create_game(
+        GAME, dict.fromkeys(("usa", "ussr", "china"), "bot:easy"), turns=4, seed=3, rules="printed"
+    )
     for _ in range(3):
         ledger.advance(GAME)
     export_game(ledger, GAME, Path(ledger.store.name).with_name("live-usa.jsonl"), "usa")

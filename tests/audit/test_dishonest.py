@@ -218,5 +218,7 @@ def test_a_ruling_that_misstates_a_rule_or_the_score(corrected, caught):
     change, ended = corrected.all(ev.RulesChanged)[0], corrected.all(ev.GameEnded)[0]
     rules = amend(change.rules, {"turn": {"bids": 5}})
     assert caught(corrected.changed(change, rules=rules), game=corrected) == (change.seq, "rules")
+    events = corrected.changed(change, market={"oil": 0})
+    assert caught(events, game=corrected) == (change.seq, "rules")
     events = corrected.changed(ended, ending=replace(ended.ending, winners=()))
     assert caught(events, game=corrected) == (ended.seq, "rules")

@@ -9,7 +9,7 @@ from ledger.engine import rounds
 from ledger.engine.filing import file_packet
 from ledger.engine.new_game import validate_setup
 from ledger.game import events as ev
-from tests.games import NOW, Game
+from tests.games import NOW, Game, with_printed
 
 
 @cache
@@ -24,7 +24,7 @@ def midgame():
 class Table:
     def __init__(self, position, level="normal", people=("ussr", "china"), secrets=None, **terms):
         seats = {"usa": f"bot:{level}"} | dict.fromkeys(people)
-        setup = validate_setup("g", seats, now=NOW, position=position, **terms)
+        setup = validate_setup("g", seats, now=NOW, position=position, **with_printed(terms))
         self.secrets = secrets or Secrets.from_seed(1)
         self.state, self.events, _ = rounds.create(
             *("g", setup.terms, setup.rules, self.secrets, NOW),

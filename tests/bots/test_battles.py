@@ -8,7 +8,7 @@ from ledger.bots.planner.battles import Side, battles_under, units_of
 from ledger.engine import odds
 from ledger.game.rulebook import load_rules
 
-RULES = load_rules("all")
+RULES = load_rules("all", "printed")
 
 
 def in_words(side, units):

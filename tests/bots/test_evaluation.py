@@ -13,7 +13,7 @@ from benchmarks.bots.positions import Position
 from ledger.bots import PublicRecord, win_chances
 from ledger.bots.evaluation import model_for, network
 from ledger.bots.evaluation.model import WEIGHTS_FILE, Weights, inputs
-from ledger.game.presets import PRESETS
+from ledger.game.presets import PRESETS, preset_settings
 from ledger.game.rulebook import load_rules
 from tests.bots.tables import Table
 from tests.games import play
@@ -53,7 +53,7 @@ def test_each_preset_has_its_own_weights(name):
 
 
 def test_rules_of_no_preset_get_the_model_of_the_most_similar_economy():
-    pooled = {"options": {"pooled_market": True, "limit_arms_sales": True}}
+    pooled = {"preset": "printed", "options": preset_settings("campaign")["options"]}
     assert model_for(load_rules("all", pooled)).name == "campaign"
     assert sum(win_chances(state(5, 0, rules=pooled)).values()) == pytest.approx(1)
 

@@ -121,7 +121,7 @@ def test_what_a_person_is_offered_is_the_same_whatever_the_bot_holds_in_secret()
 
 
 def test_no_bot_names_a_unit_a_weapon_or_a_card():
-    rules = load_rules()
+    rules = load_rules("all", "printed")
     branches = {unit.branch for unit in rules.units.values()}
     names = {*rules.units, *rules.weapons, *rules.cards, *rules.board.areas} - branches
     for path in Path(ledger.bots.__file__).parent.rglob("*.py"):

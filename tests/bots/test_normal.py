@@ -26,7 +26,7 @@ BASE = {
 RIVALS_AT_HOME = {
     home: {power: {"armies": 8}}
     for power in ("ussr", "china")
-    for home in load_rules("all").board.homes(power)
+    for home in load_rules("all", "printed").board.homes(power)
 }
 """Otherwise the bot rightly spends its supplies on taking their empty homes."""
 
@@ -57,7 +57,7 @@ def test_it_builds_satellites_against_missiles_and_not_otherwise():
 
 def test_it_reinforces_a_home_that_a_rival_stands_next_to():
     def garrison(armies):
-        companies = load_rules("all").board.companies
+        companies = load_rules("all", "printed").board.companies
         owned = [name for name, company in companies.items() if "USA" in company.area]
         forces = RIVALS_AT_HOME | {"Central America": {"ussr": {"armies": armies}}}
         game = table({"powers": {"usa": {"companies": owned}}, "forces": forces})
@@ -109,7 +109,9 @@ def test_it_counts_on_champions_for_any_rival_but_the_strongest():
 def test_a_rich_bot_guards_against_a_salvo_that_is_not_built_yet():
     def satellites(researched):
         mines = [
-            n for n, c in load_rules("all").board.companies.items() if c.resource == "minerals"
+            n
+            for n, c in load_rules("all", "printed").board.companies.items()
+            if c.resource == "minerals"
         ]
         powers = {
             "usa": {"cash": 60_000, "minerals": 12, "researched": ["l-star"]},
@@ -128,7 +130,7 @@ def test_it_budgets_for_a_disabled_vehicle_but_not_for_a_damaged_company():
         view = table(changes).state.view("usa")
         return start_plan(view, "usa", RandomStream(b"plan"), None, Style()).cash
 
-    usual, salary = cash_left({}), load_rules("all").units["apc"].salary
+    usual, salary = cash_left({}), load_rules("all", "printed").units["apc"].salary
     assert cash_left({"disabled": {"Alaska": {"usa": {"apcs": 1}}}}) == usual - salary < usual
     damaged = {"companies": ["Alaska oil"], "damaged": ["Alaska oil"]}
     assert cash_left({"powers": {"usa": damaged}}) == usual

@@ -9,7 +9,7 @@ from ledger.game.board import RESOURCES
 from ledger.game.state import Absence
 from ledger.util.conversion import merge
 from tests.bots.tables import Table
-from tests.games import SIX, Game
+from tests.games import FINE_MARKET, SIX, Game
 
 TURN_3 = {"turn": 3}
 LOAN = "trade with usa give 1100 on turn 5 get 1000"
@@ -163,7 +163,7 @@ def hostile(lines):
 
 
 def test_a_bot_drops_its_attack_when_it_signs_and_keeps_the_pact():
-    table = Table(BORDER, rules="campaign")
+    table = Table(BORDER, rules=FINE_MARKET | {"detente": {"supply": 100, "territory": 1000}})
     assert hostile(table.let_the_bot_file()) or table.offers()
     assert not hostile(table.file("ussr", PACT))
     play(table, 2)

@@ -43,7 +43,7 @@ def test_a_seed_gives_the_same_results_on_any_number_of_cores(run):
     assert sum(row["wins"] for row in alone["entrants"]) + alone["draws"] == alone["games"] == 4
 
 
-@pytest.mark.parametrize("rules", ["", "--rules campaign"])
+@pytest.mark.parametrize("rules", ["--rules printed", ""])
 def test_normal_beats_easy_and_the_blind_scripts(run, rules):
     scripts = [f"script:{path}" for path in sorted((EXAMPLES / "scripts").glob("*.txt"))]
     options = f"--games 2 --jobs 1 --json {rules}"

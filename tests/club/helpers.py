@@ -3,12 +3,15 @@
 from ledger.service.people import choosing, directory
 from ledger.service.rulings import rule
 from tests.frontends.web.clients import URL
+from tests.games import with_printed
 
 
 def start(ledger, game, usa, ussr, **options):
     """At turn 2, with no forces. USA is the richer."""
     position = {"turn": 2, "expansions": [], "powers": {"usa": {"cash": 8000}}}
-    return ledger.create_game(game, {"usa": usa, "ussr": ussr}, position=position, **options)
+    return ledger.create_game(
+        game, {"usa": usa, "ussr": ussr}, position=position, **with_printed(options)
+    )
 
 
 def finish(ledger, game):

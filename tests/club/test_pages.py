@@ -247,7 +247,7 @@ def test_one_tap_of_a_host_who_plays_gives_each_only_their_own_new_seat(web, org
 def test_a_rematch_starts_from_the_same_position_and_is_declined_at_the_terminal(ledger, run):
     position = {"turn": 4, "powers": {"usa": {"cash": 1234}, "china": {"status": "out"}}}
     people = {"usa": "Ann", "ussr": "Bob", "china": "Cy"}
-    ledger.create_game("one", people, position=position, expansions="none")
+    ledger.create_game("one", people, position=position, expansions="none", rules="printed")
     began = json.loads(run("show", "one", "--json").stdout)
     ledger.advance("one", force=True)
     finish(ledger, "one")

@@ -22,6 +22,7 @@ from ledger.exports import export_game
 from ledger.service.rulings import rewind, rule
 from projections.registry import catch_up
 from tests.compatibility.shapes import todays_shapes
+from tests.games import with_printed
 from tests.support import ROOT
 
 RELEASES = Path(__file__).parent / "releases"
@@ -53,7 +54,9 @@ def play_out(ledger, game):
 
 def _found(ledger, game, seed, **terms):
     """With repeatable secrets, but otherwise as a game by mail."""
-    setup = validate_setup(game, PLAYERS, now=NOW, expansions="all", deadline="72h", **terms)
+    setup = validate_setup(
+        game, PLAYERS, now=NOW, expansions="all", deadline="72h", **with_printed(terms)
+    )
     return ledger.start_game(setup, Secrets.from_seed(seed))
 
 

@@ -100,5 +100,5 @@ def test_a_players_export_passes_with_their_receipt(run, tmp_path):
 
 
 def test_a_program_prints_what_it_printed(tmp_path, capsys):
-    runpy.run_path(str(RELEASE / "program.py"))["main"](tmp_path / "program.db")
+    runpy.run_path(str(RELEASE / "program.py"))["main"](tmp_path / "program.db", preset="printed")
     assert not list(lost(EXPECTED["program"], json.loads(capsys.readouterr().out)))

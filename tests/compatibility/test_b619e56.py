@@ -10,9 +10,13 @@ import pytest
 from ledger import Ledger
 from ledger.audit import audit_file, audit_game
 from ledger.audit.importing import import_game
+from ledger.game.presets import as_released
+from ledger.game.rulebook import edition_of, load_rules, settings
 from ledger.service.access import seats
 from ledger.service.access.identity import Identity
-from ledger.service.rulings import rule
+from ledger.service.rulings import amendments, rule
+from ledger.service.starting import rematches
+from projections.story import game_story
 from tests.compatibility.release import recorded
 from tests.compatibility.test_releases import lost, unpacked
 from tests.frontends.web.clients import Caller, Web
@@ -123,6 +127,70 @@ def test_an_open_lobby_takes_another_player_and_starts(ledger):
     assert sorted(drawn) == ["Annabel", "Cy", "Roberto"]
     assert web.bearer(tokens["usa"], "gathering").get("seat")["role"] == drawn["Annabel"]
     assert audit_game(ledger, "gathering").verdict == "passed"
+    assert_has_the_released_campaign(ledger.creation("gathering").rules, ledger)
+
+
+def assert_has_the_released_campaign(rules, ledger):
+    """The game `drafts` began with it."""
+    released = ledger.creation("drafts").rules
+    for section in ("start", "market", "detente", "units", "weapons", "cards"):
+        assert getattr(rules, section) == getattr(released, section)
+    assert rules.options.pooled_market and rules.options.limit_arms_sales
+
+
+def test_bots_play_its_campaign_on_and_the_story_is_told(ledger, clock):
+    rules = ledger.state("drafts").rules
+    assert edition_of(rules).title == "the campaign rules of an earlier release"
+    assert "GM" not in {setting.source for setting in settings(rules)}
+    shown = EXPECTED["positions"]["drafts"]
+    bots = {"usa": "bot:easy", "ussr": "bot:normal", "china": "bot:normal"}
+    ledger.create_game("on", bots, position=shown, turns=4, seed=1)
+    assert_has_the_released_campaign(ledger.state("on").rules, ledger)
+    rule(ledger, "drafts", "replace ussr bot:normal", "Roberto has left.")
+    for game, deed in (("drafts", "UnitsBuilt"), ("on", "BattleFought")):
+        assert_plays_to_the_end(ledger, game, clock, deed)
+        story, [winner] = game_story(ledger, game), ledger.status(game).ending.winners
+        assert "under the campaign rules" in story.forecast.note
+        assert story.recap[0].startswith(f"{rules.name(winner)} won")
+        assert all(
+            sum(each.powers.values()) == pytest.approx(1, abs=0.01) for each in story.chances
+        )
+    rematches.begin(ledger, "drafts", "again")
+    assert ledger.state("again").rules == rules
+
+
+def test_a_ruling_brings_its_campaign_up_to_date(ledger):
+    rule(ledger, "drafts", "set campaign", "Agreed.")
+    assert edition_of(ledger.state("drafts").rules).title == "the campaign rules"
+    assert audit_game(ledger, "drafts").verdict == "passed"
+
+
+def test_its_default_was_the_printed_rules_and_a_position_keeps_them(ledger):
+    assert (
+        edition_of(ledger.state("grace").rules).title == "the printed rules of an earlier release"
+    )
+    ledger.create_game("on", position=EXPECTED["positions"]["grace"])
+    assert ledger.state("on").rules == load_rules("all", "printed")
+
+
+def test_a_proposal_that_names_the_campaign_means_that_of_its_release(ledger, monkeypatch):
+    with monkeypatch.context() as release:
+        read = amendments._read_changes
+        release.setattr(amendments, "_read_changes", lambda words: as_released(read(words)))
+        release.setattr(amendments, "for_keeping", lambda _, words: words)
+        made = rule(ledger, "proposal", "set preset=campaign", "Agreed.")
+    for power in ("ussr", "china"):
+        ledger.vote(Identity("proposal", power), made.event, agrees=True)
+    assert_has_the_released_campaign(ledger.state("proposal").rules, ledger)
+    assert audit_game(ledger.for_players(), "proposal").verdict == "passed"
+
+
+def test_a_new_proposal_that_names_the_campaign_means_todays(ledger):
+    made = rule(ledger, "proposal", "set preset=campaign", "Agreed.")
+    for power in ("ussr", "china"):
+        ledger.vote(Identity("proposal", power), made.event, agrees=True)
+    assert ledger.state("proposal").rules == load_rules("all", "campaign")
+    assert audit_game(ledger.for_players(), "proposal").verdict == "passed"
 
 
 def test_a_game_that_it_finished_takes_an_appeal(ledger):

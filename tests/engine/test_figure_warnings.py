@@ -6,14 +6,13 @@ import pytest
 
 from ledger.engine.figure_warnings import figure_warnings
 from ledger.game import events as ev
+from ledger.game.presets import PRESETS
 from ledger.orders import parse_order, vocabulary
 from ledger.orders.verbs import VERBS
 from projections.text.teaching.examples import own_examples
-from tests.games import SIX, Game
+from tests.games import FINE_MARKET, SIX, Game
 from tests.orders.games import EXAMPLES
 from tests.orders.test_manual import lines_in
-
-PRESETS = ("printed", "campaign")
 
 
 @cache
@@ -63,7 +62,8 @@ def test_a_senseless_figure_is_named_with_its_likely_meaning(rules, line, fault,
 
 def test_a_figure_is_judged_by_the_rules_of_its_game():
     assert not warnings(started("printed"), "sell 3 oil min 50")
-    assert "stops nothing" in warnings(started("campaign"), "sell 3 oil min 50")[0]
+    fine = Game(rules=FINE_MARKET).state
+    assert "stops nothing" in warnings(fine, "sell 3 oil min 50")[0]
     assert not warnings(started("printed"), "if warlord holds Kola: resign")
     assert "no warlords" in warnings(started("printed", "none"), "if warlord holds Kola: resign")[0]
 

@@ -17,7 +17,7 @@ from ledger.game.presets import PRESETS
 from projections.panels.market import market, market_as_played
 from projections.text.position_grids import market_grid
 from projections.text.teaching.examples import own_examples
-from tests.games import Game
+from tests.games import FINE_MARKET, Game
 
 PAIR = ("usa", "ussr")
 ATTACK = "attack Western Canada from Alaska"
@@ -80,7 +80,7 @@ def test_with_no_rival_at_the_market_every_figure_is_exact(preset):
 
 def test_a_forecast_reads_no_packet_or_secret_of_a_rival():
     def receipt(rival_packet, **secrets):
-        game = front(ussr=secrets, rules="campaign")
+        game = front(ussr=secrets, rules=FINE_MARKET)
         game.file("ussr", rival_packet)
         filing = game.file("usa", "sell 6 oil\nprospect oil\nbuy 2 grain")
         forecast = MarketForecast(game.state, "usa", history_of(game.events))
@@ -94,7 +94,7 @@ def test_a_forecast_reads_no_packet_or_secret_of_a_rival():
 
 def test_a_rival_who_has_been_selling_is_expected_to_sell_again():
     def middle(rival_packet):
-        game = front(ussr={"oil": 12}, rules="campaign")
+        game = front(ussr={"oil": 12}, rules=FINE_MARKET)
         for _ in range(2):
             game.play_round(files(ussr=rival_packet))
         game.state.public.stocks["ussr"]["oil"] = 8
@@ -104,7 +104,7 @@ def test_a_rival_who_has_been_selling_is_expected_to_sell_again():
 
 
 def test_a_limit_that_may_not_be_met_shows_in_the_range():
-    game = Game(rules="campaign", level="normal")
+    game = Game(rules=FINE_MARKET, level="normal")
     game.play_round()
     likely = last_line(game, "sell 3 oil").estimate.middle // 3
     limited = last_line(game, f"sell 3 oil min {likely}").estimate
@@ -161,7 +161,7 @@ def test_a_defender_with_nothing_in_store_may_still_pay_from_his_production():
 
 
 def test_a_suggestion_quotes_the_plans_own_figures():
-    game = Game(rules="campaign", level="normal")
+    game = Game(rules=FINE_MARKET, level="normal")
     for _ in range(3):
         game.play_round()
     figures = []
@@ -176,9 +176,9 @@ def test_a_suggestion_quotes_the_plans_own_figures():
 
 
 @pytest.mark.parametrize("pace", ["turn", "stage"])
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_price_shown_is_where_the_next_trade_starts(preset, pace):
-    game = front(rules=preset, pace=pace)
+@pytest.mark.parametrize("rules", ["printed", FINE_MARKET])
+def test_the_price_shown_is_where_the_next_trade_starts(rules, pace):
+    game = front(rules=rules, pace=pace)
     game.play_round(files(usa="sell 3 oil"))
     while game.state.public.turn == 2:
         game.play_round(files(usa="sell 3 oil"))
@@ -195,7 +195,7 @@ def test_the_price_shown_is_where_the_next_trade_starts(preset, pace):
 
 
 def test_once_the_selling_is_over_the_market_says_where_buying_starts():
-    game = front(rules="campaign", pace="stage")
+    game = front(rules=FINE_MARKET, pace="stage")
     while game.state.public.round.first_stage < 7:
         game.play_round(files(usa="sell 3 oil"))
     oil, note = market(game.state).prices[1], market_grid(game.state).note

@@ -139,4 +139,4 @@ def test_an_impossible_battle_is_refused(winter, text, message):
 
 def test_a_site_does_not_fight():
     with pytest.raises(LedgerError, match="no part for silos"):
-        odds.between(load_rules(), "1 army", "1 army, 1 silo")
+        odds.between(load_rules("all", "printed"), "1 army", "1 army, 1 silo")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ledger.engine.receipts import add_outlook
-from tests.games import Game
+from tests.games import FINE_MARKET, Game
 
 FORCES = {
     "Alaska": {"usa": {"armies": 4, "tanks": 1}},
@@ -135,9 +135,9 @@ def test_a_price_limit_is_doomed_once_the_selling_is_over():
 
 
 def test_a_price_limit_is_doomed_below_what_rivals_can_sell_down_to():
-    # One rival's 12 oil lower the campaign's price from 500 to 380, and buyers pay 10 more.
-    assert verdicts("buy 1 oil max 390", rules="campaign") == {1: "what rivals sell or buy"}
-    assert verdicts("buy 1 oil max 380", rules="campaign") == {1: "doomed"}
+    # One rival's 12 oil lower the price from 500 to 380, and buyers pay 10 more.
+    assert verdicts("buy 1 oil max 390", rules=FINE_MARKET) == {1: "what rivals sell or buy"}
+    assert verdicts("buy 1 oil max 380", rules=FINE_MARKET) == {1: "doomed"}
 
 
 def test_an_order_that_needs_bad_luck_and_a_lower_price_is_not_doomed():

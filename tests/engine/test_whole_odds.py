@@ -16,8 +16,9 @@ from ledger.game.rulebook import load_rules
 from ledger.rules import table as table_module
 from ledger.rules.table import Roll, Table
 from ledger.rules.turn import play_stages
+from tests.games import printed
 
-BASE = load_rules("none")
+BASE = load_rules("none", "printed")
 ORDER = "attack Western Canada from Alaska"
 
 
@@ -159,7 +160,9 @@ def test_a_champion_counts_only_for_a_viewer_who_can_know_of_it():
 )
 def test_an_impossible_question_is_refused(text, message):
     with pytest.raises(LedgerError, match=message):
-        odds.answer(load_rules(), text, position({"armies": 1}, {"armies": 1}), "usa")
+        odds.answer(
+            load_rules("all", "printed"), text, position({"armies": 1}, {"armies": 1}), "usa"
+        )
 
 
 def test_a_viewer_with_no_seat_says_whose_order_it_is():
@@ -192,7 +195,7 @@ def events_played(monkeypatch):
 def test_a_question_keeps_to_its_budget_and_always_gets_one_answer(
     events_played, house_rules, text
 ):
-    rules = load_rules("all", house_rules)
+    rules = load_rules("all", printed(house_rules))
     first = odds.answer(rules, text)
     assert len(events_played) < budget.MOST_STEPS
     assert odds.answer(rules, text) == first

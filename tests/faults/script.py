@@ -78,7 +78,12 @@ class Step(NamedTuple):
             return status.events
         if self.game not in ledger.games():
             ledger.create_game(
-                self.game, PLAYERS, expansions=EXPANSIONS, turns=TURNS, seed=self.number
+                self.game,
+                PLAYERS,
+                expansions=EXPANSIONS,
+                turns=TURNS,
+                seed=self.number,
+                rules="printed",
             )
         else:
             ledger.let_bots_follow(self.game)

@@ -20,7 +20,9 @@ CROWD = size(4, 8)
 def create(database, games, players=PLAYERS):
     with Ledger.open(database) as ledger:
         for seed, game in enumerate(games):
-            ledger.create_game(game, players, expansions=EXPANSIONS, turns=100, seed=seed)
+            ledger.create_game(
+                game, players, expansions=EXPANSIONS, turns=100, seed=seed, rules="printed"
+            )
 
 
 def events(database, game, type):

@@ -18,6 +18,7 @@ from tests.faults.script import assert_audited, contents, stored, supremacy
 from tests.faults.sizes import FULL, size
 from tests.frontends.mail.club import BORDER, PLAYERS, written
 from tests.frontends.mail.test_reading import FRAGMENTS
+from tests.games import printed
 
 RULES_FILE = b"""[options]
 pooled_market = true
@@ -113,7 +114,9 @@ def test_damaged_packets(database):
             assert_filed_whole_or_not_at_all(ledger, "g", before, receipt.filed)
 
     with Ledger.open(database) as ledger:
-        key = ledger.create_game("g", list(PLAYERS), position=BORDER, seed=1)["usa"]
+        key = ledger.create_game("g", list(PLAYERS), position=BORDER, seed=1, rules="printed")[
+            "usa"
+        ]
         assert ledger.file_orders("g", PACKET, power="usa").filed
         check()
         ledger.advance("g", force=True)
@@ -142,7 +145,7 @@ def test_damaged_mail(database, tmp_path, monkeypatch):
     monkeypatch.delenv("SUPREMACY_MAIL", raising=False)
     (tmp_path / "mail.toml").write_text("rate_limit = 1000", encoding="utf-8")
     with Ledger.open(database) as ledger:
-        key = ledger.create_game("g", PLAYERS, position=BORDER)["usa"]
+        key = ledger.create_game("g", PLAYERS, position=BORDER, rules="printed")["usa"]
         assert deliver([])
         check()
         ledger.advance("g", force=True)
@@ -159,7 +162,9 @@ def plays_or_refuses(tmp_path):
         game, before = f"g{next(_serial)}", stored(database)
         with Ledger.open(database) as ledger:
             try:
-                ledger.create_game(game, {"usa": "bot", "ussr": "bot"}, rules=rules, seed=1)
+                ledger.create_game(
+                    game, {"usa": "bot", "ussr": "bot"}, rules=printed(rules), seed=1
+                )
             except LedgerError:
                 assert contents(ledger) == before
                 return False
@@ -182,7 +187,7 @@ def test_a_damaged_rules_file(plays_or_refuses, damage):
 @fuzz_settings(20, 400)
 @given(data=st.data(), value=st.sampled_from(ODD_VALUES))
 def test_a_rules_file_with_an_odd_value(plays_or_refuses, data, value):
-    keys = [s.key for s in rule_settings(load_rules())]
+    keys = [s.key for s in rule_settings(load_rules("all", "printed"))]
     section = data.draw(st.sampled_from(sorted({key.partition(".")[0] for key in keys})))
     key = data.draw(st.sampled_from([key for key in keys if key.partition(".")[0] == section]))
     plays_or_refuses(f"{'.'.join(map(json.dumps, key.split('.')))} = {json.dumps(value)}".encode())

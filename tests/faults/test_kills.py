@@ -68,7 +68,7 @@ def test_a_retry_acts_once_on_either_side_of_the_commit(database, start, twin):
 def test_a_request_id_stands_for_one_command(database):
     long_id = Random(1).randbytes(3000).hex()
     with Ledger.open(database) as ledger:
-        ledger.create_game("g", PLAYERS | {"ussr": ""}, seed=1)
+        ledger.create_game("g", PLAYERS | {"ussr": ""}, seed=1, rules="printed")
         assert ledger.file_orders("g", "borrow 1000", power="usa", request_id=long_id).filed
         before = contents(ledger)
         for power, packet in (("usa", "pass"), ("ussr", "borrow 1000"), (None, "borrow 1000")):

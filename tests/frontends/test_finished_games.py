@@ -17,6 +17,7 @@ from ledger.service.access.identity import Identity
 from tests.compatibility.test_releases import unpacked
 from tests.frontends.mail.club import BORDER, PLAYERS, Club, files_of, words_of
 from tests.frontends.web.clients import Web
+from tests.games import with_printed
 from tests.terminal import supremacy
 
 RELEASES = Path(__file__).parents[1] / "compatibility"
@@ -35,7 +36,7 @@ class Finished(NamedTuple):
 
 def play(ledger, **options):
     """One turn, in which China disputes the press that it cannot read."""
-    ledger.create_game("winter", PLAYERS, position=BORDER, turns=2, **options)
+    ledger.create_game("winter", PLAYERS, position=BORDER, turns=2, **with_printed(options))
     web = Web(ledger)
     web.seat("usa").post("orders", text=f"{ATTACK}\npress to ussr: {PRIVATE}")
     [press] = ledger.store.find("winter", "PressSent")

@@ -105,7 +105,9 @@ def test_wrapped_mail_keeps_a_group_and_a_condition_whole(club):
 
 def test_each_database_gives_the_last_messages_of_each_thread(empty_store):
     with Ledger.open(empty_store) as ledger:
-        ledger.create_game("winter", position={"players": [*SEATS], "expansions": []})
+        ledger.create_game(
+            "winter", position={"players": [*SEATS], "expansions": []}, rules="printed"
+        )
         readers = ("ussr, china", "ussr", "all", "china, ussr", "china", "ussr, china")
         file(ledger, "usa", "\n".join(f"press to {to}: {n}" for n, to in enumerate(readers)))
 

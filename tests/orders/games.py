@@ -5,10 +5,11 @@ from pathlib import Path
 from ledger.game.rulebook import load_rules
 from ledger.game.state import Officer, Public, State, Terms
 from ledger.orders import vocabulary
+from tests.games import printed
 
 
 def game(expansions="all", overrides=None, players=None):
-    rules = load_rules(expansions, overrides)
+    rules = load_rules(expansions, printed(overrides))
     players = players or tuple(rules.powers)
     officers = {
         name.split()[-1]: Officer(power, name, "general")

@@ -10,7 +10,7 @@ from ledger.orders.verbs import VERBS
 from ledger.orders.words import split_words
 from tests.orders.games import EXAMPLES, FULL
 
-VOCABULARY = Vocabulary(load_rules("all", None), ("usa", "ussr", "china"))
+VOCABULARY = Vocabulary(load_rules("all", "printed"), ("usa", "ussr", "china"))
 
 
 def error_in(line):

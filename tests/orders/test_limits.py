@@ -5,10 +5,11 @@ import pytest
 from ledger.game.rulebook import load_rules
 from ledger.orders import OrderError, Vocabulary, read_packet
 from ledger.orders.packets import within_limits
+from tests.games import printed
 from tests.work import count_calls
 
 HOUSE_RULES = {"units": {"militia": {"plural": "militias", "price": 0}}}
-WORDS = Vocabulary(load_rules("all", HOUSE_RULES), ("usa", "ussr"))
+WORDS = Vocabulary(load_rules("all", printed(HOUSE_RULES)), ("usa", "ussr"))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from ledger.game.state import Round
 from ledger.positions.writing import position_of
 from projections.text.grids import as_text
 from projections.text.position_grids import position_blocks
+from tests.games import printed
 from tests.service.games import ATTACKS, POSITION, play
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -28,7 +29,7 @@ def campaign(tmp_path_factory):
     with Ledger.open(path) as ledger:
         bots = dict.fromkeys(["usa", "ussr", "china", "europe"], "bot:easy")
         house = {"units": {"tank": {"salary": 0}}, "options": {"sam": True}}
-        ledger.create_game("bots", bots, seed=3, rules=house)
+        ledger.create_game("bots", bots, seed=3, rules=printed(house))
         for _ in range(6):
             ledger.advance("bots")
         yield ledger, str(path)
@@ -68,7 +69,7 @@ def test_a_position_carries_a_board_of_its_own(ledger):
         "tiny",
         ["usa", "ussr"],
         expansions="none",
-        rules={"board": {"replace": True, "areas": areas}},
+        rules=printed({"board": {"replace": True, "areas": areas}}),
     )
     ledger.create_game("again", position=ledger.position("tiny"))
     assert ledger.state("again").rules == ledger.state("tiny").rules
@@ -142,7 +143,9 @@ def written(folder, data):
 )
 def test_a_value_that_cannot_be_used_is_named(tmp_path, damage, message):
     with pytest.raises(LedgerError, match=message):
-        validate_setup("game", now=NOW, position=written(tmp_path, POSITION | damage))
+        validate_setup(
+            "game", now=NOW, position=written(tmp_path, POSITION | damage), rules="printed"
+        )
 
 
 DAMAGE = settings(max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
@@ -159,7 +162,9 @@ def test_a_damaged_case_is_played_or_refused(tmp_path, case):
 @given(damaged(WHOLE))
 def test_a_damaged_position_is_refused_or_can_be_shown_and_played(tmp_path, position):
     try:
-        setup = validate_setup("game", now=NOW, position=written(tmp_path, position))
+        setup = validate_setup(
+            "game", now=NOW, position=written(tmp_path, position), rules="printed"
+        )
     except LedgerError:
         return
     secrets = Secrets.from_seed(1)

@@ -32,7 +32,9 @@ def replay_samples():
 
 def play_stored(database, seed):
     with Ledger.open(database) as ledger:
-        ledger.create_game("demo", dict.fromkeys(SIX, "bot:easy"), seed=seed, turns=TURNS)
+        ledger.create_game(
+            "demo", dict.fromkeys(SIX, "bot:easy"), seed=seed, turns=TURNS, rules="printed"
+        )
         for _ in range(TURNS):
             ledger.advance("demo")
         return ledger.store.head("demo")[1].hex()

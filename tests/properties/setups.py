@@ -43,7 +43,7 @@ def _harsh_rules(rules):
 
 def random_terms(seed):
     """The arguments of a `Game`, with every choice that a game master has made at random."""
-    random, rules = Random(seed), load_rules()
+    random, rules = Random(seed), load_rules("all", "printed")
     options = {name: random.random() < 0.3 for name in rules.options.__struct_fields__}
     some = [name for name in EXPANSIONS if random.random() < 0.6]
     dice = "table" if random.random() < 0.04 else "sealed"

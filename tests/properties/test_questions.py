@@ -68,7 +68,9 @@ BORDER = {
 def stop_in_mid_battle(database):
     """Europe's first roll has been fought, and the USSR is asked about reinforcements."""
     with Ledger.open(database) as ledger:
-        ledger.create_game("war", ["ussr", "europe"], position=BORDER, expansions="none", seed=3)
+        ledger.create_game(
+            "war", ["ussr", "europe"], position=BORDER, expansions="none", seed=3, rules="printed"
+        )
         ledger.file_orders("war", "attack Kola from Scandinavia times 2", power="europe")
         ledger.file_orders("war", "standing reinforce ask", power="ussr")
         ledger.advance("war")

@@ -49,7 +49,7 @@ def test_only_so_many_lines_are_remembered():
 def test_damage_met_in_the_middle_of_a_page_is_a_clear_error(tmp_path):
     path = tmp_path / "store.db"
     with Ledger.open(path) as ledger:
-        ledger.create_game("demo", {"usa": "bot", "ussr": "bot"}, seed=1)
+        ledger.create_game("demo", {"usa": "bot", "ussr": "bot"}, seed=1, rules="printed")
         ledger.advance("demo")
         middle = ledger.store.head("demo")[0] // 2
     with closing(sqlite3.connect(path)) as connection:

@@ -6,7 +6,7 @@ from ledger.game.rulebook import load_rules
 from ledger.orders import OrderError, Vocabulary, parse_order
 from tests.rules import POWERS, play
 
-WORDS = Vocabulary(load_rules(), POWERS)
+WORDS = Vocabulary(load_rules("all", "printed"), POWERS)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_eight_powers_can_play():
 
 
 def test_the_resource_deck_has_sixty_companies_and_five_weapon_cards():
-    rules = load_rules()
+    rules = load_rules("all", "printed")
     assert len(rules.board.companies) == 60
     assert rules.search.cards == {"nuke": 3, "l-star": 2}
 

@@ -12,7 +12,7 @@ from tests.support import ROOT
 
 TESTS = ROOT / "tests"
 PAGES = [*sorted((ROOT / "docs" / "rules").glob("*.md")), ROOT / "docs" / "campaign.md"]
-SETTINGS = {setting.key: setting for setting in settings(load_rules())}
+SETTINGS = {setting.key: setting for setting in settings(load_rules("all", "printed"))}
 KEYS = {*SETTINGS, *(setting.key for setting in settings(load_rules("all", "campaign")))}
 
 

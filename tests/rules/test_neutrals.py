@@ -104,7 +104,7 @@ class ThreesAndFives:
 
 @pytest.fixture(scope="module")
 def table():
-    created = ev.GameCreated("test", Terms(POWERS), load_rules(), "", "")
+    created = ev.GameCreated("test", Terms(POWERS), load_rules("all", "printed"), "", "")
     table = Table(begin(created), ThreesAndFives())
     play_set_up(table)
     return table

@@ -4,13 +4,13 @@ import tomllib
 
 import pytest
 
-from ledger.game.presets import DATA
+from ledger.game.presets import DATA, preset_settings
 from ledger.game.rulebook import load_rules, settings
 from ledger.positions.soundness import faults
-from ledger.util.conversion import flatten, merge
+from ledger.util.conversion import flatten, merge, nested
 from ledger.util.errors import LedgerError
 from ledger.util.text_files import read_toml
-from tests.games import Game
+from tests.games import Game, printed
 from tests.rules import POWERS, play
 
 HOVERCRAFT = """
@@ -39,14 +39,18 @@ Lake = { terrain = "light" }
 def rules_file(tmp_path):
     def write(text):
         path = tmp_path / "house.toml"
-        path.write_text(text, encoding="utf-8")
+        preset = "" if "preset" in text else 'preset = "printed"\n'
+        path.write_text(preset + text, encoding="utf-8")
         return path
 
     return write
 
 
 def sourced(overrides=None):
-    return {key: (value, source) for key, value, source in settings(load_rules("all", overrides))}
+    return {
+        key: (value, source)
+        for key, value, source in settings(load_rules("all", printed(overrides)))
+    }
 
 
 def test_a_unit_of_ones_own_is_built_paid_moved_and_fought_with(rules_file):
@@ -171,37 +175,29 @@ def test_a_changed_value_is_listed_as_the_game_masters():
     assert listed["units.army.kill"] == (3, "S")
 
 
-def test_the_preset_is_separate_switches():
-    rules = load_rules("all", {"preset": "campaign", "options": {"pooled_market": False}})
-    assert (rules.options.pooled_market, rules.options.prices_reset) == (False, True)
-
-
 def test_the_campaigns_switches_are_house_values_and_a_change_to_one_is_the_game_masters():
-    rules = load_rules("all", {"preset": "Campaign", "detente": {"supply": 7}})
-    sources = {setting.key: setting.source for setting in settings(rules)}
-    assert sources["market.track"] == sources["units.apc.neutral.pays"] == "H"
-    assert [key for key, source in sources.items() if source == "GM"] == ["detente.supply"]
-    assert sources["units.apc.price"] == "S"
-
-
-def nested(key, value):
-    for part in reversed(key.split(".")):
-        value = {part: value}
-    return value
+    first, *others = flatten(preset_settings("campaign")["options"], "options.")
+    printed_value, _ = sourced()[first]
+    listed = sourced({"preset": "Campaign"} | nested(first.split("."), printed_value))
+    assert {listed[key][1] for key in others} == {"H"}
+    assert [key for key, (_, source) in listed.items() if source == "GM"] == [first]
+    assert listed["units.apc.price"][1] == "S"
 
 
 def extreme_rules(candidates, keep):
     """Each number that `keep` picks, at the first of the candidates that the rules accept."""
     changes = {}
-    numbers = [s.key for s in settings(load_rules()) if type(s.value) is int]
+    numbers = [s.key for s in settings(load_rules("all", "printed")) if type(s.value) is int]
     small = tomllib.loads(TWO_SHORES)  # A small board is quick to check.
     for key in filter(keep, numbers):
         for value in candidates:
             try:
-                load_rules("all", merge(merge(small, changes), nested(key, value)))
+                load_rules(
+                    "all", printed(merge(merge(small, changes), nested(key.split("."), value)))
+                )
             except LedgerError:
                 continue
-            changes = merge(changes, nested(key, value))
+            changes = merge(changes, nested(key.split("."), value))
             break
     return changes
 

@@ -7,7 +7,7 @@ from ledger.game.rulebook import load_rules
 from ledger.rules.decks import card_deck
 from tests.rules import events_of, play
 
-RULES = load_rules()
+RULES = load_rules("all", "printed")
 ORLOV = {"Orlov": {"offense": 1, "defense": 2, "post": "Kola"}}
 VICTIM = {
     "powers": {

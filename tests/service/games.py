@@ -6,6 +6,7 @@ from ledger.game import events as ev
 from ledger.service.clock import heartbeat
 from ledger.service.clock.timing import NO_WAITING
 from ledger.service.scheduler import ServerScheduler
+from tests.games import with_printed
 
 POSITION = {
     "players": ["usa", "ussr"],
@@ -38,7 +39,7 @@ ATTACKS = "attack Western Canada from Alaska\nattack Russia from Scandinavia"
 
 
 def start(ledger, name="winter", **options):
-    return ledger.create_game(name, **{"position": POSITION, "seed": 1} | options)
+    return ledger.create_game(name, **with_printed({"position": POSITION, "seed": 1} | options))
 
 
 def file(ledger, power, text, game="winter"):

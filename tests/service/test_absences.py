@@ -19,6 +19,7 @@ from ledger.service.clock.absences import Organiser, Plan, come_back, go_away, s
 from ledger.service.clock.return_dates import read_return
 from ledger.service.scheduler import Scheduler
 from ledger.util.errors import LedgerError
+from tests.games import with_printed
 from tests.service.games import events, file, play, scheduled
 
 START = datetime(2026, 11, 2, 12, tzinfo=UTC)
@@ -36,7 +37,9 @@ class Game:
         self.ledger = Ledger.open(database, clock=lambda: self.now)
 
     def start(self, players=("usa", "ussr"), **terms):
-        self.ledger.create_game("winter", players, position=BORDER, **{"deadline": "72h"} | terms)
+        self.ledger.create_game(
+            "winter", players, position=BORDER, **with_printed({"deadline": "72h"} | terms)
+        )
         scheduled(self.ledger)
         return self.ledger
 

@@ -133,7 +133,7 @@ def test_what_cannot_be_done_is_refused_with_its_cause(ledger, appeal):
     with pytest.raises(LedgerError, match="is over"):
         rewind(ledger, "winter", 2, "Why not")
     assert ledger.status("winter").events == appeal
-    ledger.create_game("spring", position=POSITION)
+    ledger.create_game("spring", position=POSITION, rules="printed")
     with pytest.raises(LedgerError, match="is not over"):
         rule(ledger, "spring", "result winner usa", "Early")
 

@@ -74,7 +74,9 @@ def test_a_round_is_locked_on_a_future_value_and_played_once_that_is_in(locked, 
 def test_the_set_up_its_hidden_rolls_and_its_draws_depend_on_the_beacon(ledger, relay):
     chance = []
     for game in ("one", "two"):  # The same secret and no packets: only the beacon differs.
-        ledger.create_game(game, ["usa", "ussr"], seed=1, dice="beacon", beacon=relay.url)
+        ledger.create_game(
+            game, ["usa", "ussr"], seed=1, dice="beacon", beacon=relay.url, rules="printed"
+        )
         assert (ledger.status(game).turn, events(ledger, ev.DiceRolled, game)) == (0, [])
         refused = ledger.file_orders(game, "pass", power="usa")
         assert "set-up waits for the beacon" in refused.errors[0].message
@@ -138,7 +140,7 @@ def test_without_the_library_nothing_passes_and_each_refusal_says_what_to_instal
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "py_arkworks_bls12381", None)
         for attempt in (
-            lambda: locked.create_game("other", ["usa", "ussr"], dice="beacon"),
+            lambda: locked.create_game("other", ["usa", "ussr"], dice="beacon", rules="printed"),
             lambda: finish(locked),
             lambda: audit_game(locked, GAME),
             lambda: import_game(locked, tmp_path / "winter.jsonl", "copy"),
@@ -146,7 +148,7 @@ def test_without_the_library_nothing_passes_and_each_refusal_says_what_to_instal
             with pytest.raises(LedgerError, match="pip install py-arkworks-bls12381"):
                 attempt()
         assert "py-arkworks-bls12381" in locked.status(GAME).beacon.problem
-        locked.create_game("sealed", ["usa", "ussr"])
+        locked.create_game("sealed", ["usa", "ussr"], rules="printed")
         assert audit_game(locked, "sealed").verdict == "passed"
     assert finish(locked).turn == 3
 
@@ -295,7 +297,9 @@ def test_a_relay_cannot_stop_the_lock_with_a_false_latest_round(ledger, relay):
 
 
 def test_a_scheduler_is_woken_when_the_value_is_due(ledger, relay, clock):
-    ledger.create_game(GAME, ["usa", "ussr"], dice="beacon", beacon=relay.url, deadline="72h")
+    ledger.create_game(
+        GAME, ["usa", "ussr"], dice="beacon", beacon=relay.url, deadline="72h", rules="printed"
+    )
     with ledger.transaction(GAME) as transaction:
         assert next_check(transaction, Timing()) == clock() + timedelta(seconds=60)
 

@@ -33,7 +33,7 @@ POSITION = {
 
 def play(ledger, game="winter", loan=2000, forfeit=1000, creditor="usa"):
     """USSR borrows, pays once and defaults. USA breaks its secret pact with USSR in turn 4."""
-    ledger.create_game(game, position=POSITION, seed=1)
+    ledger.create_game(game, position=POSITION, seed=1, rules="printed")
     lines = f"trade with {creditor} give 700 on turn 3, {loan} on turn 4 get {loan}"
     file(ledger, "ussr", f"{lines}\npact with usa until turn 9 forfeit {forfeit} secret", game)
     debt, pact = (event.seq for event in events(ledger, ev.OfferMade, game))
@@ -219,7 +219,9 @@ def test_a_loan_at_par_moves_no_chance_of_winning(viewer):
 
 
 def test_whoever_writes_to_a_bot_is_told_that_it_does_not_read(ledger):
-    ledger.create_game("winter", {"usa": "", "ussr": "", "china": "bot:easy"}, position=POSITION)
+    ledger.create_game(
+        "winter", {"usa": "", "ussr": "", "china": "bot:easy"}, position=POSITION, rules="printed"
+    )
     text = "press to ussr: Hello.\npress to ussr, china: Peace?\npress to all: Good luck."
     [warning] = ledger.file_orders("winter", text, power="usa").warnings
     assert warning.line == 2 and "To deal with China, offer" in warning.message

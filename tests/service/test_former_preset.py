@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from ledger import LedgerError
-from ledger.game.presets import with_postal_written_out
+from ledger.game.presets import as_released
 from ledger.game.rulebook import load_rules
 from ledger.service.rulings import amendments, rule
 from ledger.service.starting import lobbies
@@ -15,7 +15,7 @@ from tests.service.test_hosting import GAME, assert_passes_audit, carry, start
 def assert_postal(rules):
     assert rules.options.pooled_market and rules.options.silos_fire_once
     assert (rules.detente.supply, rules.detente.territory) == (100, 500)
-    assert rules.market == load_rules().market
+    assert rules.market == load_rules("all", "printed").market
 
 
 @pytest.mark.parametrize("named", ["postal", "Postal", {"preset": "postal"}])
@@ -45,7 +45,7 @@ def test_a_stored_proposal_is_carried_out_and_passes_the_audit(ledger, monkeypat
         rule(ledger, GAME, "set preset=postal", "Agreed.")
     with monkeypatch.context() as release:
         read = amendments._read_changes
-        release.setattr(amendments, "_read_changes", lambda w: with_postal_written_out(read(w)))
+        release.setattr(amendments, "_read_changes", lambda w: as_released(read(w)))
         rule(ledger, GAME, "set preset=postal", "Agreed.")
     assert "That carries it" in carry(ledger)
     assert_postal(ledger.for_players().state(GAME).rules)

@@ -10,6 +10,7 @@ from ledger.service.access import seats
 from ledger.service.access.identity import Identity
 from ledger.service.filing.submissions import Submission
 from ledger.service.rulings import fork, rewind, rule
+from tests.games import with_printed
 from tests.service.games import ATTACKS, POSITION, events
 
 GAME = "winter"
@@ -24,7 +25,9 @@ PLAYERS = {
 
 def start(ledger, players=PLAYERS, **options):
     position = POSITION | {"players": list(players)}
-    return ledger.create_game(GAME, players, position=position, play_as="usa", **options)
+    return ledger.create_game(
+        GAME, players, position=position, play_as="usa", **with_printed(options)
+    )
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def test_a_ruling_changes_the_position(winter, ruling, path, value):
         pytest.param(f"set {'a.' * 2000}a=1", "nested deeper", id="deep key"),
         ("set market.storage=12", "already has these rules"),
         ("set market.storage=5", "over the limit of 5"),
-        ("set market.track=[500]", "space"),
+        ("set market.track=[400]", "no space"),
         ('set "cards.nerve gas.copies=0"', "more nerve gas cards are held"),
         ("set units.tank.expansion=apcs", "tanks in play"),
         ("set board.areas.Kola.terrain=dark", "a sea has no home"),

@@ -19,7 +19,12 @@ def salt(seq):
 def created():
     terms = Terms(("usa", "ussr"))
     return ev.GameCreated(
-        seq=1, name="first name", terms=terms, rules=load_rules(), secret_hash="", public_key=""
+        seq=1,
+        name="first name",
+        terms=terms,
+        rules=load_rules("all", "printed"),
+        secret_hash="",
+        public_key="",
     )
 
 

@@ -2,6 +2,7 @@
 
 from ledger.audit import audit_game
 from projections.table.transcript import transcript
+from tests.games import with_printed
 
 FRONT = {
     "players": ["usa", "ussr"],
@@ -25,7 +26,9 @@ ATTACK = "usa: attack W. Canada from Alaska"
 
 
 def start(ledger, game="club", position=FRONT, **options):
-    ledger.create_game(game, position=position, **{"pace": "action", "dice": "table"} | options)
+    ledger.create_game(
+        game, position=position, **with_printed({"pace": "action", "dice": "table"} | options)
+    )
 
 
 def record(ledger, *lines, game="club"):

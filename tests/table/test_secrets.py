@@ -102,8 +102,14 @@ def test_sealed_dice_cannot_be_tried_unseen(ledger):
 
 
 def test_a_question_does_not_change_the_card_that_the_program_drew(ledger):
-    rules = {"fortuna": {"deck": dict.fromkeys(load_rules().fortuna.deck, 0) | {"earthquake": 9}}}
-    forces = {area: {"usa": {"armies": 1}} for area in load_rules().board.territories[:12]}
+    rules = {
+        "fortuna": {
+            "deck": dict.fromkeys(load_rules("all", "printed").fortuna.deck, 0) | {"earthquake": 9}
+        }
+    }
+    forces = {
+        area: {"usa": {"armies": 1}} for area in load_rules("all", "printed").board.territories[:12]
+    }
     at_random = {"players": ["usa", "ussr"], "expansions": ["fortuna"], "forces": forces}
     start(ledger, position=at_random | {"stage": 6, "rules": rules}, dice="sealed", seed=3)
     asked = record_line(ledger, "club", "turn 3 stage 3")

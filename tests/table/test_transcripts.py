@@ -83,7 +83,7 @@ def test_a_transcript_need_not_tell_of_fortuna(ledger):
 
 
 def test_a_transcript_need_not_tell_of_the_set_up(ledger):
-    ledger.create_game("club", ["usa", "ussr"], pace="action", dice="table")
+    ledger.create_game("club", ["usa", "ussr"], pace="action", dice="table", rules="printed")
     assert "lacks the dice" in refusal(ledger, "setup; dice India 4")
     assert "it needs 13 oil" in refusal(ledger, "stage 3", "usa: sell 13 oil")
     first, *_ = record(ledger, "usa: borrow 1000", "stage 3", "usa: sell 1 oil").lines
@@ -221,7 +221,7 @@ def test_what_belongs_to_packets_is_refused(club):
         "cannot have a deadline": lambda: start(club, "timed", deadline="24h"),
         "played by packets": lambda: club.record("mailed", "stage 3"),
     }
-    club.create_game("mailed", position=FRONT)
+    club.create_game("mailed", position=FRONT, rules="printed")
     for cause, command in refused.items():
         with pytest.raises(LedgerError, match=cause):
             command()

@@ -23,7 +23,7 @@ def answer(ledger, value):
 
 @pytest.mark.parametrize(("pace", "rounds"), [("turn", 1 + 2), ("stage", 1 + 2 * 6)])
 def test_a_game_of_bots_from_its_set_up_to_its_end(ledger, pace, rounds):
-    ledger.create_game("winter", BOTS, pace=pace, turns=2, seed=3)
+    ledger.create_game("winter", BOTS, pace=pace, turns=2, seed=3, rules="printed")
     while not ledger.advance("winter").ending:
         pass
     assert rounds_without_a_difference(ledger, "winter") == rounds

@@ -12,8 +12,7 @@ from benchmarks.bots.fit.training import train
 from benchmarks.tournaments import USUAL_TABLE
 from ledger.bots.evaluation.model import WEIGHTS_FILE, Model, Weights
 from ledger.frontends.cli.progress import progress_bar
-from ledger.game.presets import PRESETS
-from ledger.game.rulebook import read_overrides
+from ledger.game.presets import PRESETS, preset_settings
 
 _NETWORKS = 4
 """Each starts from its own seed. Their mean forecasts better than any one of them."""
@@ -30,7 +29,7 @@ def fit(played: Mapping[str, Sequence[Examples]]) -> Weights:
     powers, _, turns = USUAL_TABLE
     return Weights(
         [
-            Model(preset, dict(read_overrides(preset)), len(series), powers, turns)
+            Model(preset, preset_settings(preset), len(series), powers, turns)
             for preset, series in played.items()
         ],
         list(games[0].names),

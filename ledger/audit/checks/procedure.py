@@ -14,6 +14,7 @@ from ledger.engine.seating import may_decline
 from ledger.game import events as ev
 from ledger.game.rulebook import changed_settings
 from ledger.game.state import State
+from ledger.rules.economy.track import markers_on
 from ledger.rules.table import only
 from ledger.rules.turn import ALL_STAGES
 
@@ -203,6 +204,8 @@ def check_announcement(state: State, event: ev.RulesChanged) -> None:
     for due, _ in changed_settings(state.rules, event.rules):
         if not any(change.startswith(f"{due} ") for change in event.changes):
             raise Fault("rules", "It changes a rule without saying so.", event.changes, due)
+    if event.market and event.market != (markers := markers_on(event.rules, state)):
+        raise Fault("rules", "It moves a price without saying so.", event.market, markers)
 
 
 def _check_pace(state: State, event: ev.Event) -> None:

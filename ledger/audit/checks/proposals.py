@@ -3,6 +3,8 @@
 from collections import deque
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from ledger.audit.findings import Fault, differing_fields, require
 from ledger.engine import seating, voting
 from ledger.game import events as ev
@@ -138,6 +140,8 @@ class ProposalCheck:
             return
         due = self._effects.popleft() if self._effects else None
         is_effect = event.rule.startswith("ruling.") and not isinstance(event, HOSTING)
+        if isinstance(due, ev.RulesChanged) and isinstance(event, ev.RulesChanged):
+            due = replace(due, market=event.market)  # `check_announcement` judges that.
         if due is None and not is_effect:
             self._effects = None
         elif event != due:

@@ -10,7 +10,7 @@ import msgspec
 from ledger.bots.evaluation.features import Features, features
 from ledger.bots.guessing import guess_state
 from ledger.bots.public_record import PublicRecord
-from ledger.game.presets import PRESETS
+from ledger.game.presets import PRESETS, on_printed
 from ledger.game.rulebook import load_rules
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
@@ -31,7 +31,7 @@ class Model(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def rules(self) -> Ruleset:
-        return load_rules("all", self.overrides)
+        return load_rules("all", on_printed(self.overrides))
 
     def differences(self, rules: Ruleset) -> list[str]:
         """The keys of the settings in which some rules depart from those of the fit."""

@@ -24,6 +24,7 @@ from ledger.game.accounts import BANK
 from ledger.game.evolve import evolve
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
+from ledger.rules.economy.track import markers_on
 from ledger.rules.table import Pick, Roll, Stopped, Table
 
 E = TypeVar("E", bound=ev.Event)
@@ -100,7 +101,9 @@ class Replay:
 
 def _changed_start(recorded: RecordedRound, changes: Changes) -> State:
     state, closed = recorded.start.copy(), recorded.closed
-    state.rules = changes.rules or state.rules
+    if changes.rules:
+        state.public.market = state.public.market | markers_on(changes.rules, state)
+        state.rules = changes.rules
     if state.terms.pace != "action":
         rewrite_packets(state, changes.packets)
     filed = [power for power, draft in changes.packets.items() if draft.lines is not None]

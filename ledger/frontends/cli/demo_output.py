@@ -5,6 +5,7 @@ from tempfile import TemporaryFile
 
 from msgspec import Struct
 
+from ledger.game.rulebook import edition_of
 from ledger.game.state import Ending
 from ledger.service.reading.queries import LedgerReader
 from ledger.util.errors import LedgerError
@@ -77,7 +78,7 @@ def showcase_blocks(ledger: LedgerReader, shown: DemoResult) -> list[Block]:
     length = f"{counted(shown.turns, 'turn')} and {shown.events:,} events"
     store = ledger.store.name
     elsewhere = "" if store == "supremacy.db" else f"Give each of them --db {store}."
-    played = f"{game}: {length}, in {ledger.store.name}."
+    played = f"{game}: {length}, in {store}. It has {edition_of(state.rules).title}."
     return [
         f"{played}\n{result(shown.ending, state.rules).sentence}" if shown.ending else played,
         standings_grid(state),

@@ -51,7 +51,9 @@ as_option = click.option(
 )
 WITH_HELP = "Expansions, with commas; or all, or none.  [default: all]"
 rules_option = click.option(
-    "--rules", metavar="FILE", help="A TOML file of overrides, or a preset: campaign or printed."
+    "--rules",
+    metavar="FILE",
+    help="campaign, printed, or a TOML file of overrides.  [default: campaign]",
 )
 reason_option = click.option("--reason", required=True, help="Why. Every player reads it.")
 yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")

@@ -279,6 +279,8 @@ class HoldingsAdjusted(Event, frozen=True):
 class RulesChanged(Event, frozen=True):
     changes: tuple[str, ...]
     rules: Ruleset
+    market: dict[str, int] = {}
+    """Each price's space, if the track has changed. Earlier releases kept the spaces' numbers."""
 
     traits = Trait.NOTICE | Trait.REVALUES | Trait.CONCERNS_ALL
     booked_to = "rulings"

@@ -1,12 +1,25 @@
 """The market's track of prices. A panel can ask these without loading the order language."""
 
 from ledger.game.ruleset import Ruleset
+from ledger.game.state import State
 
 
 def space_of(rules: Ruleset, price: int) -> int:
     """The upper of the spaces that show a price."""
     track = rules.market.track
     return len(track) - 1 - track[::-1].index(price)
+
+
+def nearest_price(rules: Ruleset, price: int) -> int:
+    return min(rules.market.track, key=lambda shown: abs(shown - price))
+
+
+def markers_on(rules: Ruleset, state: State) -> dict[str, int]:
+    """The spaces that keep a game's prices, or the nearest, if these rules have another track."""
+    if rules.market.track == state.rules.market.track:
+        return {}
+    prices = {resource: state.price(resource) for resource in state.public.market}
+    return {resource: space_of(rules, nearest_price(rules, p)) for resource, p in prices.items()}
 
 
 def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:

@@ -12,7 +12,7 @@ from ledger.orders.transcripts.forms import Ruling, TranscriptLine
 from ledger.orders.transcripts.spelling import spell_line
 from ledger.orders.words import MAX_LINE_LENGTH, check_length, split_words
 from ledger.rules import fortuna
-from ledger.rules.economy.track import space_of
+from ledger.rules.economy.track import nearest_price, space_of
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
 from ledger.service.clock import absences
@@ -83,7 +83,7 @@ def _enter_as_line(recorder: RulingRecorder, words: Sequence[str]) -> None:
         if not state.public.turn and words[0] not in ("set", "end"):
             raise LedgerError("The set-up comes first. Record 'setup'.")
         if words[0] == "set":
-            words = ["set", *amendments.as_settings(words[1:])]
+            words = ["set", *amendments.as_settings(state.rules, words[1:])]
         quoted = (f'"{word}"' if " " in word else word for word in words)
         line = TranscriptLine(Ruling(" ".join(quoted), recorder.reason))
         text = spell_line(line, vocabulary(state))
@@ -165,7 +165,7 @@ def _set_price(recorder: RulingRecorder, line: Cursor) -> None:
     line.finish()
     recorder.require_no_question()
     if price not in rules.market.track:
-        near = min(rules.market.track, key=lambda shown: abs(shown - price))
+        near = nearest_price(rules, price)
         raise LedgerError(
             f"The track has no space for {money(price)}. The nearest is {money(near)}."
         )

@@ -2,19 +2,26 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from ledger.game import events as ev
-from ledger.game.presets import POSTAL, with_postal_written_out
-from ledger.game.rulebook import amend, changed_settings, check_depth, read_overrides
+from ledger.game.presets import as_released
+from ledger.game.rulebook import (
+    amend,
+    changed_settings,
+    check_depth,
+    read_overrides,
+    with_campaign_written_out,
+)
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
+from ledger.rules.economy.track import markers_on
 from ledger.service.rulings.recorder import RulingRecorder
-from ledger.util.conversion import merge
+from ledger.util.conversion import merge, nested
 from ledger.util.errors import LedgerError
 
 _RULE = "ruling.rules"
@@ -23,9 +30,8 @@ _MOST_CHARACTERS = 10_000  # Reading TOML takes quadratic time on a long key.
 
 
 def change_rules(recorder: RulingRecorder, words: Sequence[str]) -> None:
-    limited = recorder.limited
-    if limited and not _is_json(words) and sum(map(len, words)) > _MOST_CHARACTERS:
-        raise LedgerError(f"`set` takes up to {_MOST_CHARACTERS:,} characters. Put more in a file.")
+    if limited := recorder.limited:
+        _check_length(words)
     changes = _read_changes(words)
     recorder.require_no_question()
     rules = amend(recorder.state.rules, changes, limited=limited)
@@ -39,21 +45,29 @@ def change_rules(recorder: RulingRecorder, words: Sequence[str]) -> None:
     what = f"{len(differences)} rules" if many else f"the rules: {'; '.join(differences)}"
     recorder.announce(f"change {what}", _RULE)
     with recorder.checking_position():
-        recorder.emit(ev.RulesChanged(differences, rules), _RULE)
+        recorder.emit(ev.RulesChanged(differences, rules, markers_on(rules, recorder.state)), _RULE)
+
+
+def _check_length(words: Sequence[str]) -> None:
+    if not _is_json(words) and sum(map(len, words)) > _MOST_CHARACTERS:
+        raise LedgerError(f"`set` takes up to {_MOST_CHARACTERS:,} characters. Put more in a file.")
 
 
 def names_a_file(words: Sequence[str]) -> bool:
     return len(words) == 1 and "=" not in words[0] and not _is_json(words)
 
 
-def without_file(words: Sequence[str]) -> Sequence[str]:
-    """The same changes, with a file's contents as one word of JSON in place of its name."""
-    return [msgspec.json.encode(_read_changes(words)).decode()] if names_a_file(words) else words
+def for_keeping(rules: Ruleset, words: Sequence[str]) -> Sequence[str]:
+    """The same changes, with no name of a file or of the campaign, since both may change."""
+    if not (names_a_file(words) or _may_name_a_preset(words)):
+        return words
+    _check_length(words)
+    return [_as_json(with_campaign_written_out(rules, _read_changes(words)))]
 
 
-def as_settings(words: Sequence[str]) -> list[str]:
+def as_settings(rules: Ruleset, words: Sequence[str]) -> list[str]:
     """The same changes as KEY=VALUE words with no double quotes, for a line of a transcript."""
-    changes = _read_changes(words)
+    changes = with_campaign_written_out(rules, _read_changes(words))
     settings = [f"{key}={_toml(value)}" for key, value in _leaves(changes)]
     if set('"#;') & set("".join(settings)) or _read_changes(settings) != changes:
         raise LedgerError("At a table, each change must be one that KEY=VALUE can give.")
@@ -77,11 +91,18 @@ def _toml(value: Any) -> str:
 
 
 def from_stored_proposal(words: Sequence[str]) -> list[str]:
-    """A ruling's words, with the settings of `postal` if they name that former preset."""
-    if words[0] != "set" or POSTAL not in " ".join(words).lower():
+    """A ruling's words, with the settings that a preset had when they were proposed."""
+    if words[0] != "set" or not _may_name_a_preset(words):
         return list(words)
-    changes = with_postal_written_out(_read_changes(words[1:]))
-    return ["set", msgspec.json.encode(changes).decode()]
+    return ["set", _as_json(as_released(_read_changes(words[1:])))]
+
+
+def _may_name_a_preset(words: Sequence[str]) -> bool:
+    return any("preset" in word for word in words)
+
+
+def _as_json(changes: Mapping[str, Any]) -> str:
+    return msgspec.json.encode(changes).decode()
 
 
 def _is_json(words: Sequence[str]) -> bool:
@@ -100,9 +121,7 @@ def _read_changes(words: Sequence[str]) -> dict[str, Any]:
         key, equals, written = (part.strip() for part in setting.partition("="))
         if not (key and equals and written):
             raise LedgerError("Write `set KEY=VALUE`, as in `set units.tank.price=300`, or a file.")
-        value = _value(written)
-        for part in reversed(key.split(".")):
-            value = {part.strip("\"'"): value}
+        value = nested([part.strip("\"'") for part in key.split(".")], _value(written))
         check_depth(value)
         changes = merge(changes, value)
     return changes
@@ -119,9 +138,6 @@ def _value(written: str) -> Any:
 def _conflicts(state: State, rules: Ruleset) -> Iterator[str]:
     yield from _board_conflicts(state, rules)
     public = state.public
-    for resource, space in public.market.items():
-        if space >= len(rules.market.track):
-            yield f"the price of {resource} is on space {space + 1} of the track"
     stacks = [here for book in (public.forces, public.disabled) for here in book.values()]
     holdings = [*public.stocks.values(), *(counts for here in stacks for counts in here.values())]
     for kind in (*state.rules.units, *state.rules.weapons):

@@ -32,8 +32,8 @@ def propose_ruling(
     transaction: Transaction, words: Sequence[str], reason: str, answers: Answers
 ) -> Outcome:
     draft, words = _draft(transaction, reason, answers), list(words)
-    if words[0] == "set":  # A file may have changed, or gone, by the time that the votes are in.
-        words = ["set", *amendments.without_file(words[1:])]
+    if words[0] == "set":
+        words = ["set", *amendments.for_keeping(draft.state.rules, words[1:])]
     with suppress(Announced):
         actions.apply_ruling(draft, words)
     power, address = draft.new_player or (draft.invited, None)

@@ -5,7 +5,7 @@ When it starts, each member's token becomes their seat's, and the host's the gam
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,7 @@ from ledger.crypto.keys import Secrets
 from ledger.engine.draw import draw_seats
 from ledger.engine.new_game import BOT, GameSetup, validate_setup
 from ledger.engine.seating import checked_name
-from ledger.game.presets import CAMPAIGN, preset_named, with_postal_written_out
+from ledger.game.presets import DEFAULT_PRESET, as_released, on_printed, preset_named, written_out
 from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.orders.words import printable
 from ledger.service import creation
@@ -32,7 +32,7 @@ from ledger.util.mail_syntax import checked_address
 
 class LobbyTerms(Struct, frozen=True, kw_only=True):
     powers: tuple[str, ...]
-    rules: str = CAMPAIGN
+    rules: str = DEFAULT_PRESET
     expansions: str = "all"
     turns: int = 12
     deadline: str = ""
@@ -63,6 +63,16 @@ class Lobby(Struct, kw_only=True):
     host_token: str
     members: list[Member] = []
     started: bool = False
+    settings: dict[str, Any] | None = None
+    """The preset as it was when the terms were set. Earlier releases stored only its name."""
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        return self.settings or on_printed(as_released({"preset": self.terms.rules}))
+
+    def set_terms(self, terms: LobbyTerms) -> None:
+        self.terms = msgspec.structs.replace(terms, rules=preset_named(terms.rules))
+        self.settings = written_out(self.terms.rules)
 
     @property
     def folded(self) -> str:
@@ -115,10 +125,10 @@ def lobby_link(base: str, game: str, token: str) -> str:
 
 
 def create(ledger: Ledger, game: str, terms: LobbyTerms) -> Lobby:
-    terms = msgspec.structs.replace(terms, rules=preset_named(terms.rules))
     lobby = Lobby(
         game=game, terms=terms, invitation=links.new_token(), host_token=links.new_token()
     )
+    lobby.set_terms(terms)
     _setup(ledger, lobby)
     taken = LedgerError(f"There is already a game called {game}. Choose another name.")
     with ledger.store.writing() as connection:
@@ -260,7 +270,7 @@ def change_terms(ledger: Ledger, game: str, caller: Caller, terms: LobbyTerms) -
     with ledger.store.writing():
         with _changing(ledger.store, game, caller, "change the terms") as visitor:
             lobby, host = visitor.lobby, visitor.member
-            lobby.terms = terms = msgspec.structs.replace(terms, rules=preset_named(terms.rules))
+            lobby.set_terms(terms)
             _setup(ledger, msgspec.structs.replace(lobby, members=[]))
             guests = [member for member in lobby.members if not member.is_host]
             if (needed := len(guests) + terms.host_plays) > len(terms.powers):
@@ -400,7 +410,7 @@ def _setup(ledger: Ledger, lobby: Lobby) -> GameSetup:
         players,
         now=ledger.clock(),
         expansions=terms.expansions,
-        rules=with_postal_written_out({"preset": terms.rules}),
+        rules=lobby.rules,
         pace=terms.pace,
         deadline=terms.deadline,
         turns=terms.turns,

@@ -31,7 +31,7 @@ def start_solo_game(
     level: str,
     turns: int,
     expansions: str | None,
-    rules: str,
+    rules: str | None,
 ) -> str:
     ruleset = load_rules(expansions or "all", rules)
     power = find_power(power, ruleset)

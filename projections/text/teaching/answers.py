@@ -9,13 +9,15 @@ from ledger.orders.words import split_words
 from ledger.util.errors import NotFound, suggest
 from projections.text.grids import Block, Grid
 from projections.text.paragraphs import paragraph
-from projections.text.rule_listing import in_force, rules_blocks
+from projections.text.rule_listing import house_blocks, in_force, rules_blocks
 from projections.text.teaching.costs import cost_blocks
 from projections.text.teaching.examples import own_examples
 from projections.text.teaching.references import REFERENCES, reference_blocks
 from projections.text.teaching.topics import TOPICS, find_topic, topics_of
 
 _COST_WORDS = ("costs", "cost", "prices")
+HOUSE_RULES = "house rules"
+_HOUSE_WORDS = ("house", "campaign", "preset")
 
 
 def help_blocks(
@@ -29,7 +31,7 @@ def help_blocks(
     word = words[0]
     if word in _COST_WORDS:
         return cost_blocks(rules)
-    if word not in VERBS and find_topic(word):
+    if word in _HOUSE_WORDS or (word not in VERBS and find_topic(word)):
         return topic_blocks(rules, word)
     if verbs := verbs_meant(word):
         return _verb_blocks(rules, verbs[0].word, examples)
@@ -41,8 +43,8 @@ def help_blocks(
 
 
 def is_topic(word: str) -> bool:
-    kinds = _kinds_by_plural(load_rules("all", None))
-    known = {*_COST_WORDS, *REFERENCES, *kinds, *kinds.values()}
+    kinds = _kinds_by_plural(load_rules())
+    known = {*_COST_WORDS, *_HOUSE_WORDS, *REFERENCES, *kinds, *kinds.values()}
     return word.lower() in known or any(map(find_topic, split_words(word)))
 
 
@@ -53,13 +55,15 @@ def topic_blocks(rules: Ruleset, asked: str) -> list[Block]:
         return [*_topic(rules, "turn"), *_topic(rules, "winning"), _topic_list(rules)]
     if words[0] in _COST_WORDS[:2]:
         return cost_blocks(rules)
+    if words[0] in _HOUSE_WORDS:
+        return house_blocks(rules)
     if words[0] in REFERENCES:
         return reference_blocks(words[0], asked.split()[1:])
     if name := next(filter(None, map(find_topic, words)), None):
         return _topic(rules, name)
     wanted = asked.strip(" .").lower()
     try:
-        return rules_blocks(in_force(rules, _kinds_by_plural(rules).get(wanted, wanted)))
+        return rules_blocks(rules, in_force(rules, _kinds_by_plural(rules).get(wanted, wanted)))
     except NotFound:
         choices = suggest(words[0], topics_of(rules)) or f" {_topic_list(rules)}"
         raise NotFound(f"There is no rule on '{wanted:.40}'.{choices}") from None
@@ -77,7 +81,7 @@ def _topic(rules: Ruleset, name: str) -> list[Block]:
 
 
 def _topic_list(rules: Ruleset) -> str:
-    topics = ", ".join([*topics_of(rules), *REFERENCES])
+    topics = ", ".join([*topics_of(rules), _HOUSE_WORDS[0], *REFERENCES])
     return paragraph(f"Ask `rules TOPIC` for any of: {topics}.")
 
 

@@ -27,14 +27,15 @@ def fields(value, names):
     return {name: getattr(value, name) for name in names.split()}
 
 
-def main(database):
+def main(database, **preset):
+    """`preset="printed"` is the changelog's step for a program that relied on the old default."""
     facts = {}
     with Ledger.open(database, create=True) as ledger:
         keys = ledger.create_game(
             "winter",
             {"usa": "ann@example.org", "ussr": None},
             expansions="none",
-            rules={"money": {"interest_percent": 10}},
+            rules={**preset, "money": {"interest_percent": 10}},
             position=POSITION,
             pace="turn",
             deadline="",

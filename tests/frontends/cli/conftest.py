@@ -28,4 +28,5 @@ def run(tmp_path, monkeypatch):
 @pytest.fixture
 def keys(run):
     """A base game `g` of two powers, at the start of turn 1."""
-    return run.json("new", "g", "--player", "usa", "--player", "ussr", "--with", "none")["keys"]
+    terms = ("--with", "none", "--rules", "printed")
+    return run.json("new", "g", "--player", "usa", "--player", "ussr", *terms)["keys"]

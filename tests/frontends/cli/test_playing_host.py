@@ -138,7 +138,9 @@ def stopped_store(tmp_path_factory):
     powers = POSITION["powers"] | {"ussr": POSITION["powers"]["ussr"] | {"cash": CASH}}
     position = POSITION | {"players": list(PLAYERS), "powers": powers}
     with Ledger.open(path) as ledger:
-        ledger.create_game(GAME, PLAYERS, position=position, play_as="usa", deadline="72h")
+        ledger.create_game(
+            GAME, PLAYERS, position=position, play_as="usa", deadline="72h", rules="printed"
+        )
         for packets in PACKETS:
             for power in ledger.status(GAME).waiting_for:
                 packet = Submission(channel="web", power=power, text=packets.get(power, "pass"))

@@ -30,7 +30,7 @@ def test_every_order_has_help_with_an_example_that_reads(run):
     assert run("orders winter - --power usa --check", text="\n".join(lines))
 
 
-@pytest.mark.parametrize("rules", ["", "--with none", "--rules campaign"])
+@pytest.mark.parametrize("rules", ["", "--with none", "--rules printed"])
 def test_every_topic_is_told_under_each_ruleset_with_no_store(run, tmp_path, rules):
     assert all(run(f"rules {topic} {rules}").endswith(".") for topic in TOPICS)
     assert not list(tmp_path.iterdir())
@@ -43,7 +43,7 @@ def test_answers_come_from_the_games_own_rules(run, tmp_path):
     assert "Helicopter" not in run("costs winter")
     assert "You can store 9 of each" in run("rules winter market")
     assert "does not use" in run("help dogfight --game winter")
-    assert f"store {load_rules('all', None).market.storage} of" in run("rules market")
+    assert f"store {load_rules().market.storage} of" in run("rules market")
 
 
 def test_a_game_named_like_a_topic_still_lists_its_settings(run):
@@ -56,7 +56,7 @@ def test_an_unknown_word_gets_the_near_ones(run):
 
 
 def test_a_suggested_packet_can_be_filed(run):
-    run("new winter --player usa --player ussr --rules campaign")
+    run("new winter --player usa --player ussr")
     lines = json.loads(run("suggest winter usa --json"))
     assert all(line["reason"] for line in lines)
     packet = "\n".join(line["line"] for line in lines)

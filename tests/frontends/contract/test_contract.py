@@ -21,6 +21,7 @@ from ledger.store.store import Store
 from projections.read_models.tables import checkpoints
 from tests.frontends.contract.drivers import DRIVERS
 from tests.frontends.mail.club import BORDER, PLAYERS, SketchingWriter
+from tests.games import with_printed
 from tests.relay import running_relay
 from tests.service.games import scheduled
 
@@ -32,7 +33,7 @@ def clock_behind(hours):
 def start(ledger, hours_ago, **options):
     """A game at turn 2, whose 72 hours began some hours ago."""
     ledger.clock = clock_behind(hours_ago)
-    ledger.create_game("winter", PLAYERS, position=BORDER, deadline="72h", **options)
+    ledger.create_game("winter", PLAYERS, position=BORDER, deadline="72h", **with_printed(options))
     # The referee has done its part, so no time is owed to the players.
     settings = Settings(outbox=str(Path(ledger.store.name).with_name("welcomes")))
     run_once(MailContext(ledger, settings, SketchingWriter(ledger)))

@@ -16,6 +16,7 @@ from ledger.frontends.mail.outgoing.sending import send_queued
 from ledger.frontends.mail.parsing.reading import read_message
 from ledger.frontends.mail.runner import run_once
 from ledger.service.commands import Ledger
+from tests.games import with_printed
 
 PLAYERS = {"usa": "ann@example.org", "ussr": "bob@example.org", "china": "cy@example.org"}
 GAME_MASTER = "gm@example.org"
@@ -85,7 +86,7 @@ class Club:
     def start(self, game="winter", players=PLAYERS, **options):
         """A game at turn 2, with its welcome mail already read."""
         options = {"position": BORDER, "deadline": "72h"} | options
-        self.keys = self.ledger.create_game(game, players, **options)
+        self.keys = self.ledger.create_game(game, players, **with_printed(options))
         self.welcome = self.run()
 
     def configure(self, **settings):

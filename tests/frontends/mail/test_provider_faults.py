@@ -27,7 +27,9 @@ def club(tmp_path, provider):
     club = Club(tmp_path / "store.db", tmp_path)
     club.configure(smtp=Server(host="127.0.0.1", port=provider.port, security="plain", user=""))
     with club.ledger:
-        club.keys = club.ledger.create_game("winter", PLAYERS, position=BORDER, deadline="72h")
+        club.keys = club.ledger.create_game(
+            "winter", PLAYERS, position=BORDER, deadline="72h", rules="printed"
+        )
         yield club
 
 

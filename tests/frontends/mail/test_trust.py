@@ -131,7 +131,9 @@ def test_a_locked_round_is_announced_and_played_when_its_value_is_due(locked, re
 
 def test_a_notice_of_locking_goes_ahead_of_other_games_mail(empty, relay, monkeypatch):
     empty.start(dice="beacon", beacon=relay.url)
-    empty.ledger.create_game("autumn", {"usa": "dee@example.org", "ussr": None}, position=None)
+    empty.ledger.create_game(
+        "autumn", {"usa": "dee@example.org", "ussr": None}, position=None, rules="printed"
+    )
     empty.ledger.advance("winter", force=True)
     sent = []
     monkeypatch.setattr(

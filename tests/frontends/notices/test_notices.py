@@ -23,6 +23,7 @@ from ledger.service.starting import rematches
 from tests.frontends.mail.club import BORDER, PLAYERS, Club, quoted, words_of, written
 from tests.frontends.notices.hooks import PUBLIC_ADDRESS, listening, resolve_to
 from tests.frontends.web.clients import Web
+from tests.games import with_printed
 from tests.service.games import file, play
 
 ROLES = ("public", "master", "usa", "ussr", "china")
@@ -49,7 +50,7 @@ class Channels:
     def start(self, players=("usa=Ann", "ussr=Bob", "china=Cy"), **terms):
         seated = dict(each.split("=") for each in players)
         self.club.keys = self.ledger.create_game(
-            "winter", seated, position=BORDER, deadline="72h", **terms
+            "winter", seated, position=BORDER, deadline="72h", **with_printed(terms)
         )
         for role in ROLES:
             self.add(Owner("winter", role), role)
@@ -189,7 +190,7 @@ def test_a_persons_url_serves_all_their_games_and_goes_when_they_are_forgotten(c
     bob = directory.seated_in(store, "winter")["ussr"]
     channels.add(Owner(person=bob.id), "bob")
     assert channels.run() == {}
-    ledger.create_game("spring", {"usa": "Bob", "china": "Cy"}, expansions="none")
+    ledger.create_game("spring", {"usa": "Bob", "china": "Cy"}, expansions="none", rules="printed")
     assert "It is your go" in channels.run()["bob"]
     forgetting.forget(ledger, bob, by_organiser=False)
     rulings.rule(ledger, "winter", "replace china bot", "Gone")

@@ -35,7 +35,7 @@ def game_with(folder, cash, company, card, rating, post, tech, defend, press, lo
     }
     ledger = Ledger.open(folder / f"{cash}.db", clock=lambda: datetime(2030, 1, 1, tzinfo=UTC))
     players = {power: f"{power}@example.org" for power in position["players"]}
-    ledger.create_game("winter", players, position=position, seed=1, play_as="usa")
+    ledger.create_game("winter", players, position=position, seed=1, play_as="usa", rules="printed")
     web = Web(ledger)
     web.site.requests = RateLimit(burst=10**6, per_second=1)  # Refusals would all look alike.
     ussr = web.seat("ussr")

@@ -189,7 +189,7 @@ def test_the_most_crowded_stacks_are_still_half_size():
 
 
 def test_every_shore_on_the_map_is_a_port_or_a_coast_of_the_board():
-    board = load_rules().board
+    board = load_rules("all", "printed").board
     shores = {frozenset((coast.one, coast.other)) for coast in _atlas().coasts}
     portless = {shore for shore in shores if min(shore) not in board.links(max(shore))}
     listed = {frozenset((sea, land)) for sea, area in board.areas.items() for land in area.coasts}

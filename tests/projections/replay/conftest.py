@@ -9,12 +9,14 @@ from tests.windows import borrowed_page
 
 _visits = count()
 
+DEMO = ("demo", "--rules", "printed")
+
 
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory):
-    """The default demo's store, and its page."""
+    """A whole demo's store, and its page."""
     folder = tmp_path_factory.mktemp("demo")
-    for words in (["demo"], ["replay", "demo", "-o", str(folder / "demo.html")]):
+    for words in (DEMO, ["replay", "demo", "-o", str(folder / "demo.html")]):
         supremacy(*words, db=folder / "demo.db", status=0)
     return folder
 
@@ -24,7 +26,7 @@ def eight_powers(tmp_path_factory):
     """The page of a short game."""
     folder = tmp_path_factory.mktemp("eight")
     page = folder / "eight.html"
-    for words in (["demo", "--players", 8, "--turns", 2], ["replay", "demo", "-o", page]):
+    for words in ([*DEMO, "--players", 8, "--turns", 2], ["replay", "demo", "-o", page]):
         supremacy(*words, db=folder / "eight.db", status=0)
     return page
 

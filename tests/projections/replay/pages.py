@@ -5,7 +5,7 @@ import gzip
 import re
 
 from ledger.service.commands import Ledger
-from tests.games import NOW
+from tests.games import NOW, printed
 
 PLAYERS = ("usa", "ussr", "china")
 ATTACK = "attack Western Canada from Alaska with 3 armies"
@@ -23,7 +23,7 @@ def skirmish(path, ussr=None, rules=None, orders=None):
         "forces": {"Alaska": {"usa": {"armies": 5}}, "Western Canada": {"ussr": {"armies": 2}}},
     }
     seats = dict.fromkeys(PLAYERS, "")
-    ledger.create_game("winter", seats, position=position, rules=rules, seed=1)
+    ledger.create_game("winter", seats, position=position, rules=printed(rules), seed=1)
     play_turn(ledger, {"usa": ATTACK} | (orders or {}))
     return ledger
 

@@ -13,7 +13,7 @@ from ledger.service.rulings import rewind
 from projections.replay import render_replay, write_replay
 from projections.statistics.output.palette import COLOURS
 from tests.browsers import PHONE, accessibility_faults, in_both_browsers
-from tests.games import NOW
+from tests.games import NOW, printed
 from tests.projections.replay.pages import IS_IN_SIGHT, follow, moment, play_turn, press
 
 KELLAWAY = {
@@ -55,7 +55,7 @@ def game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("eventful")
     with Ledger.open(folder / "store.db", clock=lambda: NOW) as ledger:
         seats = dict.fromkeys(("usa", "ussr", "china"), "")
-        ledger.create_game("winter", seats, position=POSITION, rules=RULES, seed=1)
+        ledger.create_game("winter", seats, position=POSITION, rules=printed(RULES), seed=1)
         play_turn(ledger, {"usa": SECOND_TURN})
         for reason in ("A first slip", "A second slip"):
             play_turn(ledger, {"usa": "sell 1 grain"})

@@ -44,7 +44,7 @@ def forces_in(position):
 
 
 def forces_on(page):
-    found, rules = Counter(), load_rules("all")
+    found, rules = Counter(), load_rules("all", "printed")
     for area, owner, kind, count in page.locator("#board [data-kind]").evaluate_all(COUNTERS):
         found[area, owner, key_of(rules, kind)] += count
     return found

@@ -26,7 +26,7 @@ def campaign(tmp_path_factory):
         ("usa", "ussr", "europe", "china", "africa", "south america"), "bot:easy"
     )
     with Ledger.open(tmp_path_factory.mktemp("statistics") / "campaign.db") as opened:
-        opened.create_game("g", powers, seed=1)
+        opened.create_game("g", powers, seed=1, rules="printed")
         while opened.state("g").public.turn < 5:
             opened.advance("g")
         yield opened

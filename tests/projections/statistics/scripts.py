@@ -3,6 +3,8 @@
 from itertools import product
 from statistics import fmean, pvariance
 
+from tests.games import with_printed
+
 POWERS = {"usa": "ann@example.org", "ussr": "bob@example.org"}
 BORDER_WAR = {
     "turn": 2,
@@ -18,7 +20,13 @@ BORDER_WAR = {
 
 def start(ledger, position, game="g", players=POWERS, expansions="none", turns=3, **terms):
     ledger.create_game(
-        game, players, expansions=expansions, position=position, turns=turns, dice="table", **terms
+        game,
+        players,
+        expansions=expansions,
+        position=position,
+        turns=turns,
+        dice="table",
+        **with_printed(terms),
     )
 
 

@@ -64,7 +64,7 @@ def test_an_unknown_viewer_is_refused(club):
 
 def test_a_copy_of_a_game_counts_once_and_so_do_the_dice_of_one_seed(ledger):
     for game in ("first", "second"):
-        ledger.create_game(game, {"usa": "bot", "ussr": "bot"}, seed=1, turns=1)
+        ledger.create_game(game, {"usa": "bot", "ussr": "bot"}, seed=1, turns=1, rules="printed")
         while not ledger.state(game).public.ending:
             ledger.advance(game)
     records = list(ledger.store.records("first"))

@@ -70,10 +70,10 @@ def test_the_note_says_how_the_game_differs_from_those_of_the_fit():
     def forecast(**terms):
         return StoryBuilder(Game(**terms).events, "referee").story("g").forecast
 
-    for rules in (None, "campaign"):
+    for rules in ("printed", "campaign"):
         usual = forecast(rules=rules)
         assert usual.rule_differences == []
-        assert f"bots played under the {rules or 'printed'} rules" in usual.note
+        assert f"bots played under the {rules} rules" in usual.note
     odd = forecast(players=["usa", "ussr"], turns=5, rules={"units": {"army": {"price": 150}}})
     assert "it has 2 powers, 5 turns and its own units.army.price." in odd.note
 
@@ -119,7 +119,7 @@ def test_the_command_prints_text_json_and_the_recap_alone(ledger, run):
 
 
 def test_a_host_who_plays_gets_only_their_own_story(ledger):
-    ledger.create_game("g", {"usa": "", "ussr": "bot"}, play_as="usa")
+    ledger.create_game("g", {"usa": "", "ussr": "bot"}, play_as="usa", rules="printed")
     assert list(game_story(ledger, "g").worth) == ["usa"]
 
 

@@ -8,7 +8,7 @@ from tests.terminal import supremacy
 
 @pytest.fixture(scope="session")
 def rules():
-    return load_rules("all", {})
+    return load_rules("all", "printed")
 
 
 @pytest.fixture

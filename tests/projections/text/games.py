@@ -1,5 +1,7 @@
 """A small scripted game: the USA in Alaska faces the USSR in Western Canada, in turn 2."""
 
+from tests.games import with_printed
+
 POSITION = {
     "players": ["usa", "ussr", "china"],
     "turn": 2,
@@ -13,7 +15,9 @@ POSITION = {
 
 
 def start(ledger, name="winter", **options):
-    return ledger.create_game(name, position=POSITION, expansions="none", seed=1, **options)
+    return ledger.create_game(
+        name, position=POSITION, expansions="none", seed=1, **with_printed(options)
+    )
 
 
 def play(ledger, game="winter", **packets):

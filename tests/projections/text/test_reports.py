@@ -24,7 +24,7 @@ def section(report, title):
 
 
 def test_before_any_turn_it_is_the_starting_position(ledger, run):
-    ledger.create_game("winter", {"usa": "", "ussr": ""}, seed=1)
+    ledger.create_game("winter", {"usa": "", "ussr": ""}, seed=1, rules="printed")
     report = turn_report(ledger, "winter", "usa")
     assert report.title == "winter: USA, starting position"
     assert "You have $7,000M" in text_of(report)
@@ -111,7 +111,7 @@ def test_it_gives_the_deadline_and_at_last_the_result(tmp_path):
 
 
 def test_the_template_files_nothing_until_it_is_filled_in(ledger):
-    key = ledger.create_game("winter", {"usa": "", "ussr": ""})["usa"]
+    key = ledger.create_game("winter", {"usa": "", "ussr": ""}, rules="printed")["usa"]
     report = turn_report(ledger, "winter", "usa")
     assert key not in text_of(report)
     template = next(b for b in report.blocks if isinstance(b, str) and b.startswith("orders "))

@@ -143,9 +143,9 @@ def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
 
     \b
     Examples:
-      supremacy new winter --player usa=ann@example.org --player ussr=bot --rules campaign
+      supremacy new winter --player usa=ann@example.org --player ussr=bot --deadline 72h
       supremacy new club --player usa --player ussr=bob@example.org --play-as usa --dice beacon
-      supremacy new quick --player usa --player china --with none --deadline 72h
+      supremacy new quick --player usa --player china --with none --rules printed
     """
     from ledger.crypto.keys import Secrets
     from ledger.engine.new_game import validate_setup
@@ -167,10 +167,6 @@ def new(game: str, beacon: str | None, beacon_delay: str, **terms: Any) -> None:
         click.echo(chosen.sentence(setup.rules.name(power)), err=wants_json())
     if people and not wants_json():
         click.echo("`supremacy people link NAME` prints the link to all of a person's games.")
-    if terms["rules"] is None and terms["position"] is None:
-        click.echo(
-            "The printed rules have known exploits: `--rules campaign` closes them.", err=True
-        )
     if setup.terms.beacon or setup.terms.host:
         tell_players(game)
 

@@ -92,7 +92,7 @@ def costs(named: str | None, game: str | None, expansions: str, rules: str | Non
     \b
     Examples:
       supremacy costs winter
-      supremacy costs --rules campaign --with none
+      supremacy costs --rules printed --with none
     """
     from projections.text.teaching.costs import cost_blocks
 
@@ -123,7 +123,8 @@ def list_rules(
     """Explain a topic, or list the settings in force, each with its source and meaning.
 
     \b
-    These three topics are tables, and words after them pick out rows:
+    These topics are tables. Words after any but the first pick out rows:
+      house       each setting that differs from the printed rules
       rulings     how the referee reads the rule sheets where they are unclear
       coverage    the code and the test cases behind each rule of the sheets
       revisions   each correction of the rules, and what held before it
@@ -131,7 +132,7 @@ def list_rules(
     \b
     Examples:
       supremacy rules winter battle
-      supremacy rules market --rules campaign
+      supremacy rules market --rules printed
       supremacy rules --find helicopter
       supremacy rules rulings helicopter
       supremacy rules winter
@@ -146,7 +147,7 @@ def list_rules(
         _print(topic_blocks(ruleset, " ".join(words)))
         return
     found = in_force(ruleset, find)
-    answer([s._asdict() for s in found], lambda: rules_blocks(found))
+    answer([s._asdict() for s in found], lambda: rules_blocks(ruleset, found))
 
 
 @main.command()

@@ -51,7 +51,7 @@ def tournament(
 
     \b
     Examples:
-      supremacy tournament --seat normal --seat easy --seat easy --rules campaign
+      supremacy tournament --seat normal --seat easy --seat easy --rules printed
       supremacy tournament --seat python:my_bot:play --seat normal --games 200
       supremacy tournament --seat python:my_bot:play --seat normal --games 200 --save 17
     """

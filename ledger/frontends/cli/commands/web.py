@@ -19,6 +19,7 @@ from ledger.frontends.cli.options import (
     json_option,
     open_ledger,
     print_json,
+    rules_option,
     settings_file,
     settings_option,
     wants_json,
@@ -129,7 +130,7 @@ def _mail_job(follower: MailFollower) -> Job:
 )
 @click.option("--turns", default=12, metavar="N", show_default=True)
 @click.option("--with", "expansions", metavar="SETS", help=WITH_HELP)
-@click.option("--rules", default="campaign", metavar="FILE", show_default=True)
+@rules_option
 @click.option("--port", type=_PORT, metavar="N", help="Default: 8000, or else any that is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 def play(game: str | None, new: bool, port: int | None, no_browser: bool, **terms: Any) -> None:
@@ -144,6 +145,7 @@ def play(game: str | None, new: bool, port: int | None, no_browser: bool, **term
     import webbrowser
 
     from ledger.frontends.web import server
+    from ledger.game.rulebook import edition_of
     from ledger.service.access import links
     from ledger.service.clock.timing import NO_WAITING
     from ledger.service.starting import solo
@@ -167,7 +169,8 @@ def play(game: str | None, new: bool, port: int | None, no_browser: bool, **term
         opening = f"Going on with {name}; `supremacy play --new` starts another game."
     else:
         name = solo.start_solo_game(ledger, name, **terms)
-        opening = f"Started {name}, against {terms['level']} bots."
+        rules = edition_of(ledger.creation(name).rules).title
+        opening = f"Started {name}, against {terms['level']} bots. It has {rules}."
     power = solo.only_person(ledger, name)
     link = links.game_link(url, name, power, links.token_for(ledger.store, name, power))
     click.echo(f"{opening}\nPlay at {link}\nCtrl+C stops the server. The game is kept.")

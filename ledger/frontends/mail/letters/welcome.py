@@ -16,7 +16,7 @@ from ledger.game.state import State
 from ledger.util.deadlines import spell_deadline, spell_instant, zone_of
 from ledger.util.phrases import listed
 from projections.text.teaching.examples import first_packet
-from projections.text.terms import host_line, inherited_blocks
+from projections.text.terms import host_line, inherited_blocks, rules_line
 
 _REMATCH = "It is a rematch of {}. To stay out, reply `decline the rematch` now."
 _REQUESTS = (
@@ -49,6 +49,7 @@ def welcome_parts(to: Recipient, view: State, spec: Welcome) -> list[Part]:
         *(inherited_blocks(view, power) if spec.takes_over else ()),
         *first_orders(to, view),
         _REQUESTS,
+        rules_line(rules, "rules house"),
         host_line(view.terms, rules),
         Map(view.seq),
         key + " Earlier keys for this seat no longer work." * spec.again,

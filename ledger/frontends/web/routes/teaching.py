@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from ledger.frontends.web.access import Viewer, WebRequest, identify
 from ledger.frontends.web.routes.costly import costly
+from ledger.game.rulebook import edition_of
 from ledger.orders.words import MAX_LINE_LENGTH
 from projections.text.grids import Block
 from projections.text.odds import odds_blocks
-from projections.text.teaching.answers import help_blocks
+from projections.text.teaching.answers import HOUSE_RULES, help_blocks
 from projections.text.teaching.topics import topics_of
 
 
@@ -22,6 +23,8 @@ class Answer(Struct):
 
 class Help(Answer):
     topics: list[str]
+    rules: str
+    """Which rules the game has, as in "the campaign rules"."""
 
 
 @get("/help", sync_to_thread=True)
@@ -32,7 +35,8 @@ def read_help(
     viewer = identify(request)
     view = viewer.view()
     blocks = help_blocks(view.rules, topic, view, viewer.power)
-    return Help(blocks, ["costs", *topics_of(view.rules), "rulings"])
+    topics = ["costs", HOUSE_RULES, *topics_of(view.rules), "rulings"]
+    return Help(blocks, topics, edition_of(view.rules).title)
 
 
 @get("/odds")

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from ledger.engine.absences import MOST_DAYS
 from ledger.engine.new_game import LEVELS
 from ledger.frontends.web.access import Site
+from ledger.game.presets import CAMPAIGN, DEFAULT_PRESET, PRINTED, written_out
 from ledger.game.rulebook import load_rules
 from ledger.game.state import DEFAULT_ALLOWANCE
 from ledger.service.access import links
@@ -21,8 +22,8 @@ from ledger.util.phrases import counted, listed
 
 _USUAL_POWERS, _USUAL_AT_TABLE = 6, 3
 _RULES = [
-    Option("campaign", "Campaign", "balanced for a long game"),
-    Option("printed", "As printed", "has known exploits"),
+    Option(CAMPAIGN, "Campaign", "balanced for a long game"),
+    Option(PRINTED, "As printed", "has known exploits"),
 ]
 _EXPANSIONS = [Option("all", "All expansions"), Option("none", "The base game")]
 _DEADLINES = [
@@ -128,7 +129,7 @@ def _name(form: FormBuilder) -> str:
 def _what_is_played(form: FormBuilder, count: int, help: str) -> tuple[str, str, list[str], int]:
     nations = load_rules().powers
     powers = [Option(power, nation.name) for power, nation in nations.items()]
-    rules = form.choice("rules", "Rules", _RULES)
+    rules = form.choice("rules", "Rules", _RULES, default=DEFAULT_PRESET)
     expansions = form.choice("expansions", "Expansions", _EXPANSIONS)
     seats = form.choices("powers", "Powers", powers, default=list(nations)[:count], help=help)
     return rules, expansions, seats, form.number("turns", "Turns", range(1, 101), default=12)
@@ -211,7 +212,7 @@ def lobby_data(site: Site, visitor: Visitor) -> LobbyData:
     own_link = lobbies.lobby_link(site.url, game, visitor.token)
     return LobbyData(
         game=game,
-        terms=_terms(lobby.terms, site.ledger.clock()),
+        terms=_terms(lobby, site.ledger.clock()),
         powers=[PowerName(p, nations[p].name, nations[p].colour) for p in lobby.terms.powers],
         seats=len(lobby.terms.powers),
         members=[MemberName(name, each is me, each.is_host) for each, name in members],
@@ -250,11 +251,18 @@ def _label(options: list[Option], value: str) -> str:
     return next((option.label for option in options if option.value == value), value)
 
 
-def _terms(terms: LobbyTerms, now: datetime) -> list[Term]:
-    rules = next((each for each in _RULES if each.value == terms.rules), Option("", terms.rules))
-    nations = load_rules().powers
+def _rules_in_words(lobby: Lobby) -> str:
+    name = lobby.terms.rules
+    option = next((each for each in _RULES if each.value == name), None)
+    if option and lobby.rules == written_out(name):
+        return f"{option.label}, {option.note}"
+    return f"{name.capitalize()}, as in an earlier release"
+
+
+def _terms(lobby: Lobby, now: datetime) -> list[Term]:
+    terms, nations = lobby.terms, load_rules().powers
     return [
-        Term("Rules", f"{rules.label}, {rules.note}" if rules.note else rules.label),
+        Term("Rules", _rules_in_words(lobby)),
         Term("Expansions", {"all": "All", "none": "None"}.get(terms.expansions, terms.expansions)),
         Term("Powers", listed(nations[power].name for power in terms.powers)),
         Term("Length", f"{counted(terms.turns, 'turn')}, and then the richest wins"),

@@ -3,6 +3,7 @@
 import re
 
 from ledger.game import events as ev
+from tests.games import FINE_MARKET
 from tests.service.games import POSITION, file, start
 
 
@@ -13,7 +14,7 @@ def amounts(text):
 def test_a_sale_brings_what_its_form_and_the_plan_said(server, visit, name):
     ledger = server.ledger
     powers = {power: sheet | {"oil": 10} for power, sheet in POSITION["powers"].items()}
-    start(ledger, name, rules="campaign", position=POSITION | {"powers": powers})
+    start(ledger, name, rules=FINE_MARKET, position=POSITION | {"powers": powers})
     file(ledger, "usa", "sell 1 oil", name)
     file(ledger, "ussr", "sell 2 oil", name)
     ann = visit(server.link(name, "usa"))

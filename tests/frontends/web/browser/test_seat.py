@@ -67,7 +67,7 @@ def test_the_guide_leads_through_selling_building_moving_and_attacking(server, v
 
 def test_a_click_on_a_label_or_a_counter_selects_its_own_area(server, visit, name):
     powers = ("usa", "ussr", "europe", "china", "africa", "south-america")
-    server.ledger.create_game(name, dict.fromkeys(powers), seed=1)
+    server.ledger.create_game(name, dict.fromkeys(powers), seed=1, rules="printed")
     watcher = visit(server.link(name, "public"))
     watcher.press("Whole map")
     checked, wrong = watcher.page.evaluate(WRONG_HITS)

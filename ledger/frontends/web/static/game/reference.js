@@ -16,6 +16,7 @@ export function RulesDialog({ onClose }) {
   /** @type {{ data?: Help, error?: string }} */
   const { data, error } = useData(() => api.get("help", { topic }), [topic]);
   return html`<${Dialog} title="Rules and costs" onClose=${onClose}>
+    ${data && html`<p class="quiet">This game has ${data.rules}.</p>`}
     <select aria-label="Topic" value=${topic} onChange=${withValue(setTopic)}>
       ${data?.topics.map((name) => html`<option key=${name} value=${name}>${capitalised(name)}</option>`)}
       <option value="">Writing orders as text</option>

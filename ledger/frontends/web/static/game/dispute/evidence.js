@@ -56,7 +56,7 @@ export function Rules({ evidence: { rules, settings } }) {
         rows.length > 0 &&
         html`<details class="action">
           <summary>Where this game differs from the manual</summary>
-          <${Table} title="Set for this game" rows=${rows} align="lr" />
+          <${Table} title="In force in this game" rows=${rows} align="lr" />
         </details>`
       }
     </div>
