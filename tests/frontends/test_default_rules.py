@@ -145,8 +145,8 @@ def test_a_what_if_under_the_printed_rules_starts_from_the_same_prices(ledger, r
     start(ledger, rules=FINE_MARKET)
     play(ledger, "sell 2 oil")
     run("whatif", "winter", "--at", 2, "--set", "preset=printed", "--save", "then")
-    [sale] = (event for event in ledger.history("then") if event.type == "ResourceSold")
-    assert sale.price == 500
+    # Two spaces down the printed track, from 500.
+    assert ledger.position("then")["market"] == {"grain": 500, "oil": 400, "minerals": 500}
 
 
 def test_a_dispute_and_the_house_rules_list_all_that_differs_from_the_manual(ledger, run):
