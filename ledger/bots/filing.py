@@ -118,21 +118,19 @@ class _Bots:
         styles: Mapping[str, Style],
         record: PublicRecord,
     ) -> None:
-        self.state, self.secrets, self.read_history = state, secrets, history
-        self.turn, self.words, self.bots = state.public.turn, vocabulary(state), _bots(state)
+        self.state, self.words, self.bots = state, vocabulary(state), _bots(state)
+        self.turn = turn = state.public.turn
         self.styles = {bot: style_of(level_of(state, bot)) for bot in self.bots} | dict(styles)
-        self.record = cache(lambda: record.catch_up(self.history))
-        self.talks = Talks(state, self.record, self._seed, self.styles)
-
-    @cached_property
-    def history(self) -> list[Event]:
-        return list(self.read_history())
+        self.history = events = cache(lambda: list(history()))
+        self.record = cache(lambda: record.catch_up(events()))
+        self.seed = cache(lambda power: derive(secrets.private_key, f"bot {power} {turn}"))
+        self.talks = Talks(state, self.record, self.seed, self.styles)
 
     @cached_property
     def said(self) -> dict[tuple[str, str], list[str]]:
         """This turn's press, by writer and reader."""
         said = defaultdict(list)
-        for event in self.history:
+        for event in self.history():
             if isinstance(event, PressSent) and event.turn == self.turn:
                 said[event.power, event.to].append(event.text)
         return said
@@ -154,14 +152,11 @@ class _Bots:
         new = (deal for number, deal in self.talks.deals.items() if number not in accepted)
         return DuePackets(packets, [deal for deal in new if "firm" in deal.consents.values()])
 
-    def _seed(self, power: str) -> bytes:
-        return derive(self.secrets.private_key, f"bot {power} {self.turn}")
-
     def _packet(self, power: str) -> str:
         return write_packet(
             self.talks.view(power),
             power,
-            self._seed(power),
+            self.seed(power),
             record=None if self.state.public.round.asked else self.record(),
             style=self.styles.get(power),
             opening=self.talks.opening(power),
@@ -187,10 +182,8 @@ class _Bots:
         """People come first, so that what they are offered tells nothing of the bots' deals."""
         state, seats = self.state, self.state.public.seats
         people = [p for p in state.playing() if not (seats[p].has_bot or state.is_absent(p))]
-        recent = (
-            e for e in self.history if isinstance(e, OfferMade) and e.turn >= self.turn - _REST
-        )
-        asked = {(offer.power, offer.partner) for offer in recent} if people else set()
+        offers = [e for e in self.history() if isinstance(e, OfferMade)] if people else []
+        asked = {(e.power, e.partner) for e in offers if e.turn >= self.turn - _REST}
         bots = [power for power in due if seats[power].bot]
         for power in bots:
             self.talks.approach(power, people, [p for bot, p in asked if bot == power])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.accounts import Counts
+from ledger.game.board import RESOURCES
 from ledger.game.state import Intel, Private, Rating, State
 from ledger.rules.decks import card_deck
 
@@ -67,8 +68,11 @@ def _share_deals(state: State) -> None:
 
 def latest_intel(view: State, power: str, secret: str) -> Intel | None:
     """What a spy or a prisoner has told the viewer about one of a power's secrets."""
-    known = (intel for private in view.private.values() for intel in private.learned.values())
-    return next((i for i in known if (i.power, i.secret) == (power, secret)), None)
+    for private in view.private.values():
+        for intel in private.learned.values():
+            if intel.power == power and intel.secret == secret:
+                return intel
+    return None
 
 
 def known_officers(view: State, power: str) -> dict[str, Rating]:
@@ -92,7 +96,7 @@ def _guess_vault(view: State, power: str, companies: int, record: PublicRecord |
     if intel := latest_intel(view, power, "tech"):
         tech = max(tech, _number_in(intel))
     if record:
-        searches = sum(count for (who, _), count in record.prospects.items() if who == power)
+        searches = sum([record.prospects.get((power, resource), 0) for resource in RESOURCES])
         cash = record.cash[power] + (0 if record.from_set_up else rules.start.cash)
         cash -= searches * _CARDS_PER_PROSPECT * rules.search.card_price + tech * rules.tech.price
         cash -= (
@@ -101,8 +105,8 @@ def _guess_vault(view: State, power: str, companies: int, record: PublicRecord |
     else:  # With nothing to go on, the others are taken to be as rich as the viewer.
         own = [view.cash(p) - view.debt(p) for p in view.private if p in view.public.seats]
         cash = own[0] if own else rules.start.cash
-    intel = latest_intel(view, power, "cash")
-    if intel and not record and intel.turn >= view.public.turn - 1:
+    intel = None if record else latest_intel(view, power, "cash")
+    if intel and intel.turn >= view.public.turn - 1:
         cash = _number_in(intel)
     vault = {"cash": cash, "debt": min(-cash, rules.money.debt_limit), "tech": tech}
     return {item: amount for item, amount in vault.items() if amount > 0}

@@ -12,7 +12,7 @@ class RandomStream:
     """Built on `random()` alone, the one method whose results Python keeps between releases."""
 
     def __init__(self, seed: bytes, *about: object) -> None:
-        self._seed = b" ".join([seed, *(str(topic).encode() for topic in about)])
+        self._seed = b" ".join([seed, *[str(topic).encode() for topic in about]])
         self._random: Random | None = None
         self._fixed: dict[str, float] = {}
 

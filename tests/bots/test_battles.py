@@ -17,8 +17,9 @@ def in_words(side, units):
 
 
 def both_chances(attacker, ours, defender, theirs, most_rolls=4):
-    found = battles_under(RULES).estimate(
-        attacker, units_of(ours), defender, units_of(theirs), most_rolls
+    battles = battles_under(RULES)
+    found = battles.estimate(
+        battles.sides(attacker, defender), units_of(ours), units_of(theirs), most_rolls
     )
     sides = f"{in_words(attacker, ours)}, times {found.times} against {in_words(defender, theirs)}"
     exact = odds.answer(RULES, sides).whole["no_counterattack"]

@@ -87,7 +87,8 @@ def by_threat(plan: Plan) -> list[str]:
     """The rivals, beginning with the one who has most force on the bot's borders."""
     situation = plan.situation
     threats = {rival: 3 * (1 + situation.salvos[rival]) for rival in situation.rivals}
+    ours = {area for area in situation.public.control if situation.holder(area) == plan.power}
     for area, (owner, units) in situation.enemies.items():
-        if owner in threats and plan.power in map(situation.holder, situation.board.links(area)):
+        if owner in threats and not ours.isdisjoint(situation.board.links(area)):
             threats[owner] += situation.firepower(units)
     return sorted(threats, key=lambda rival: -threats[rival] * (0.5 + plan.rng.fixed(rival)))

@@ -86,7 +86,7 @@ class Talks:
 
     def _note(self, deal: Deal, consents: Mapping[str, Consent]) -> None:
         self.deals[deal.seq] = replace(deal, consents=deal.consents | dict(consents))
-        self._plans = {key: p for key, p in self._plans.items() if not {*key} & {*deal.parties}}
+        self._plans = {key: p for key, p in self._plans.items() if {*key}.isdisjoint(deal.parties)}
 
     def answer(self, power: str, offer: Deal) -> Verdict:
         """Judge an offer that is on the ledger."""
@@ -105,6 +105,8 @@ class Talks:
 
         He is drawn by lot alone, so that he learns nothing of the bot's dealings with the others.
         """
+        if not people:
+            return
         rng = RandomStream(self._seed(power), "approach")
         if not rng.chance(_OFFER_CHANCE * len(people)) or (person := rng.pick(people)) in resting:
             return

@@ -6,8 +6,8 @@ results of one roll into the next.
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.game.accounts import Counts, minus
@@ -26,7 +26,7 @@ _KEPT = 1 << 15
 Units = tuple[tuple[str, int], ...]
 
 
-class Side(NamedTuple):
+class Side(Struct, frozen=True, gc=False, cache_hash=True):
     """A `combat.Force` without its units, in a form that can be a cache's key."""
 
     base_dice: int
@@ -37,7 +37,7 @@ class Side(NamedTuple):
     neutral: bool = False
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True, gc=False):
     chance: float
     """Of clearing the area, with attackers left that can take it."""
     rolls: float
@@ -49,25 +49,28 @@ class Outcome(NamedTuple):
     kills: dict[str, float]
 
 
-class _Fire(NamedTuple):
+class _Fire(Struct, frozen=True, gc=False):
     """What one side's roll does to the other."""
 
     survives: float
     holds: float
     """The chance that what is left can take ground."""
     losses: dict[str, float]
-    survivors: list[tuple[Units, float]]
+    survivors: tuple[tuple[Units, float], ...]
     """Each force that can be left, with its chance."""
 
 
-class _Edge(NamedTuple):
-    """The dice and the bonus that a side has, whatever units it has."""
+class Sides(Struct, frozen=True, gc=False, cache_hash=True):
+    """Who fights whom, in a form that many battles share."""
 
-    dice: int
-    bonus: int
-
-
-_Sides = tuple[_Edge, _Edge, tuple[Side, Side]]
+    our_dice: int
+    our_bonus: int
+    their_dice: int
+    their_bonus: int
+    """These four are what each side has, whatever its units."""
+    attacker: Side
+    defender: Side
+    """Only what else matters of each."""
 
 
 class _Target:
@@ -94,7 +97,7 @@ class _Target:
             if left := minus(units, lost):
                 survivors.append((tuple(left.items()), chance))
                 holds += chance * takes_ground(self._rules, left)
-        return _Fire(sum([chance for _, chance in survivors]), holds, losses, survivors)
+        return _Fire(sum([chance for _, chance in survivors]), holds, losses, tuple(survivors))
 
     def _loss(self, points: int) -> Counts:
         if (lost := self._losses.get(points)) is None:
@@ -103,7 +106,7 @@ class _Target:
         return lost
 
 
-class _Aim(NamedTuple):
+class _Aim(Struct, frozen=True, gc=False):
     """What a side fires at, with the dice and the bonus that its units earn."""
 
     target: _Target
@@ -119,39 +122,38 @@ class Battles:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
-        self._edges = lru_cache(_KEPT)(self._split)
-        self._attack = lru_cache(_KEPT)(self._roll_by_roll)
+        self.sides = lru_cache(_KEPT)(self._sides)
+        self.estimate = lru_cache(_KEPT)(self._estimate)
         self._aims = lru_cache(_KEPT)(self._line_up)
         self._targets: dict[tuple[object, ...], _Target] = {}
 
-    def estimate(
-        self, attacker: Side, ours: Units, defender: Side, theirs: Units, most_rolls: int
-    ) -> Outcome:
-        return self._attack(self._edges(attacker, defender), ours, theirs, most_rolls)
-
-    def _split(self, attacker: Side, defender: Side) -> _Sides:
-        """Each side's edge, and what is left of the sides. Gas needs the tech levels."""
+    def _sides(self, attacker: Side, defender: Side) -> Sides:
+        """Tech is left in a side only where it guards against gas."""
         we, they = combat.line_up(self.rules, _force(attacker, ()), _force(defender, ()))
-        first = Side(0, attacker.tech * bool(defender.card), card=attacker.card)
-        second = Side(0, defender.tech * bool(attacker.card), 0, 0, defender.card, defender.neutral)
-        ours = _Edge(sum(we.dice.values()), sum(we.bonuses.values()))
-        theirs = _Edge(sum(they.dice.values()), sum(they.bonuses.values()))
-        return ours, theirs, (first, second)
+        return Sides(
+            sum(we.dice.values()),
+            sum(we.bonuses.values()),
+            sum(they.dice.values()),
+            sum(they.bonuses.values()),
+            Side(0, attacker.tech * bool(defender.card), card=attacker.card),
+            Side(0, defender.tech * bool(attacker.card), 0, 0, defender.card, defender.neutral),
+        )
 
-    def _roll_by_roll(self, sides: _Sides, ours: Units, theirs: Units, most_rolls: int) -> Outcome:
-        (our_dice, our_bonus), (their_dice, their_bonus), arms = sides
-        losses: dict[str, float] = {kind: 0 for kind, _ in ours}
-        kills: dict[str, float] = {kind: 0 for kind, _ in theirs}
+    def _estimate(self, sides: Sides, ours: Units, theirs: Units, most_rolls: int) -> Outcome:
+        losses: dict[str, float] = {kind: 0.0 for kind, _ in ours}
+        kills: dict[str, float] = {kind: 0.0 for kind, _ in theirs}
         chance, rolls, times = 0.0, 0.0, 0
         battles = {(ours, theirs): 1.0}
         while times < most_rolls:
             times, going_on, fired = times + 1, 0.0, []
             for battle, share in battles.items():
-                if not (aims := self._aims(arms, battle)):
+                if not (aims := self._aims(sides.attacker, sides.defender, battle)):
                     continue
                 we, they = aims
-                taken = they.target.fire(their_dice + they.dice, their_bonus + they.bonus)
-                dealt = we.target.fire(our_dice + we.dice, our_bonus + we.bonus)
+                taken = they.target.fire(
+                    sides.their_dice + they.dice, sides.their_bonus + they.bonus
+                )
+                dealt = we.target.fire(sides.our_dice + we.dice, sides.our_bonus + we.bonus)
                 rolls += share
                 for kind, count in taken.losses.items():
                     losses[kind] += share * count
@@ -166,10 +168,10 @@ class Battles:
         return Outcome(chance, rolls, times, losses, kills)
 
     def _line_up(
-        self, sides: tuple[Side, Side], battle: tuple[Units, Units]
+        self, attacker: Side, defender: Side, battle: tuple[Units, Units]
     ) -> tuple[_Aim, _Aim] | None:
         """The attacker's aim and the defender's. None if the attacker can hit nothing."""
-        (attacker, defender), (ours, theirs) = sides, battle
+        ours, theirs = battle
         first, second = _force(attacker, ours), _force(defender, theirs)
         if defender.neutral:
             second.primary = combat.dearest_target(self.rules, second, first)
@@ -229,4 +231,4 @@ def battles_under(rules: Ruleset) -> Battles:
 
 
 def units_of(counts: Counts) -> Units:
-    return tuple(sorted(counts.items()))
+    return tuple(sorted(counts.items()) if len(counts) > 1 else counts.items())

@@ -1,11 +1,10 @@
 """Battles as the bot expects them to go, with their cost and gain in money."""
 
-from collections.abc import Mapping
-from functools import cache, cached_property
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.bots.guessing import known_officers
-from ledger.bots.planner.battles import Side, Units, battles_under, units_of
+from ledger.bots.planner.battles import Side, Sides, Units, battles_under, units_of
 from ledger.bots.planner.values import Values
 from ledger.game.accounts import NEUTRALS, Counts
 from ledger.rules.economy.arms import strongest_gas
@@ -15,7 +14,7 @@ _UNKNOWN_OFFICER = 2
 """The bonus to expect from a rival, whose officers are in about half of his larger forces."""
 
 
-class Forecast(NamedTuple):
+class Forecast(Struct, frozen=True, gc=False):
     chance: float
     rolls: float
     times: int
@@ -24,16 +23,30 @@ class Forecast(NamedTuple):
     survivors: Counts
 
 
+class _Front(Struct, frozen=True, gc=False):
+    """What an attack on an area meets, whatever units make it."""
+
+    sides: Sides
+    garrison: Units
+    rivalry: float
+    contention: float | None
+    """Only for an empty territory: the chance that a rival gets there first."""
+
+
 class Forecasts:
     def __init__(self, values: Values) -> None:
         self.values, self.situation, self.rules = values, values.situation, values.rules
-        self._estimate = battles_under(self.rules).estimate
-        self._side, self._defender = cache(self._read_side), cache(self._read_defender)
+        self.generals = self._serving_generals()
+        """The best attacker first."""
+        self.usual_offense = self.offense_of(next(iter(self.generals), "")) * 2 // 3
+        """What to expect of whoever leads an attack in a later turn."""
+        self._battles = battles_under(self.rules)
+        self._sides: dict[tuple[str, str], Side] = {}
+        self._fronts: dict[tuple[str, int, str], _Front] = {}
+        self._threats: dict[str, tuple[Sides, Units]] = {}
         self._attacks: dict[tuple[object, ...], Forecast] = {}
 
-    @cached_property
-    def generals(self) -> list[str]:
-        """The bot's serving generals, the best attacker first."""
+    def _serving_generals(self) -> list[str]:
         ratings = self.situation.view.private[self.situation.power].officers
         roster = self.situation.public.officers
         serving = [
@@ -51,56 +64,60 @@ class Forecasts:
         """The bot's own attack, with its officer's rating and its gas."""
         most_rolls = most_rolls or self.situation.style.most_rolls
         key = (area, officer, card, most_rolls, *units.items())
-        if key not in self._attacks:
-            dice = self.rules.battle.attacker_dice
-            side = self._side(self.situation.power, "", dice, officer, card)
-            self._attacks[key] = self._attack(side, units, area, most_rolls)
-        return self._attacks[key]
+        if (forecast := self._attacks.get(key)) is None:
+            if (front := self._fronts.get((area, officer, card))) is None:
+                front = self._fronts[area, officer, card] = self._front(area, officer, card)
+            forecast = self._attacks[key] = self._attack(units, front, most_rolls)
+        return forecast
 
-    def _attack(self, side: Side, units: Counts, area: str, most_rolls: int) -> Forecast:
+    def _attack(self, units: Counts, front: _Front, most_rolls: int) -> Forecast:
         """An empty territory has to be fought for only if a rival gets there first."""
-        if area in self.situation.enemies:
-            return self._against_garrison(side, units, area, most_rolls)
-        if not (contention := self.values.contention(area)):
-            return Forecast(1, 1, 0, self.values.set, units)
-        fight = self._against_garrison(side, units, area, most_rolls)
-        chance = 1 - contention * (1 - fight.chance)
-        cost = contention * fight.cost + (1 - contention) * self.values.set
-        return Forecast(chance, 1, 1, cost, fight.survivors or units)
+        contention, supplies = front.contention, self.values.set
+        if contention == 0:
+            return Forecast(1, 1, 0, supplies, units)
+        outcome = self._battles.estimate(front.sides, units_of(units), front.garrison, most_rolls)
+        cost = outcome.rolls * supplies + self._worth(outcome.losses)
+        if front.rivalry:
+            cost -= (outcome.rolls * supplies / 2 + self._worth(outcome.kills)) * front.rivalry
+        survivors = {}
+        for kind, lost in outcome.losses.items():
+            if (left := int(units[kind] - lost + 0.4)) > 0:
+                survivors[kind] = left
+        if contention is None:
+            return Forecast(outcome.chance, outcome.rolls, outcome.times, cost, survivors)
+        chance = 1 - contention * (1 - outcome.chance)
+        cost = contention * cost + (1 - contention) * supplies
+        return Forecast(chance, 1, 1, cost, survivors or units)
 
-    def _against_garrison(self, side: Side, units: Counts, area: str, most_rolls: int) -> Forecast:
-        outcome = self._estimate(side, units_of(units), *self._defender(area), most_rolls)
-        cost = outcome.rolls * self.values.set + self._worth(outcome.losses)
-        survivors = {
-            kind: left
-            for kind, lost in outcome.losses.items()
-            if (left := int(units[kind] - lost + 0.4)) > 0
-        }
-        if rivalry := self.situation.rivalry.get(self.situation.holder(area)):
-            cost -= (outcome.rolls * self.values.set / 2 + self._worth(outcome.kills)) * rivalry
-        return Forecast(outcome.chance, outcome.rolls, outcome.times, cost, survivors)
+    def _worth(self, units: dict[str, float]) -> float:
+        total, each = 0.0, self.values.units
+        for kind, count in units.items():
+            total += each[kind] * count
+        return total
 
-    def _worth(self, units: Mapping[str, float]) -> float:
-        return sum([self.values.unit(kind) * count for kind, count in units.items()])
+    def _side(self, owner: str, area: str, dice: int, officer: int = 0, card: str = "") -> Side:
+        key, guess = (owner, area if owner in NEUTRALS else ""), self.situation.guess
+        if (bare := self._sides.get(key)) is None:
+            bare = self._sides[key] = Side(0, guess.tech(owner), battle_satellites(guess, *key))
+        return Side(dice, bare.tech, bare.satellites, officer, card)
 
-    def _read_side(
-        self, owner: str, area: str, dice: int, officer: int = 0, card: str = ""
-    ) -> Side:
-        guess = self.situation.guess
-        return Side(dice, guess.tech(owner), battle_satellites(guess, owner, area), officer, card)
-
-    def _read_defender(self, area: str) -> tuple[Side, Units]:
+    def _front(self, area: str, officer: int, card: str) -> _Front:
         situation = self.situation
-        first_to_arrive = situation.leader, {situation.kinds("army")[0]: 2}
-        owner, units = situation.enemies.get(area, first_to_arrive)
-        side = self._side(owner, area, defence_dice(situation.view, owner, area))
+        contention = None if area in situation.enemies else self.values.contention(area)
+        owner, units = situation.enemies.get(area) or (
+            situation.leader,
+            {situation.kinds("army")[0]: 2},
+        )
+        attacker = self._side(situation.power, "", self.rules.battle.attacker_dice, officer, card)
+        defender = self._side(owner, area, defence_dice(situation.view, owner, area))
         if owner in NEUTRALS:
-            side = side._replace(neutral=True, card=strongest_gas(situation.view, area))
+            defender = replace(defender, neutral=True, card=strongest_gas(situation.view, area))
         else:
-            side = side._replace(officer=self._officer_in(area, owner, "defense"))
+            defender = replace(defender, officer=self._officer_in(area, owner, "defense"))
         if not self.rules.board.is_land(area):
             units = situation.of_branch(units, "navy") or units
-        return side, units_of(units)
+        rivalry = situation.rivalry.get(situation.holder(area), 0.0)
+        return _Front(self._battles.sides(attacker, defender), units_of(units), rivalry, contention)
 
     def _officer_in(self, area: str, owner: str, skill: str) -> int:
         if not self.situation.public.officers:
@@ -111,13 +128,18 @@ class Forecasts:
 
     def danger(self, garrison: Counts, origin: str) -> tuple[float, float]:
         """A rival's chance of beating a garrison from an area, and what trying would cost him."""
-        situation, rules = self.situation, self.rules
         if not garrison:
             return 1, self.values.set
+        if origin not in self._threats:
+            self._threats[origin] = self._threat(origin)
+        (sides, units), most_rolls = self._threats[origin], self.situation.style.most_rolls - 1
+        outcome = self._battles.estimate(sides, units, units_of(garrison), most_rolls)
+        return outcome.chance, outcome.rolls * self.values.set + self._worth(outcome.losses)
+
+    def _threat(self, origin: str) -> tuple[Sides, Units]:
+        situation, terms = self.situation, self.rules.battle
         owner, units = situation.enemies[origin]
         officer = 2 * _UNKNOWN_OFFICER * bool(situation.public.officers)
-        attacker = self._side(owner, origin, rules.battle.attacker_dice, officer)
-        defender = self._side(situation.power, "", rules.battle.defender_dice)
-        sides = attacker, units_of(units), defender, units_of(garrison)
-        outcome = self._estimate(*sides, situation.style.most_rolls - 1)
-        return outcome.chance, outcome.rolls * self.values.set + self._worth(outcome.losses)
+        attacker = self._side(owner, origin, terms.attacker_dice, officer)
+        defender = self._side(situation.power, "", terms.defender_dice)
+        return self._battles.sides(attacker, defender), units_of(units)

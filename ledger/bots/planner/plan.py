@@ -56,7 +56,7 @@ class Plan:
     def copy(self) -> "Plan":
         other = copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, list | dict | set):
+            if type(value) in (list, dict, set):
                 setattr(other, name, value.copy())
         return other
 
@@ -73,7 +73,7 @@ class Plan:
         return self.stock.get(item, 0)
 
     def sets(self) -> int:
-        return min(map(self.has, RESOURCES))
+        return min([self.stock.get(resource, 0) for resource in RESOURCES])
 
     def storage(self) -> int:
         return self.view.storage(self.power)
@@ -112,25 +112,33 @@ class Plan:
 
     def prize(self, area: str) -> float:
         """The value of taking an area, after what the earlier orders take."""
-        value, holder = self.values.territory(area), self.situation.holder(area)
-        if area in self.situation.homes.get(holder, ()) and holder != self.power:
-            value += self.values.conquest_progress(holder, self.homes_left(holder))
-        return value - self.price_of_breach(holder, area)
+        situation = self.situation
+        value, holder = self.values.territory(area), situation.holder(area)
+        homes = situation.homes.get(holder)
+        if homes and area in homes and holder != self.power:
+            left = self.homes_left(holder) if self.taken else len(homes)
+            value += self.values.conquest_progress(holder, left)
+        if holder in situation.promises.pacts:
+            value -= self.price_of_breach(holder, area)
+        return value
 
     def price_of_breach(self, rival: str, area: str = "") -> float:
         """What a hostile act must gain, unless an earlier order has broken the pact already."""
-        situation, price = self.situation, self.situation.promises.price_of_breach
-        if rival not in situation.promises.pacts:
+        situation, promises = self.situation, self.situation.promises
+        if rival not in promises.pacts:
             return 0
-        hit = (a for a in (*self.struck, *self.taken) if situation.holder(a) == rival)
-        return 0 if any(price(rival, a) for a in hit) else price(rival, area)
+        for hit in (*self.struck, *self.taken):
+            if situation.holder(hit) == rival and promises.price_of_breach(rival, hit):
+                return 0
+        return promises.price_of_breach(rival, area)
 
     def can_build_in(self, area: str) -> bool:
         """Whether a territory that the bot holds will still be a base after the earlier orders."""
         situation = self.situation
+        if area in self.doomed or situation.board.areas[area].home == self.power:
+            return area not in self.doomed
         armies = sum(situation.of_branch(self.forces.get(area, {}), "army").values())
-        is_home = situation.board.areas[area].home == self.power
-        return area not in self.doomed and (is_home or armies > (area in self.origins))
+        return armies > (area in self.origins)
 
     def exposure(self, area: str, units: Counts) -> float:
         """The cost of leaving one of the bot's territories, old or new, with these units."""

@@ -1,5 +1,7 @@
 """What a bot has promised, what breaking its word would cost, and who has broken theirs."""
 
+from math import inf
+
 from ledger.bots.planner.style import Style
 from ledger.game.deals import Deal
 from ledger.game.state import State
@@ -44,19 +46,20 @@ class Promises:
 
     def price_of_breach(self, rival: str, area: str = "") -> float:
         """What a hostile act must gain. No gain is enough in the round in which the bot signs."""
-        broken = [pact for pact in self.pacts.get(rival, ()) if covers(pact, area)]
-        if not broken:
-            return 0
-        if self._style.honor and any(pact.status != "open" for pact in broken):
-            return float("inf")
-        return self._style.honor * self.word + sum(pact.forfeit for pact in broken)
+        is_broken, forfeits = False, 0
+        for pact in self.pacts.get(rival, ()):
+            if covers(pact, area):
+                if self._style.honor and pact.status != "open":
+                    return inf
+                is_broken, forfeits = True, forfeits + pact.forfeit
+        return self._style.honor * self.word + forfeits if is_broken else 0
 
     def guards(self, rival: str, area: str) -> bool:
         """Whether a forfeit should keep a rival out of an area in the next turn."""
-        return any(
+        return rival in self.pacts and any(
             pact.forfeit
             and pact.until > self._turn
             and covers(pact, area)
             and (pact.status == "open" or pact.is_agreed)
-            for pact in self.pacts.get(rival, ())
+            for pact in self.pacts[rival]
         )

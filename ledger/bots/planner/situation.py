@@ -1,6 +1,6 @@
 """The facts that a bot plans from: its forces, its neighbours, and everyone's likely worth."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from math import exp
 
 from ledger.bots import arms
@@ -10,6 +10,7 @@ from ledger.bots.planner.style import Activity, Style
 from ledger.bots.public_record import PublicRecord
 from ledger.game.accounts import NEUTRALS, Counts
 from ledger.game.board import RESOURCES
+from ledger.game.ruleset import GAS_SUITS
 from ledger.game.state import State
 from ledger.rules.economy.building import is_base
 from ledger.rules.forces.routes import oil_for_one_army
@@ -41,22 +42,31 @@ class Situation:
         self.forces: dict[str, Counts] = {}
         self.enemies: dict[str, tuple[str, Counts]] = {}
         """By area, the other owner who has units there, and those units."""
+        self._holders = self.public.control.copy()
         self._read_forces()
         self.bases = [area for area in view.territories(power) if is_base(view, power, area)]
         self.homes = {p: self._homes_of(p) for p in view.playing()}
         """The homes that each power still controls."""
         self.output = {p: self._output_of(p) for p in view.playing()}
-        self.targets = cache(self._targets)
+        self.gases = self.cards(*GAS_SUITS)
+        self._targets: dict[int, dict[str, int]] = {}
+        self._kinds: dict[tuple[str, ...], list[str]] = {}
 
     def _read_forces(self) -> None:
-        sites = {kind for kind, unit in self.rules.units.items() if unit.branch == "site"}
-        for area, stacks in sorted(self.public.forces.items()):
-            for owner, pieces in sorted(stacks.items()):
-                units = {kind: n for kind, n in sorted(pieces.items()) if kind not in sites}
+        sites, forces = self.rules.kinds.sites, self.public.forces
+        for area in sorted(forces):
+            stacks = forces[area]
+            for owner in sorted(stacks) if len(stacks) > 1 else stacks:
+                units = stacks[owner]
+                if len(units) == 1:  # Most stacks are of one kind, and need no putting in order.
+                    units = units.copy() if sites.isdisjoint(units) else {}
+                else:
+                    units = {kind: units[kind] for kind in sorted(units) if kind not in sites}
                 if units and owner == self.power:
                     self.forces[area] = units
                 elif units:
                     self.enemies[area] = owner, units
+                    self._holders[area] = owner
 
     def _homes_of(self, power: str) -> list[str]:
         return [home for home in self.board.homes(power) if self.public.control.get(home) == power]
@@ -119,7 +129,7 @@ class Situation:
         return list(filter(self.rules.in_play, self.rules.weapon_kinds("satellite")))
 
     def holder(self, area: str) -> str:
-        return self.enemies[area][0] if area in self.enemies else self.public.control.get(area, "")
+        return self._holders.get(area, "")
 
     def faces_a_rival(self, area: str) -> bool:
         return any(self.holder(link) in self.rivals for link in self.board.links(area))
@@ -127,16 +137,18 @@ class Situation:
     def may(self, activity: Activity) -> bool:
         return activity not in self.style.barred
 
-    def _targets(self, turns_ahead: int) -> dict[str, int]:
+    def targets(self, turns_ahead: int) -> dict[str, int]:
         """The firepower in each territory that can be attacked with no missile in reply."""
-        return {
-            area: self.firepower(self.enemies[area][1]) if area in self.enemies else 0
-            for area in self.board.territories
-            if self.holder(area) != self.power
-            and area not in self.spared
-            and not self.is_closed(area, turns_ahead)
-            and not self._fires_when_attacked(area)
-        }
+        if turns_ahead not in self._targets:
+            public, enemies = self.public, self.enemies
+            barred = {a for a in (*public.nuked, *public.fallout) if self.is_closed(a, turns_ahead)}
+            barred.update(self.spared, filter(self._fires_when_attacked, public.arsenals))
+            self._targets[turns_ahead] = {
+                area: self.firepower(enemies[area][1]) if area in enemies else 0
+                for area in self.board.territories
+                if self._holders.get(area) != self.power and area not in barred
+            }
+        return self._targets[turns_ahead]
 
     def is_closed(self, area: str, turns_ahead: int = 0) -> bool:
         """Whether a bomb keeps everyone from attacking or crossing an area."""
@@ -149,8 +161,7 @@ class Situation:
 
     def _fires_when_attacked(self, area: str) -> bool:
         """A warlord or pirate fires his missiles at the homes of whoever attacks him."""
-        arsenal = self.public.arsenals.get(area)
-        return bool(arsenal and any(kind in arsenal for kind in self.missile_kinds))
+        return not self.public.arsenals[area].keys().isdisjoint(self.missile_kinds)
 
     @cached_property
     def oil_to_occupy(self) -> int | None:
@@ -177,11 +188,22 @@ class Situation:
         return sorted(held, key=lambda name: (-cards[name].points, name))
 
     def kinds(self, *branches: str) -> list[str]:
-        units = self.rules.units.items()
-        return [k for k, unit in units if unit.branch in branches and self.rules.in_play(k)]
+        """The list is shared, so it must not be changed."""
+        if branches not in self._kinds:
+            units, in_play = self.rules.units.items(), self.rules.in_play
+            self._kinds[branches] = [k for k, u in units if u.branch in branches and in_play(k)]
+        return self._kinds[branches]
 
+    # For so few units, these loops are quicker than comprehensions.
     def of_branch(self, units: Counts, *branches: str) -> Counts:
-        return {kind: n for kind, n in units.items() if self.rules.units[kind].branch in branches}
+        found, kinds = {}, self.rules.units
+        for kind, count in units.items():
+            if kinds[kind].branch in branches:
+                found[kind] = count
+        return found
 
     def firepower(self, units: Counts) -> int:
-        return sum([self.rules.units[kind].firepower * count for kind, count in units.items()])
+        total, kinds = 0, self.rules.units
+        for kind, count in units.items():
+            total += kinds[kind].firepower * count
+        return total

@@ -1,7 +1,6 @@
 """What things are worth to a bot, as money at the end of the game."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
 
 from ledger.bots.planner.prices import usual_price
 from ledger.bots.planner.situation import Situation
@@ -29,11 +28,19 @@ class Values:
         if situation.turns_left:
             self.supply["minerals"] = max(self.market["minerals"], 0.7 * self.arms_margin)
         self.set = sum(self.supply.values()) * self.style.thrift
+        self.units = {kind: self._unit(kind) for kind in self.rules.units}
         # A plan asks for these again and again.
-        self.holding, self.territory = cache(self._holding), cache(self._territory)
-        self.defending, self.own_fall = cache(self._defending), cache(self._own_fall)
-        self.unit, self.company = cache(self._unit), cache(self._company)
-        self.conquest_progress = cache(self._conquest_progress)
+        self._holdings: dict[tuple[str, str], float] = {}
+        self._territories: dict[str, float] = {}
+        self._defenses: dict[str, float] = {}
+        self._conquests: dict[tuple[str, int], float] = {}
+        self._companies: dict[tuple[str, str, int], float] = {}
+        self._contentions: dict[str, float] | None = None
+        self._owners = {
+            name: power
+            for power, private in reversed(situation.guess.private.items())
+            for name in private.companies
+        }
 
     def _market_value(self, resource: str) -> float:
         situation, storage = self.situation, self.rules.market.storage
@@ -61,6 +68,9 @@ class Values:
         """What a piece that cost so much counts for at the end."""
         return price * self.rules.detente.price_percent / 100
 
+    def unit(self, kind: str) -> float:
+        return self.units[kind]
+
     def _unit(self, kind: str) -> float:
         """Early on a unit is worth what it costs to replace, and in the end its Détente value."""
         unit = self.rules.units[kind]
@@ -75,17 +85,29 @@ class Values:
         units = useful + _SURPLUS_OUTPUT * (change - useful)
         return units * self.supply[resource] * self.horizon
 
-    def _company(self, name: str, power: str, owned: bool = False) -> float:
+    def company(self, name: str, power: str, owned: bool = False) -> float:
         _, resource, output = self.rules.board.companies[name]
-        income = abs(self.output(power, resource, -output if owned else output))
-        salaries = self.rules.money.company_salary * self.horizon
-        return self.rules.detente.company + max(0, income - salaries)
+        key = power, resource, -output if owned else output
+        if (value := self._companies.get(key)) is None:
+            salaries = self.rules.money.company_salary * self.horizon
+            income = max(0, abs(self.output(*key)) - salaries)
+            value = self._companies[key] = self.rules.detente.company + income
+        return value
 
-    def _holding(self, area: str, power: str) -> float:
+    def holding(self, area: str, power: str) -> float:
         """What a power would lose with one of its territories."""
-        owned = self.situation.guess.private[power].companies
-        names = [name for name in self.rules.board.companies_in(area) if name in owned]
-        return self.rules.detente.territory + sum(self.company(n, power, owned=True) for n in names)
+        if (value := self._holdings.get((area, power))) is None:
+            owned, companies = self.situation.guess.private[power].companies, 0.0
+            for name in self.rules.board.companies_in(area):
+                if name in owned:
+                    companies += self.company(name, power, owned=True)
+            value = self._holdings[area, power] = self.rules.detente.territory + companies
+        return value
+
+    def territory(self, area: str) -> float:
+        if (value := self._territories.get(area)) is None:
+            value = self._territories[area] = self._territory(area)
+        return value
 
     def _territory(self, area: str) -> float:
         """What the bot gains by taking an area, apart from progress towards a conquest."""
@@ -99,7 +121,7 @@ class Values:
         from_deck = rules.options.neutral_companies and area not in situation.public.taken
         usable = 0.6 if area in situation.public.fallout else 1
         for name in rules.board.companies_in(area):
-            owner = self._owner(name)
+            owner = self._owners.get(name, "")
             if owner != me and (owner or from_deck):
                 value += self.company(name, me) * usable
             if owner in situation.rivalry:
@@ -110,12 +132,6 @@ class Values:
         if rules.board.areas[area].home == me:
             value += self.own_fall(len(situation.homes[me]))
         return value
-
-    def _owner(self, company: str) -> str:
-        for power, private in self.situation.guess.private.items():
-            if company in private.companies:
-                return power
-        return ""
 
     def arsenal(self, area: str) -> float:
         """Whoever takes a dealer's area takes his weapons and cards."""
@@ -141,18 +157,25 @@ class Values:
         wealth = max(0, situation.worth[rival] - homes)
         return wealth * (1 + situation.rivalry[rival]) * self.style.conquest
 
-    def _conquest_progress(self, rival: str, homes_left: int) -> float:
+    def conquest_progress(self, rival: str, homes_left: int) -> float:
         """The gain from taking one home of a rival who has so many left."""
-        if not self.situation.turns_left and homes_left > 1:
-            return self.spoils(rival) * _credit_step(homes_left) / 4
-        return self.spoils(rival) * _credit_step(homes_left)
+        if (value := self._conquests.get((rival, homes_left))) is None:
+            value = self.spoils(rival) * _credit_step(homes_left)
+            value /= 4 if not self.situation.turns_left and homes_left > 1 else 1
+            self._conquests[rival, homes_left] = value
+        return value
 
-    def _own_fall(self, homes_left: int) -> float:
+    def own_fall(self, homes_left: int) -> float:
         """The added risk of being conquered, if the bot loses one of so many homes."""
         me = self.situation.power
         income = sum(self.supply[r] * n for r, n in self.situation.output[me].items())
         everything = max(0, self.situation.worth[me]) + income * self.horizon
         return everything * _credit_step(homes_left) * self.style.survival
+
+    def defending(self, area: str) -> float:
+        if (value := self._defenses.get(area)) is None:
+            value = self._defenses[area] = self._defending(area)
+        return value
 
     def _defending(self, area: str) -> float:
         """What the bot would lose with one of its own territories."""
@@ -162,7 +185,6 @@ class Values:
             value += self.own_fall(len(situation.homes[situation.power]))
         return value * self.style.caution
 
-    @cached_property
     def _empty_prizes(self) -> list[str]:
         situation = self.situation
         return [
@@ -176,11 +198,11 @@ class Values:
 
     def contention(self, area: str) -> float:
         """The chance that a rival reaches an empty territory in Stage 4, before the bot does."""
-        situation = self.situation
-        if not situation.battles_to_come or area not in self._empty_prizes:
-            return 0
-        crowding = min(1, len(situation.rivals) / len(self._empty_prizes))
-        return min(0.9, self.style.contention * crowding)
+        if self._contentions is None:
+            prizes = self._empty_prizes() if self.situation.battles_to_come else []
+            crowding = min(1, len(self.situation.rivals) / max(1, len(prizes)))
+            self._contentions = dict.fromkeys(prizes, min(0.9, self.style.contention * crowding))
+        return self._contentions.get(area, 0.0)
 
     def risk_from_afar(self, firepower: int) -> float:
         """The chance of losing a territory to units that are flown in."""

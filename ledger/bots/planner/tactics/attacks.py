@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from math import ceil
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.bots.planner.forecasts import Forecast
 from ledger.bots.planner.plan import Plan, about, up_to
 from ledger.game.accounts import Counts, minus
-from ledger.game.ruleset import GAS_SUITS
 from ledger.orders.forms import Attack, Lot, Lots
 from ledger.rules.forces.routes import airlift_oil, fuel_for
 from ledger.rules.forces.territory import can_take_ground
@@ -20,7 +21,7 @@ _AIRBORNE_TARGETS = 3
 _LARGEST_DROP = 6
 
 
-class Battle(NamedTuple):
+class Battle(Struct, frozen=True, gc=False):
     gain: float
     origin: str
     target: str
@@ -61,7 +62,7 @@ def _consider(
     forecast = plan.forecasts.attack(units, target, bonus, most_rolls=rolls)
     best = Battle(forecast.chance * prize - forecast.cost - entry, origin, target, units, forecast)
     enemy = situation.enemies.get(target, ("", {}))[1]
-    gases = situation.cards(*GAS_SUITS) if forecast.rolls > 1.15 or forecast.chance < 0.9 else ()
+    gases = situation.gases if forecast.rolls > 1.15 or forecast.chance < 0.9 else []
     if gases and has_land_forces(rules, enemy) and has_land_forces(rules, units):
         fee = card_fee(rules, gases[0])
         forecast = plan.forecasts.attack(units, target, bonus, gases[0], rolls)
@@ -77,8 +78,8 @@ def _from_area(plan: Plan, origin: str) -> Iterator[Battle]:
         units = situation.of_branch(units, "army", "vehicle")
     if not units or plan.power in situation.public.loads.get(origin, {}):
         return
-    bonus = plan.forecasts.offense_of(_general(plan, origin, plan.forces[origin]))
-    near = [a for a in situation.board.links(origin) if a not in plan.struck and plan.is_target(a)]
+    near = _targets_near(plan, origin)
+    bonus = plan.forecasts.offense_of(_general(plan, origin, plan.forces[origin])) if near else 0
     for target in plan.some_of(near):
         enemy = situation.enemies.get(target)
         if plan.prize(target) > plan.values.set and (
@@ -87,7 +88,12 @@ def _from_area(plan: Plan, origin: str) -> Iterator[Battle]:
             battle = _consider(plan, origin, target, units, bonus)
             if battle.gain > 0 and (entrants := _entrants(plan, battle, follow_up=False)):
                 gain = battle.gain - _exposure(plan, battle, entrants)
-                yield battle._replace(gain=gain * _noise(plan, target))
+                yield replace(battle, gain=gain * _noise(plan, target))
+
+
+def _targets_near(plan: Plan, origin: str) -> list[str]:
+    targets, links = plan.situation.targets(0), plan.situation.board.links(origin)
+    return [a for a in links if a in targets and a not in plan.struck and a not in plan.taken]
 
 
 def _exposure(plan: Plan, battle: Battle, entrants: Counts) -> float:
@@ -131,21 +137,21 @@ def _airborne(plan: Plan) -> Iterator[Battle]:
             oil = airlift_oil(plan.view, plan.power, {kind: size})
             battle = _consider(plan, origin, target, {kind: size}, bonus, oil)
             lost = (1 - battle.forecast.chance) * size * plan.values.unit(kind) / 2
-            battle = battle._replace(by_air=True)
+            battle = replace(battle, by_air=True)
             lost += _exposure(plan, battle, battle.forecast.survivors)
             lost += (1 - situation.style.airborne) * battle.forecast.chance * plan.prize(target)
-            yield battle._replace(gain=(battle.gain - lost) * _noise(plan, target))
+            yield replace(battle, gain=(battle.gain - lost) * _noise(plan, target))
 
 
 def airborne_targets(plan: Plan, turns_ahead: int = 0) -> list[str]:
     """The territories whose value is highest for the size of their garrison."""
-    scores = {}
+    scores, least = {}, 2 * plan.values.set
     for area, garrison in plan.situation.targets(turns_ahead).items():
         if garrison <= _LARGEST_DROP and area not in plan.struck and area not in plan.taken:
             prize = plan.prize(area)
-            if prize > 2 * plan.values.set:
+            if prize > least:
                 scores[area] = prize * (0.5 + plan.rng.fixed(area)) / (3 + garrison)
-    return sorted(scores, key=lambda area: -scores[area])[:_AIRBORNE_TARGETS]
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:_AIRBORNE_TARGETS]
 
 
 def _best_prize_near(plan: Plan, area: str, but: str) -> float:
@@ -194,7 +200,8 @@ def _occupation(entrants: Counts, units: Counts) -> Lots:
 
 
 def _order(plan: Plan, battle: Battle) -> None:
-    situation, forecast, (_, origin, target, units, *_) = plan.situation, battle.forecast, battle
+    situation, forecast = plan.situation, battle.forecast
+    origin, target, units = battle.origin, battle.target, battle.units
     ahead, behind = _best_prize_near(plan, target, ""), _best_prize_near(plan, origin, target)
     follow_up = ahead > max(1.5 * behind, 4 * plan.values.set) and situation.turns_left > 0
     entrants, one = _entrants(plan, battle, follow_up), _entrants(plan, battle, follow_up=False)

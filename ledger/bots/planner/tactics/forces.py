@@ -1,7 +1,8 @@
 """Building units where they will win the most next turn, or save the most."""
 
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterable
+
+from msgspec import Struct
 
 from ledger.bots.planner.plan import Plan, up_to
 from ledger.bots.planner.tactics.attacks import airborne_targets
@@ -16,14 +17,24 @@ _DROP = 4
 """The usual size of an airborne assault."""
 
 
-class _Batch(NamedTuple):
-    gain: float
-    area: str
+class _Size(Struct, frozen=True, gc=False):
+    """So many of one kind, built together."""
+
     kind: str
     number: int
     price: int
     sets: float
     """One set builds several armies, in one area or in many."""
+    cost: float
+    """With supplies and salaries, less what they count for at the end."""
+    least_gain: float
+    liking: float
+
+
+class _Batch(Struct, frozen=True, gc=False):
+    gain: float
+    area: str
+    size: _Size
 
 
 class Post:
@@ -33,23 +44,22 @@ class Post:
         self.plan, self.area = plan, area
         situation, links = plan.situation, plan.situation.board.links(area)
         attacks = situation.may("attack") and situation.turns_left > 0
-        prizes = {a: plan.prize(a) for a in links if attacks and plan.is_target(a, turns_ahead=1)}
-        prizes = {a: prize for a, prize in prizes.items() if prize >= 0}
-        most = situation.style.breadth or _PRIZES_TRIED
-        self.prizes = dict(sorted(prizes.items(), key=lambda item: -item[1])[:most])
+        self.prizes = _prizes_among(plan, links) if attacks else {}
         flies = attacks and airfield and situation.may("airborne assault")
         far = airborne_targets(plan, turns_ahead=1)[:2] if flies else []
         self.far_prizes = {a: plan.prize(a) for a in far}
-        foes = [
-            link
-            for link in links
-            if link in situation.enemies
-            and situation.enemies[link][0] in situation.rivalry
-            and link not in plan.taken
-            and not situation.promises.guards(situation.enemies[link][0], area)
-            and situation.of_branch(situation.enemies[link][1], "army", "vehicle")
-        ]
-        self.foe = max(foes, key=lambda a: situation.firepower(situation.enemies[a][1]), default="")
+        self.foe, self.threat = "", -1
+        """The strongest rival force next door, and its firepower."""
+        for link in links:
+            if (enemy := situation.enemies.get(link)) and enemy[0] in situation.rivalry:
+                owner, units = enemy
+                if (
+                    (firepower := situation.firepower(units)) > self.threat
+                    and link not in plan.taken
+                    and not situation.promises.guards(owner, area)
+                    and situation.of_branch(units, "army", "vehicle")
+                ):
+                    self.foe, self.threat = link, firepower
         held = situation.holder(area) == plan.power
         self.stake = plan.values.defending(area) if held else plan.values.territory(area)
 
@@ -57,7 +67,7 @@ class Post:
         """A cheap guess at how much good more units would do here."""
         situation = self.plan.situation
         ours = situation.firepower(self.plan.forces.get(self.area, {}))
-        theirs = situation.firepower(situation.enemies[self.foe][1]) if self.foe else 0
+        theirs = self.threat if self.foe else 0
         risk = self.stake * (0.1 + theirs / (theirs + 2 * ours + 2)) / (1 + ours / 6)
         return risk + sum(self.prizes.values()) / 2
 
@@ -73,7 +83,13 @@ class Post:
 
     def _next_turns(self, gains: list[float]) -> float:
         """What the best two of some attacks are worth, as things to prepare for."""
-        situation, (first, second, *_) = self.plan.situation, sorted([*gains, 0, 0], reverse=True)
+        first = second = 0.0
+        for gain in gains:
+            if gain > first:
+                first, second = gain, first
+            elif gain > second:
+                second = gain
+        situation = self.plan.situation
         later = 1 + min(situation.turns_left - 1, 4) / 10
         return later * situation.style.preparation * (first + second / 2)
 
@@ -81,21 +97,22 @@ class Post:
         return self.plan.situation.style.airborne * (1 - self.plan.values.risk_from_afar(2))
 
     def _offense(self, units: Counts) -> float:
-        if not units:
+        if not units or not (self.prizes or self.far_prizes):
             return 0
         plan, forecasts = self.plan, self.plan.forecasts
-        bonus = forecasts.offense_of(next(iter(forecasts.generals), "")) * 2 // 3
-        gains = []
+        bonus, gains = forecasts.usual_offense, []
         for area, prize in self.prizes.items():
             forecast = forecasts.attack(units, area, bonus)
             gains.append(forecast.chance * prize * self._held(forecast.survivors) - forecast.cost)
-        drop = {k: min(n - 1, _DROP + 1) for k, n in units.items() if self._flies_in(k) and n > 1}
-        if drop and self.far_prizes:
+        if self.far_prizes and (drop := self._drop(units)):
             oil = airlift_oil(plan.view, plan.power, drop) * plan.values.supply["oil"]
-            odds = ((forecasts.attack(drop, a, bonus), p) for a, p in self.far_prizes.items())
+            odds = [(forecasts.attack(drop, a, bonus), p) for a, p in self.far_prizes.items()]
             share = self._kept_by_air()
-            gains.append(max(f.chance * prize * share - f.cost - oil for f, prize in odds))
+            gains.append(max([f.chance * prize * share - f.cost - oil for f, prize in odds]))
         return self._next_turns(gains)
+
+    def _drop(self, units: Counts) -> Counts:
+        return {k: min(n - 1, _DROP + 1) for k, n in units.items() if n > 1 and self._flies_in(k)}
 
     def _held(self, survivors: Counts) -> float:
         """The part of a prize that is kept. It takes a unit to stay, and an army to build on."""
@@ -118,6 +135,18 @@ class Post:
             tempting = max(0.0, min(1.0, 2 * (chance * self.stake - cost) / max(1, self.stake)))
             risk += (self.stake - risk) * min(1, situation.style.risk_by_land) * tempting * chance
         return risk
+
+
+def _prizes_among(plan: Plan, areas: tuple[str, ...]) -> dict[str, float]:
+    """The best few to attack next turn."""
+    targets, prizes = plan.situation.targets(1), {}
+    for area in areas:
+        if area in targets and area not in plan.taken and (prize := plan.prize(area)) >= 0:
+            prizes[area] = prize
+    if len(prizes) < 2:
+        return prizes
+    best = sorted(prizes, key=prizes.__getitem__, reverse=True)
+    return {area: prizes[area] for area in best[: plan.situation.style.breadth or _PRIZES_TRIED]}
 
 
 def place_free_units(plan: Plan) -> None:
@@ -150,15 +179,18 @@ def build_forces(plan: Plan) -> None:
         if area in ranked[_SITES_TRIED:] and area != airfield:
             post.prizes = {}  # Only its defense is weighed, which is quicker.
     built: dict[str, Counts] = {}
-    sizes = _sizes(plan, owned, built)
-    options = {area: _batches(plan, post, sizes) for area, post in posts.items()}
-    while batch := _best(plan, options, owned, built):
-        plan.spend(batch.price, sets=_sets_for(plan, batch.kind, batch.number, built))
-        plan.place_units(batch.area, {batch.kind: batch.number})
-        built[batch.area] = plus(built.get(batch.area, {}), {batch.kind: batch.number})
-        owned[batch.kind] += batch.number
+    sizes = _sizes(plan, owned)
+    possible = [size for size in sizes if _can_build(plan, size, owned, built)]
+    options = {area: _batches(plan, post, possible) for area, post in posts.items()}
+    while batch := _best(options, possible):
+        area, kind, number = batch.area, batch.size.kind, batch.size.number
+        plan.spend(batch.size.price, sets=_sets_for(plan, kind, number, built))
+        plan.place_units(area, {kind: number})
+        built[area] = plus(built.get(area, {}), {kind: number})
+        owned[kind] += number
         plan.gain += batch.gain
-        options[batch.area] = _batches(plan, posts[batch.area], _sizes(plan, owned, built))
+        possible = [size for size in sizes if _can_build(plan, size, owned, built)]
+        options[area] = _batches(plan, posts[area], possible)
     for area, units in built.items():
         plan.add(BuildUnits(up_to(units), area), _purpose(posts[area]))
 
@@ -182,56 +214,49 @@ def _sets_for(plan: Plan, kind: str, count: int, built: dict[str, Counts]) -> in
     return per_set and rounded_up(before + count, per_set) - rounded_up(before, per_set)
 
 
-def _can_build(plan: Plan, kind: str, count: int, owned: Counts, built: dict[str, Counts]) -> bool:
-    unit = plan.rules.units[kind]
+def _can_build(plan: Plan, size: _Size, owned: Counts, built: dict[str, Counts]) -> bool:
+    kind, count = size.kind, size.number
     return (
-        count * unit.price <= plan.budget()
-        and not 0 < unit.limit < owned[kind] + count
+        size.price <= plan.budget()
+        and not 0 < plan.rules.units[kind].limit < owned[kind] + count
         and _sets_for(plan, kind, count, built) <= max(0, plan.sets() - plan.sets_in_doubt)
     )
 
 
-def _best(
-    plan: Plan, options: dict[str, list[_Batch]], owned: Counts, built: dict[str, Counts]
-) -> _Batch | None:
-    """The batch that gains most for each set of supplies."""
-    batches = chain.from_iterable(options.values())
-    possible = (b for b in batches if _can_build(plan, b.kind, b.number, owned, built))
-    return max(possible, key=lambda batch: batch.gain / (batch.sets + 0.5), default=None)
+def _best(options: dict[str, list[_Batch]], sizes: list[_Size]) -> _Batch | None:
+    """Of these sizes, the batch that gains most for each set of supplies."""
+    possible = [batch for batches in options.values() for batch in batches if batch.size in sizes]
+    return max(possible, key=lambda batch: batch.gain / (batch.size.sets + 0.5), default=None)
 
 
-def _batches(plan: Plan, post: Post, sizes: list[tuple[str, int]]) -> list[_Batch]:
+def _batches(plan: Plan, post: Post, sizes: list[_Size]) -> list[_Batch]:
     if not sizes:
         return []
     there = plan.forces.get(post.area, {})
     before, found = post.value(there), []
     if not (post.prizes or post.far_prizes) and before > -plan.values.set / 3:
         return []
-    room = post.ceiling() - before
-    for kind, count in sizes:
-        unit = plan.rules.units[kind]
-        sets = count / unit.per_set if unit.per_set else 0
-        upkeep = unit.salary * plan.situation.turns_left
-        net_price = unit.price + upkeep - 0.8 * plan.values.at_detente(unit.price)
-        cost, least = count * net_price + sets * plan.values.set, max(1, unit.price) / 5
-        weight = plan.taken.get(post.area, 1) * (0.8 + 0.4 * plan.rng.fixed(kind))
-        if weight * room - cost > least:  # Otherwise its battles are not worth working out.
-            gain = weight * (post.value(plus(there, {kind: count})) - before) - cost
+    room, chance = post.ceiling() - before, plan.taken.get(post.area, 1)
+    for size in sizes:
+        weight, least = chance * size.liking, size.least_gain
+        if weight * room - size.cost > least:  # Otherwise its battles are not worth working out.
+            gain = weight * (post.value(plus(there, {size.kind: size.number})) - before) - size.cost
             if gain > least:
-                found.append(_Batch(gain, post.area, kind, count, count * unit.price, sets))
+                found.append(_Batch(gain, post.area, size))
     return found
 
 
-def _sizes(plan: Plan, owned: Counts, built: dict[str, Counts]) -> list[tuple[str, int]]:
-    """What one set of supplies builds of each kind, if it can be paid for.
-
-    Armies also come singly.
-    """
+def _sizes(plan: Plan, kinds: Iterable[str]) -> list[_Size]:
+    """What one set of supplies builds of each kind. Armies also come singly."""
     sizes = []
-    for kind in owned:
+    for kind in kinds:
         unit = plan.rules.units[kind]
-        count = rounded_up(max(1, unit.per_set), unit.batch) * unit.batch
-        sizes.append((kind, count))
-        if unit.branch == "army" and count > unit.batch:
-            sizes.append((kind, unit.batch))
-    return [size for size in sizes if _can_build(plan, *size, owned, built)]
+        full = rounded_up(max(1, unit.per_set), unit.batch) * unit.batch
+        upkeep = unit.salary * plan.situation.turns_left
+        net_price = unit.price + upkeep - 0.8 * plan.values.at_detente(unit.price)
+        least, liking = max(1, unit.price) / 5, 0.8 + 0.4 * plan.rng.fixed(kind)
+        for count in [full, unit.batch] if unit.branch == "army" and full > unit.batch else [full]:
+            sets = count / unit.per_set if unit.per_set else 0
+            cost = count * net_price + sets * plan.values.set
+            sizes.append(_Size(kind, count, count * unit.price, sets, cost, least, liking))
+    return sizes

@@ -47,8 +47,8 @@ def _occupation_value(plan: Plan, area: str) -> float:
 
 def _occupy_empty_land(plan: Plan) -> None:
     situation = plan.situation
-    empty = [area for area in situation.board.territories if _can_enter(plan, area)]
-    empty = [area for area in empty if not plan.forces.get(area)]
+    empty = [area for area in situation.board.territories if area not in situation.enemies]
+    empty = [area for area in empty if not plan.forces.get(area) and _can_enter(plan, area)]
     # Stage 4 comes first, so land that rivals want too will be gone.
     empty = [area for area in empty if plan.values.contention(area) < _WORST_CONTENTION]
     while empty:
