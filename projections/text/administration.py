@@ -267,7 +267,7 @@ def keys_blocks(status: Status, keys: dict[str, str], rules: Ruleset) -> list[Bl
             "Start your packets with it, and close them with `end`. The others get theirs by mail."
         )
     created = f"Created {status.game}, with {', '.join(rules.expansions) or 'no expansions'}."
-    created += "\n" + paragraph(rules_line(rules, f"supremacy rules {status.game} house"))
+    created += "\n" + rules_line(rules, f"supremacy rules {status.game} house")
     if status.pace == "action":
         return [created, *status_blocks(status, rules)]
     return [

@@ -13,6 +13,7 @@ from ledger.game.rulebook import SOURCES, Setting, edition_of, printed_value, se
 from ledger.game.ruleset import Ruleset
 from ledger.util.errors import NotFound, suggest
 from projections.text.grids import Block, Grid
+from projections.text.paragraphs import paragraph
 
 _LONGEST_LIST = 12
 _SECTIONS = {
@@ -57,22 +58,27 @@ def rules_blocks(rules: Ruleset, listed: Sequence[Setting]) -> list[Block]:
 
 
 def house_blocks(rules: Ruleset) -> list[Block]:
-    rows = [
-        [s.key, _in_brief(s.value), _in_brief(printed_value(s.key)), meaning(s.key)]
-        for s in departures(rules)
-    ]
+    """A paragraph for each kind of setting, since a table of long keys does not fit a phone."""
+    by_meaning: dict[str, list[str]] = {}
+    for key, value, _ in departures(rules):
+        by_meaning.setdefault(meaning(key), []).append(_departure(key, value))
+    opening = f"These are {edition_of(rules).title}."
     return [
-        f"These are {edition_of(rules).title}.",
-        Grid(
-            "What differs from the printed rules", ["Setting", "Here", "Printed", "Meaning"], rows
-        ),
+        paragraph(opening, "This is what differs from the box:" * bool(by_meaning)),
+        *(paragraph(about, f"{'; '.join(each)}.") for about, each in by_meaning.items()),
     ]
+
+
+def _departure(key: str, value: object) -> str:
+    told, printed = f"`{key}` is {_in_brief(value)}", printed_value(key)
+    is_plain = printed is None or isinstance(printed, bool)
+    return told if is_plain else f"{told}, not {_in_brief(printed)}"
 
 
 def _in_brief(value: object) -> str:
     if isinstance(value, list) and len(value) > _LONGEST_LIST:
-        return f"{value[0]} to {value[-1]}, {len(value)} in all"
-    return "none" if value is None else spell_value(value)
+        return f"{len(value)} values from {value[0]} to {value[-1]}"
+    return spell_value(value)
 
 
 def spell_value(value: object) -> str:

@@ -1,6 +1,7 @@
 """Every way of starting a game gives the campaign, and a game then keeps the rules that it has."""
 
 import json
+import re
 from functools import partial
 
 import pytest
@@ -155,6 +156,6 @@ def test_a_dispute_and_the_house_rules_list_all_that_differs_from_the_manual(led
     seat, battle = Web(ledger).seat("ussr"), ledger.store.find("winter", "BattleFought")[0]
     dispute = seat.post("disputes", event=battle, text="Too many dice")["seq"]
     differing = seat.get(f"disputes/{dispute}")["evidence"]["settings"]
-    _, table = json.loads(run("rules", "winter", "house", "--json").stdout)["blocks"]
-    assert [row[0] for row in table["rows"]] == list(differing)
+    named = re.findall(r"`(.+?)` is", said(run("rules", "winter", "house")))
+    assert sorted(named) == sorted(differing)
     assert flatten(preset_settings("campaign")["options"], "options.").keys() <= differing.keys()

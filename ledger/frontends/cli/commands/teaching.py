@@ -122,9 +122,10 @@ def list_rules(
 ) -> None:
     """Explain a topic, or list the settings in force, each with its source and meaning.
 
+    The topic `house` gives each setting that differs from the printed rules.
+
     \b
-    These topics are tables. Words after any but the first pick out rows:
-      house       each setting that differs from the printed rules
+    These three topics are tables, and words after them pick out rows:
       rulings     how the referee reads the rule sheets where they are unclear
       coverage    the code and the test cases behind each rule of the sheets
       revisions   each correction of the rules, and what held before it
