@@ -1,12 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 LOWEST := $(VENV)/lowest
+COMPILED := $(VENV)/compiled
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 # The tests start many processes, and with this set each would compile the program afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest lint bench weights
+.PHONY: demo test test-compiled test-lowest lint bench weights
 
 demo: $(VENV)/.run
 	$(BIN)/supremacy demo --out demo
@@ -15,6 +16,15 @@ demo: $(VENV)/.run
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto --dist worksteal
+
+# The tests nearest the compiled modules, on a build that is unoptimised, and so quick to make.
+# Naming its library as a plugin imports `ledger` from there, and fails if compiling failed.
+test-compiled: $(VENV)/.test
+	rm -rf $(COMPILED)
+	SUPREMACY_COMPILE=1 MYPYC_OPT_LEVEL=0 $(BIN)/python -m pip install --verbose --no-deps \
+		--disable-pip-version-check --target $(COMPILED) . 2>&1 | grep -v "comprehension as list"
+	$(BIN)/python -m pytest -o pythonpath="$(COMPILED) ." -p ledger.compiled__mypyc \
+		tests/test_compiled.py tests/rules tests/orders tests/engine
 
 # The same tests, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: $(VENV)/.run

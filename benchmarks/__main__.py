@@ -9,13 +9,14 @@ import sys
 import click
 
 BENCHMARKS = {
-    "engine": "Adjudication, the store and the commands",
+    "engine": "The store and the commands",
     "whatif": "Playing a round again",
     "table": "Recording at a table",
     "lists": "The lists of games",
     "mail": "Mail",
     "serving": "The web server",
     "filing": "Filing on a busy server",
+    "speed": "Whole games and adjudication",
     "forecast": "The forecast",
     "bots": "The bots",
     "campaign": "The campaign preset",

@@ -9,6 +9,8 @@ from importlib import import_module
 from random import Random
 from typing import Any, NamedTuple
 
+import msgspec
+
 from benchmarks.games import BOTS, NAME
 from benchmarks.report import Row
 from benchmarks.timing import cpu_seconds, medians
@@ -24,6 +26,7 @@ from ledger.orders import vocabulary
 from ledger.service.reading.queries import utc_now
 
 SEEDS = range(1, 7)
+TURNS = 12
 REPEATS = 5
 PEER_PHASES = 36
 
@@ -40,9 +43,9 @@ class _Script(NamedTuple):
     lapses: int
 
 
-def against_diplomacy(turns: int) -> tuple[list[Row], str]:
+def against_diplomacy() -> tuple[list[Row], str]:
     """The rows, and a note of the mix of orders."""
-    scripts = [_write_script(seed, turns) for seed in SEEDS]
+    scripts = [_write_script(seed, TURNS) for seed in SEEDS]
     phases = [_write_phases(seed) for seed in SEEDS]
     times = [_time_both(script, peers) for script, peers in zip(scripts, phases, strict=True)]
     ours, theirs = map(sum, zip(*times, strict=True))
@@ -142,3 +145,7 @@ def _play_peer(phases: Phases, game: Any) -> None:
         for power, orders in phase.items():
             game.set_orders(power, orders)
         game.process()
+
+
+if __name__ == "__main__":  # For `benchmarks.speed`, which runs it on each build.
+    print(msgspec.json.encode(against_diplomacy()).decode())

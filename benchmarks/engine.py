@@ -1,11 +1,11 @@
-"""The speed of adjudication, the store and the commands. docs/performance.md gives the method."""
+"""The speed of the store and the commands. docs/performance.md gives the method."""
 
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import adjudication, games, processes, reading, report, turns
+from benchmarks import games, processes, reading, report, turns
 
 SHORT_TURNS = 12
 LONG_TURNS = 360
@@ -25,16 +25,14 @@ def run(folder: Path) -> str:
         sys.exit(f"The long game is too short: {long}. Choose another seed in {games.__name__}.")
     announce("Reading")
     rows = [*reading.whole_game(short), *reading.whole_game(long), *reading.moments(long, short)]
-    announce("Adjudicating")
-    speed, mix = adjudication.against_diplomacy(SHORT_TURNS)
     announce("Resolving turns")
     pace, work = turns.late_against_early(long)
     announce("Starting commands")
-    rows += [*speed, pace, *processes.start_up(long), processes.demo()]
+    rows += [pace, *processes.start_up(long), processes.demo()]
     announce("Exporting, importing, auditing and rebuilding")
     rows += processes.scaling(long, short, tiny)
     sizes = f"The short game has {short}, and the long one {long}."
-    return report.page(rows, [sizes, work, mix])
+    return report.page(rows, [sizes, work])
 
 
 def main() -> None:

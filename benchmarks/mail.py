@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.report import Row, page
+from benchmarks.sources import ROOT, older_commit
 from benchmarks.timing import medians
 
 FIRST_RELEASE = "7f3ce3a"
@@ -24,7 +25,6 @@ RELEASE_GAMES = 40  # It would need a quarter of an hour for as many.
 PLAYERS = 2
 IDLE_REPEATS = 7
 
-_ROOT = Path(__file__).parents[1]
 _METER = Path(__file__).with_name("meter.py")
 _CREATE = """
 import sys
@@ -108,24 +108,12 @@ def _running_sink() -> Iterator[_Sink]:
             sink.shutdown()
 
 
-def _first_release(folder: Path) -> Path:
-    source = folder / FIRST_RELEASE
-    try:
-        for words in (
-            ["clone", "-qn", _ROOT, source],
-            ["-C", source, "checkout", "-q", FIRST_RELEASE],
-        ):
-            subprocess.run(["git", *map(str, words)], check=True)
-    except (OSError, subprocess.CalledProcessError):
-        sys.exit(f"This needs git, and a clone that has the commit {FIRST_RELEASE}.")
-    return source
-
-
 def main() -> None:
     with TemporaryDirectory() as name, _running_sink() as sink:
         folder = Path(name)
-        theirs = _Store(_first_release(folder), RELEASE_GAMES, folder, sink).letters_a_second()
-        many, one = _Store(_ROOT, GAMES, folder, sink), _Store(_ROOT, 1, folder, sink)
+        release = older_commit(folder, FIRST_RELEASE)
+        theirs = _Store(release, RELEASE_GAMES, folder, sink).letters_a_second()
+        many, one = _Store(ROOT, GAMES, folder, sink), _Store(ROOT, 1, folder, sink)
         one.run(PLAYERS)
         ours = many.letters_a_second()
         idle = medians(IDLE_REPEATS, lambda: many.run().cpu, lambda: one.run().cpu)

@@ -88,7 +88,7 @@ def _on_test(state: State, power: str, order: Order, test: SimpleTest) -> str:
 def _on_deed(state: State, order: Order, test: DeedTest) -> str:
     """An order that is played before Stage 4's battles cannot answer them."""
     is_to_come = test.when == "this turn" and state.public.round.first_stage <= 4
-    if test.act not in (*STRIKES, "breach") or not is_to_come:
+    if test.act not in {*STRIKES, "breach"} or not is_to_come:
         return ""
     verdict = "never true here" if test.act in STRIKES else "true here only after a mission"
     opening = f"{_quoted(state, test)} is {verdict}"

@@ -17,7 +17,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec import Struct
+from ledger.game.records import Row
 
 BANK = "bank"
 NEUTRALS = ("warlord", "pirate")
@@ -27,7 +27,7 @@ PRIVATE_BOOKS = ("vault", "companies", "hand")
 Counts = dict[str, int]
 
 
-class Transfer(Struct, frozen=True, array_like=True, gc=False):
+class Transfer(Row, frozen=True):
     item: str
     count: int
     source: str

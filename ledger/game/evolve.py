@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
 
 from ledger.game import events as ev
-from ledger.game.accounts import BANK, Counts, locate
+from ledger.game.accounts import Counts, locate
 from ledger.game.deals import Consent, Deal
+from ledger.game.posting import post, prune
 from ledger.game.state import (
     REFEREE,
     Absence,
@@ -47,13 +47,10 @@ def begin(created: ev.GameCreated) -> State:
 
 
 def evolve(state: State, event: ev.Event) -> None:
-    """Apply one event, in place. A view skips the accounts that it does not hold."""
+    """Apply one event, in place."""
     state.seq = event.seq
-    for transfer in event.transfers:
-        if transfer.source != BANK:
-            _post(state, transfer.source, transfer.item, -transfer.count)
-        if transfer.sink != BANK:
-            _post(state, transfer.sink, transfer.item, transfer.count)
+    if event.transfers:
+        post(state, event.transfers)
     if handler := _HANDLERS.get(type(event)):
         handler(state, event)
 
@@ -68,40 +65,6 @@ def fold(events: Iterable[ev.Event], viewer: str = REFEREE) -> State:
     for event in stream:
         evolve(state, event)
     return state
-
-
-@lru_cache(maxsize=8192)
-def _place(account: str) -> tuple[str, str, str]:
-    """`locate` as a plain tuple, which unpacks several times faster than a named one."""
-    book, owner, area = locate(account)
-    return book, owner, area
-
-
-def _post(state: State, account: str, item: str, change: int) -> None:
-    book, owner, area = _place(account)
-    if book == "stocks":
-        counts = state.public.stocks[owner]
-    elif not area:
-        if owner not in state.private:
-            return
-        private = state.private[owner]
-        counts = private.vault if book == "vault" else getattr(private, book)
-    elif owner:
-        counts = getattr(state.public, book).setdefault(area, {}).setdefault(owner, {})
-    else:
-        counts = state.public.arsenals.setdefault(area, {})
-    if total := counts.get(item, 0) + change:
-        counts[item] = total
-        return
-    counts.pop(item, None)
-    if area and not counts:
-        _prune(getattr(state.public, book), area, owner)
-
-
-def _prune(book: dict[str, Any], area: str, owner: str) -> None:
-    book[area].pop(owner, None)
-    if not book[area]:
-        del book[area]
 
 
 def _own_copy(value: T) -> T:
@@ -516,7 +479,7 @@ def _repair_priced(state: State, event: ev.RepairPriced) -> None:
 @handles
 def _company_repaired(state: State, event: ev.CompanyRepaired) -> None:
     for cause in event.damage:
-        _prune(state.public.damage, event.company, cause)
+        prune(state.public.damage, event.company, cause)
     if event.resumes:
         state.public.resumes[event.company] = event.resumes
 
@@ -526,7 +489,7 @@ def _load_changed(state: State, event: ev.LoadChanged) -> None:
     load: Counts = dict(event.load)
     state.public.loads.setdefault(event.area, {})[event.power] = load
     if not load:
-        _prune(state.public.loads, event.area, event.power)
+        prune(state.public.loads, event.area, event.power)
 
 
 @handles
@@ -711,7 +674,7 @@ def _deal_made(state: State, event: ev.DealMade) -> None:
 @handles
 def _exchanged(state: State, event: ev.Exchange) -> None:
     for transfer in event.transfers:
-        book, owner, _ = _place(transfer.sink)
+        book, owner, _ = locate(transfer.sink)
         for private in _copies(state, owner) if book == "companies" else ():
             private.bought = sorted({*private.bought, transfer.item})
     if deal := _find_deal(state, event.deal, event.power, event.partner):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from ledger.orders import slots
 from ledger.orders.forms import Lot, Lots
 from ledger.orders.lexicon import Name
@@ -42,6 +44,7 @@ Clauses = Mapping[str, Callable[["Cursor"], Fields]]
 """A parser for each clause, keyed by its first word. Each returns some fields of an order."""
 
 
+@mypyc_attr(native_class=False)
 class FormError(OrderError):
     """The words are out of place, so the message should show the order's form."""
 

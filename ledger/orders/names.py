@@ -1,12 +1,10 @@
 """The names of one game, drawn from its rules and its public state alone."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
-from functools import cached_property, lru_cache
-
-from msgspec import Struct
+from functools import lru_cache
 
 from ledger.game.board import RESOURCES
+from ledger.game.records import Record
 from ledger.game.ruleset import SECRETS, Ruleset
 from ledger.game.state import State
 from ledger.orders import slots
@@ -57,7 +55,7 @@ Roster = tuple[tuple[str, str], ...]
 _lexicon_of = lru_cache(maxsize=256)(Lexicon)
 
 
-class FiledLine(Struct, frozen=True):
+class FiledLine(Record, frozen=True):
     """What a packet makes of a line, wherever in it the line stands."""
 
     order: Order
@@ -81,6 +79,8 @@ class Vocabulary:
         self.gives_hints = True
         self._plain_words = _PLAIN_WORDS
         self._lexicons: dict[Slot, Lexicon] = {}
+        self._without_hints: Vocabulary | None = None
+        self._as_stored: Vocabulary | None = None
 
     def forget_lines(self) -> None:
         """Drop what is remembered of lines and their conditions."""
@@ -88,19 +88,26 @@ class Vocabulary:
         self.lines_filed.clear()
         self.conditions_read.clear()
 
-    @cached_property
+    @property
     def without_hints(self) -> "Vocabulary":
         """It reads alike, but its errors offer no near names, which are slow to find."""
-        quick = copy(self)
-        quick.gives_hints = False
-        return quick
+        if self._without_hints is None:
+            quick = Vocabulary(self.rules, self.players, self.officers)
+            quick.lines_read, quick.lines_filed = self.lines_read, self.lines_filed
+            quick.conditions_read, quick.choices_read = self.conditions_read, self.choices_read
+            quick._lexicons, quick._plain_words = self._lexicons, self._plain_words
+            quick.gives_hints, quick._without_hints = False, quick
+            self._without_hints = quick
+        return self._without_hints
 
-    @cached_property
+    @property
     def as_stored(self) -> "Vocabulary":
         """For what was accepted when any word could be short for a name."""
-        lenient = Vocabulary(self.rules, self.players, self.officers)
-        lenient._plain_words = frozenset()
-        return lenient
+        if self._as_stored is None:
+            lenient = Vocabulary(self.rules, self.players, self.officers)
+            lenient._plain_words = frozenset()
+            self._as_stored = lenient
+        return self._as_stored
 
     def suggest(self, word: str, names: Iterable[str]) -> str:
         meant = self.gives_hints and misspelt(word, names)

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ledger.orders.conditions import rewritten, simple_tests
 from ledger.orders.forms import Comparison, Condition, Holding, Order, OrderTest, SimpleTest
@@ -17,6 +18,7 @@ from ledger.orders.words import OrderError
 _PLAIN = frozenset({Comparison, Holding})
 
 
+@mypyc_attr(native_class=False)
 class NumberingError(OrderError):
     """A line reads well, but tests no order that it can."""
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import Struct
-
+from ledger.game.records import Record
 from ledger.game.state import Line
 from ledger.orders import forms
 from ledger.orders.corrections.lines import with_correction
@@ -27,7 +26,7 @@ from ledger.orders.words import (
 _MOST_CORRECTIONS = 20  # Finding one is slow, and nobody reads that many.
 
 
-class ReadLine(Struct, frozen=True):
+class ReadLine(Record, frozen=True):
     number: int
     """The physical line, from 1."""
     turn: int

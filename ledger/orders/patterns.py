@@ -16,6 +16,7 @@ from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from mypy_extensions import mypyc_attr
 
 from ledger.orders.cursor import Cursor, Fields, FormError
 from ledger.orders.names import Vocabulary
@@ -67,13 +68,14 @@ class Phrase:
         return fields
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Pattern(Generic[T]):
-    """`text` is read in sequence. The `clauses` follow it, in any sequence, to the line's end."""
+    """`opening` is read in sequence. The `clauses` follow, in any sequence, to the line's end."""
 
-    def __init__(self, kind: type[T], text: str = "", clauses: str = "", /, **parts: Part) -> None:
-        self.kind = kind
+    def __init__(self, made: type[T], opening: str = "", clauses: str = "", **parts: Part) -> None:
+        self.kind = made
         parts = BY_FIELD | parts
-        self._opening = [Phrase(each, parts, is_clause=False) for each in _PHRASE.findall(text)]
+        self._opening = [Phrase(each, parts, is_clause=False) for each in _PHRASE.findall(opening)]
         closing = [Phrase(each, parts, is_clause=True) for each in _CLAUSE.findall(clauses)]
         self._needed = [(each.fields[0][0], each) for each in closing if not each.optional]
         self.clauses = {phrase.keywords[0]: phrase.read for phrase in closing}
@@ -88,7 +90,7 @@ class Pattern(Generic[T]):
     def _how_to_spell(self, phrase: Phrase) -> tuple[Getter | None, object, list[Blank], str]:
         """What shows an optional phrase to be unset; its blanks; and the text after the last."""
         *leads, tail = phrase.template.split("{}")
-        getters = [attrgetter(*fields) for fields in phrase.fields]
+        getters: list[Getter] = [attrgetter(*fields) for fields in phrase.fields]
         spellers = [part.spell for part in phrase.parts.values()]
         blanks: list[Blank] = list(zip(leads, getters, spellers, strict=True))
         if not phrase.optional:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from mypy_extensions import mypyc_attr
+
 from ledger.util.errors import LedgerError
 from ledger.util.text_files import MAX_BYTES
 
@@ -62,6 +64,7 @@ _WORD = re.compile(
 )
 
 
+@mypyc_attr(native_class=False)
 class OrderError(LedgerError):
     """Text cannot be read as orders."""
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.game import events as ev
+from ledger.game.records import Record
 from ledger.game.state import State
 from ledger.orders import OrderError, parse_order, vocabulary
 from ledger.orders.forms import AllOf, Order
@@ -30,7 +30,7 @@ class Unreadable(Order, frozen=True):
     reason: str
 
 
-class Item(Struct, frozen=True):
+class Item(Record, frozen=True):
     """One line of a power's packet, parsed."""
 
     power: str

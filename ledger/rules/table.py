@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, takewhile
 from typing import Literal, Protocol, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, NEUTRALS, Transfer, Transfers, is_open, locate
 from ledger.game.evolve import evolve
+from ledger.game.records import Record
 from ledger.game.state import REFEREE, State
 from ledger.orders import OrderError, parse_choice, vocabulary
 from ledger.orders.forms import Choice, MarketOrder
@@ -43,6 +44,7 @@ class GameOver(Exception):
     """The game has ended, so the rest of the turn is not played."""
 
 
+@mypyc_attr(native_class=False)
 class Diverged(LedgerError):
     """Playing a stage again did not reproduce what is recorded."""
 
@@ -55,13 +57,13 @@ class Diverged(LedgerError):
         self.recorded, self.computed = recorded, computed
 
 
-class Roll(Struct, frozen=True):
+class Roll(Record, frozen=True):
     dice: tuple[int, ...]
     source: ev.Source
     number: int = 0
 
 
-class Pick(Struct, frozen=True):
+class Pick(Record, frozen=True):
     card: str
     source: ev.Source
     number: int = 0
@@ -88,6 +90,7 @@ def only(*powers: str) -> tuple[str, ...]:
     return tuple(sorted(set(powers) - _NOT_PLAYERS))
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Recorder:
     """Stamps events, applies them to the state in place, and collects them."""
 
@@ -175,6 +178,7 @@ def _hand_size_account(account: str) -> str:
     return place.owner if place.book == "hand" else BANK
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Table(Recorder):
     """A recorder with dice, cards and decisions.
 

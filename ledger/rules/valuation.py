@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
-
 from ledger.game.board import RESOURCES
+from ledger.game.records import Record
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
 
 
-class Asset(Struct, frozen=True):
+class Asset(Record, frozen=True):
     item: str
     count: int
     each: int

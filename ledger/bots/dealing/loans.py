@@ -52,7 +52,8 @@ def _risk(plan: Plan, deal: Deal) -> float:
 
 def _credit_left(plan: Plan, partner: str, last_due: int) -> int:
     deals = [d for d in plan.situation.promises.deals if partner in d.parties and d.next_due]
-    return max(0, int(credit_limit(plan, last_due) - sum(_risk(plan, deal) for deal in deals)))
+    at_risk = sum([_risk(plan, deal) for deal in deals])
+    return max(0, int(credit_limit(plan, last_due) - at_risk))
 
 
 def _owed(plan: Plan) -> int:

@@ -36,7 +36,7 @@ def value_of(plan: Plan, thing: Thing, giving: bool) -> float:
     if thing.sort == "card":
         card = rules.cards[name]
         used = card.points * rules.special_weapons.fee_per_point * 2 * (card.suit in GAS_SUITS)
-        high = max(rules.detente.card + used, card.neutral.pays)
+        high = float(max(rules.detente.card + used, card.neutral.pays))
         return count * (high if giving else rules.detente.card * (card.deck == "weapons"))
     if thing.sort == "unit":
         unit = rules.units[name]

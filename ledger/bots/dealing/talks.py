@@ -1,7 +1,6 @@
 """One sitting of a game's bots: they answer what is on offer, and make offers of their own."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -36,6 +35,7 @@ class Talks:
         self.deals: dict[int, Deal] = {}
         """As they will stand once the bots have filed. New ones have numbers made up for now."""
         self._plans: dict[tuple[str, str], Plan] = {}
+        self._guess: State | None = None
 
     def view(self, power: str) -> State:
         """A bot's view, with what it has offered and agreed to in these talks."""
@@ -48,12 +48,9 @@ class Talks:
         """The start of a bot's plan for that view, if the talks have needed it."""
         return self._plans.get((power, ""))
 
-    @cached_property
-    def _guess(self) -> State:
-        return guess_state(self._state.view(PUBLIC), self._record())
-
     def _as_known_to(self, power: str, other: str) -> State:
         """The bot as anyone might guess it, but for its dealings with the other power."""
+        self._guess = self._guess or guess_state(self._state.view(PUBLIC), self._record())
         own, view = self.view(power).private[power], self._guess.view(power)
         view.private[power] = replace(
             view.private[power],

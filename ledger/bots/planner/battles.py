@@ -7,11 +7,11 @@ results of one roll into the next.
 from collections import defaultdict
 from functools import lru_cache
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.game.accounts import Counts, minus
 from ledger.game.events import Combatant
+from ledger.game.records import Record
 from ledger.game.ruleset import Ruleset
 from ledger.rules.chances import FACES
 from ledger.rules.forces.territory import takes_ground
@@ -26,7 +26,7 @@ _KEPT = 1 << 15
 Units = tuple[tuple[str, int], ...]
 
 
-class Side(Struct, frozen=True, gc=False, cache_hash=True):
+class Side(Record, frozen=True):
     """A `combat.Force` without its units, in a form that can be a cache's key."""
 
     base_dice: int
@@ -37,7 +37,7 @@ class Side(Struct, frozen=True, gc=False, cache_hash=True):
     neutral: bool = False
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class Outcome(Record, frozen=True):
     chance: float
     """Of clearing the area, with attackers left that can take it."""
     rolls: float
@@ -49,7 +49,7 @@ class Outcome(Struct, frozen=True, gc=False):
     kills: dict[str, float]
 
 
-class _Fire(Struct, frozen=True, gc=False):
+class _Fire(Record, frozen=True):
     """What one side's roll does to the other."""
 
     survives: float
@@ -60,7 +60,7 @@ class _Fire(Struct, frozen=True, gc=False):
     """Each force that can be left, with its chance."""
 
 
-class Sides(Struct, frozen=True, gc=False, cache_hash=True):
+class Sides(Record, frozen=True):
     """Who fights whom, in a form that many battles share."""
 
     our_dice: int
@@ -106,7 +106,7 @@ class _Target:
         return lost
 
 
-class _Aim(Struct, frozen=True, gc=False):
+class _Aim(Record, frozen=True):
     """What a side fires at, with the dice and the bonus that its units earn."""
 
     target: _Target

@@ -1,12 +1,12 @@
 """Battles as the bot expects them to go, with their cost and gain in money."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.bots.guessing import known_officers
 from ledger.bots.planner.battles import Side, Sides, Units, battles_under, units_of
 from ledger.bots.planner.values import Values
 from ledger.game.accounts import NEUTRALS, Counts
+from ledger.game.records import Record
 from ledger.rules.economy.arms import strongest_gas
 from ledger.rules.war.engagement import battle_satellites, defence_dice
 
@@ -14,7 +14,7 @@ _UNKNOWN_OFFICER = 2
 """The bonus to expect from a rival, whose officers are in about half of his larger forces."""
 
 
-class Forecast(Struct, frozen=True, gc=False):
+class Forecast(Record, frozen=True):
     chance: float
     rolls: float
     times: int
@@ -23,7 +23,7 @@ class Forecast(Struct, frozen=True, gc=False):
     survivors: Counts
 
 
-class _Front(Struct, frozen=True, gc=False):
+class _Front(Record, frozen=True):
     """What an attack on an area meets, whatever units make it."""
 
     sides: Sides

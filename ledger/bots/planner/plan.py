@@ -1,8 +1,9 @@
 """A turn being planned: its orders so far, and the cash, stock and units that they should leave."""
 
 from collections.abc import Mapping
-from copy import copy
-from typing import NamedTuple
+from typing import Any, Final, NamedTuple, cast
+
+from mypy_extensions import mypyc_attr
 
 from ledger.bots.planner.forecasts import Forecasts
 from ledger.bots.randomness import RandomStream
@@ -12,6 +13,7 @@ from ledger.orders.forms import Lot, Lots, Order
 
 MOST_COUNT = 999
 """The largest count that a bot orders."""
+_CONTAINERS: Final = (list, dict, set)
 
 
 class Step(NamedTuple):
@@ -19,6 +21,7 @@ class Step(NamedTuple):
     reason: str
 
 
+@mypyc_attr(serializable=True)
 class Plan:
     def __init__(self, forecasts: Forecasts, rng: RandomStream) -> None:
         self.forecasts, self.values = forecasts, forecasts.values
@@ -54,10 +57,9 @@ class Plan:
         """The general who leads the attacks from each area."""
 
     def copy(self) -> "Plan":
-        other = copy(self)
-        for name, value in vars(self).items():
-            if type(value) in (list, dict, set):
-                setattr(other, name, value.copy())
+        other = Plan.__new__(Plan)
+        for name, value in cast("dict[str, Any]", self.__getstate__()).items():
+            setattr(other, name, value.copy() if type(value) in _CONTAINERS else value)
         return other
 
     def add(self, order: Order, reason: str, gain: float = 0) -> None:

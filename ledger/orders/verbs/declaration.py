@@ -76,7 +76,7 @@ class Form(Pattern[Order]):
         """The lots that, with `up to`, the rule fits by trying each count."""
         self.figures = figures
         """Those that a receipt checks for sense."""
-        self.outline = Pattern(kind, outline, **parts).phrases if outline else self.phrases
+        self.outline = Pattern(kind, outline, "", **parts).phrases if outline else self.phrases
         """The phrases that a correction fills in, where the pattern has one part for several."""
 
 

@@ -153,7 +153,7 @@ def _sabotage(table: Table, power: str, order: Sabotage) -> None:
     state, rules, rule = table.state, table.rules, "services.saboteurs"
     victim, aim = order.rival, order.aim
     need_victim(state, power, victim, order.area)
-    if victim in NEUTRALS and aim not in (*rules.units, *rules.weapons):
+    if victim in NEUTRALS and aim not in {*rules.units, *rules.weapons}:
         raise Lapse(f"a {victim} keeps no resources and owns no companies", rule)
     needs, each = _threshold(state, aim)
     card = _agent(state, power, order, "saboteur")
@@ -162,7 +162,7 @@ def _sabotage(table: Table, power: str, order: Sabotage) -> None:
     table.emit(ev.MissionDeclared(power, "saboteur", victim, aim, area), rule)
     die, points = table.die(power, "the saboteur"), rules.cards[card].points
     count = hits(die, points, needs, each)
-    is_company = aim not in (*RESOURCES, *rules.units, *rules.weapons)
+    is_company = aim not in {*RESOURCES, *rules.units, *rules.weapons}
     transfers: Transfers = ()
     if is_company:
         destroyed = _company_hit(table, victim, order) if count else {}

@@ -99,7 +99,7 @@ def _mode(state: State, power: str, order: Attack) -> Mode:
         if not (from_land and at_land):
             raise Lapse("an airborne assault goes from one territory to another", _RULE)
         return "airborne"
-    if origin != target and target not in (*board.links(origin), *board.areas[origin].coasts):
+    if origin != target and target not in {*board.links(origin), *board.areas[origin].coasts}:
         raise Lapse(f"{origin} does not border {target}", _RULE)
     if from_land:
         return "land" if at_land else "air strike"

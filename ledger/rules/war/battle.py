@@ -137,7 +137,7 @@ def counterattack(table: Table, power: str, area: str, rival: str, rival_area: s
     target, origin = choice.areas or (rival_area, area)
     outer, tactics = table.cause, choice.tactics
     try:
-        if rival not in (*state.occupants(target), state.holder(target)):
+        if rival not in {*state.occupants(target), state.holder(target)}:
             raise Lapse(f"{table.rules.name(rival)} does not hold {target}", "battle.counterattack")
         if tactics.bombing:
             fly_raid(

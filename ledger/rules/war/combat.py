@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, partial
 
+from mypy_extensions import mypyc_attr
+
 from ledger.game.accounts import Counts, common, minus
 from ledger.game.events import Combatant
 from ledger.game.ruleset import Ruleset
 from ledger.rules.chances import FACES
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 @dataclass
 class Force:
     """One side's units and modifiers in a battle."""

@@ -83,7 +83,7 @@ def _assign_aims(state: State, order: Bomb, defender: str, planes: int) -> list[
     aims = [richest_company(state, companies) if aim == "company" else aim for aim in order.aims]
     sites = [k for k in state.pieces(order.target, defender) if state.rules.units[k].bombed_on]
     for named, aim in zip(order.aims, aims, strict=True):
-        if aim not in (*companies, *sites):
+        if aim not in {*companies, *sites}:
             raise Lapse(f"there is no {named} to bomb in {order.target}", _RULE)
     return aims * (planes // len(aims))
 
@@ -93,7 +93,7 @@ def _fire_sams(
 ) -> list[tuple[str, str]]:
     state, terms, area = table.state, table.rules.bombing, order.target
     defender = state.holder(area)
-    armed = defender not in ("", *NEUTRALS) and state.tech(defender) >= terms.sam_tech
+    armed = defender not in {"", *NEUTRALS} and state.tech(defender) >= terms.sam_tech
     if not (table.rules.options.sam and raiders and armed and state.units(area, defender, "army")):
         return raiders
     dice = table.roll(defender, len(raiders), f"the SAMs of {area}")

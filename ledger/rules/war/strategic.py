@@ -37,7 +37,7 @@ def launch(table: Table, power: str, order: Launch, counterattack: Counterattack
     blast = any(shot.area == SPACE for shot in shots)
     in_orbit = [rival for rival in others if blast and satellites(state, rival)]
     # Counted before the salvo lands, since the silos that it destroys may still reply.
-    silos = {rival: _free_silos(table, rival) for rival in others if rival in (*struck, *in_orbit)}
+    silos = {rival: _free_silos(table, rival) for rival in others if rival in {*struck, *in_orbit}}
     _salvo(table, power, shots, "attack", order.remove_first)
     replies = {}
     for victim, free in silos.items():

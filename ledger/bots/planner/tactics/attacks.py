@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import ceil
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.bots.planner.forecasts import Forecast
 from ledger.bots.planner.plan import Plan, about, up_to
 from ledger.game.accounts import Counts, minus
+from ledger.game.records import Record
 from ledger.orders.forms import Attack, Lot, Lots
 from ledger.rules.forces.routes import airlift_oil, fuel_for
 from ledger.rules.forces.territory import can_take_ground
@@ -21,7 +21,7 @@ _AIRBORNE_TARGETS = 3
 _LARGEST_DROP = 6
 
 
-class Battle(Struct, frozen=True, gc=False):
+class Battle(Record, frozen=True):
     gain: float
     origin: str
     target: str

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
-
 from ledger.bots.planner.plan import Plan, up_to
 from ledger.bots.planner.tactics.attacks import airborne_targets
 from ledger.game.accounts import Counts, plus
+from ledger.game.records import Record
 from ledger.orders.forms import BuildUnits, Place
 from ledger.rules.forces.routes import airlift_oil
 from ledger.rules.requirements import rounded_up
@@ -17,7 +16,7 @@ _DROP = 4
 """The usual size of an airborne assault."""
 
 
-class _Size(Struct, frozen=True, gc=False):
+class _Size(Record, frozen=True):
     """So many of one kind, built together."""
 
     kind: str
@@ -31,7 +30,7 @@ class _Size(Struct, frozen=True, gc=False):
     liking: float
 
 
-class _Batch(Struct, frozen=True, gc=False):
+class _Batch(Record, frozen=True):
     gain: float
     area: str
     size: _Size

@@ -64,15 +64,15 @@ def _best_sale(plan: Plan, resource: str, most: int) -> tuple[float, Sell]:
     track, space = plan.rules.market.track, opening_space(plan.view, resource)
     pooled = plan.rules.options.pooled_market
     others = _rival_sales(plan, resource) if pooled else 0
-    best, kept = (0.0, Sell(Lot(resource, 1))), 0.0
+    best, kept = (0.0, 1, 0.0), 0.0
     for count in range(1, min(most, MOST_COUNT) + 1):
         kept += keeping_value(plan, resource, plan.has(resource) - count + 1)
         price = average_price(track, space, -(others + count)) if pooled else track[space]
         if (gain := count * price - kept) > best[0]:
-            limit = int(min(0.7 * kept / count, 0.6 * price)) if pooled else ceil(price / 4)
-            limit_price = max((step for step in track if track[0] < step <= limit), default=None)
-            best = gain, Sell(Lot(resource, count, up_to=True), limit_price)
-    return best
+            best = gain, count, min(0.7 * kept / count, 0.6 * price) if pooled else ceil(price / 4)
+    gain, count, limit = best
+    limit_price = max([step for step in track if track[0] < step <= limit], default=None)
+    return gain, Sell(Lot(resource, count, up_to=gain > 0), limit_price)
 
 
 def plan_purchases(plan: Plan) -> None:
