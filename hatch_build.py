@@ -5,7 +5,6 @@ the checkout, so an editable install never runs a stale compiled module.
 """
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +24,9 @@ cache_dir = {cache}
 follow_imports = skip
 follow_imports_for_stubs = True
 """
-_FLOAT_AS_INT = re.compile(r"(\w+) = box\(float, \w+\)\n +\w+ = unbox\(int, \1\)")
+# By its own stubs, mypy can take a sum of floats for an int, and the compiled code then fails.
+_SUM = "@overload\ndef sum("
+_PLAIN_SUMS = "".join(f"{_SUM}items: Iterable[{t}], /) -> {t}: ...\n" for t in ("int", "float"))
 
 
 class CompileHook(BuildHookInterface[Any]):
@@ -58,22 +59,21 @@ def _is_wanted() -> bool:
 
 
 def _compile(folder: Path, modules: list[str]) -> None:
+    import mypy
     from mypyc.build import mypycify
     from setuptools import Distribution
 
     settings = folder / "mypy.ini"
     settings.write_text(_MYPY_SETTINGS.format(cache=folder / "cache"), encoding="utf-8")
+    stubs, mended = Path(mypy.__path__[0], "typeshed/stdlib/builtins.pyi"), folder / "builtins.pyi"
+    mended.write_text(stubs.read_text("utf-8").replace(_SUM, _PLAIN_SUMS + _SUM, 1), "utf-8")
     extensions = mypycify(
-        [f"--config-file={settings}", *modules],
+        [f"--config-file={settings}", "--shadow-file", str(stubs), str(mended), *modules],
         opt_level=os.environ.get("MYPYC_OPT_LEVEL", "1"),  # Higher levels only build more slowly.
         debug_level="0",
         target_dir=str(folder),
         group_name="ledger.compiled",
     )
-    # mypy takes `an_int + sum(floats)` for an int, and the compiled code would raise TypeError.
-    for function in (folder / "ops.txt").read_text(encoding="utf-8").split("\ndef "):
-        if _FLOAT_AS_INT.search(function):
-            sys.exit(f"{function.partition('(')[0]} would take a float for an int.")
     for extension in extensions if os.name != "nt" else ():
         extension.extra_compile_args.append("-ffp-contract=off")  # Round just as Python does.
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
