@@ -682,6 +682,11 @@ def _exchanged(state: State, event: ev.Exchange) -> None:
 
 
 @handles
+def _windfall_counted(state: State, event: ev.WindfallCounted) -> None:
+    state.private[event.power].windfall = event.total
+
+
+@handles
 def _deal_ended(state: State, event: ev.DealEnded) -> None:
     _forget_deal(state, event.deal, event.power, event.partner)
 

@@ -4,7 +4,7 @@ The sentence in a field's annotation is its meaning, as `supremacy rules` prints
 A field added after a release needs a default that keeps that release's games as they were.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
@@ -36,6 +36,7 @@ Money = Annotated[int, Meta(ge=0, le=1_000_000)]
 Price = Annotated[int, Meta(ge=1, le=1_000_000)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]
+Percent = Annotated[int, Meta(ge=0, le=100)]
 Dice = Annotated[int, Meta(ge=1, le=10)]
 Rates = tuple[tuple[Count, Positive], ...]
 """By tech level, the last entry holding for all higher: so much fuel for so many."""
@@ -158,6 +159,18 @@ class Start(Section, frozen=True):
     supplies: Annotated[Count, "Each power's stock of each resource at the start."]
     armies: Annotated[Count, "The armies in each home at the start."]
     extra_cash: Annotated[dict[str, Money], "More cash for this power at the start."] = {}
+    treasury: Annotated[Money, "The cash that a neutral territory's first conqueror finds."] = 0
+    open_land: Annotated[
+        dict[str, dict[str, Money]],
+        "What this power gains if that one is unplayed. Its rivals get cash to match.",
+    ] = {}
+
+    def cash_of(self, power: str, players: Collection[str]) -> int:
+        def gain(player: str) -> int:
+            gains = self.open_land.get(player, {}).items()
+            return sum(amount for neighbor, amount in gains if neighbor not in players)
+
+        return self.cash + self.extra_cash.get(power, 0) + max(map(gain, players)) - gain(power)
 
 
 class Turn(Section, frozen=True):
@@ -171,7 +184,7 @@ class Finance(Section, frozen=True):
     company_salary: Annotated[Money, "A company's salary each turn."]
     loan_step: Annotated[Price, "Loans are made and repaid in steps of this much."]
     debt_limit: Annotated[Money, "The most that a power may owe."]
-    interest_percent: Annotated[int, Meta(ge=0, le=100), "The interest each turn."]
+    interest_percent: Annotated[Percent, "The interest each turn."]
 
 
 class Market(Section, frozen=True):
@@ -180,6 +193,9 @@ class Market(Section, frozen=True):
     storage: Annotated[Positive, "How many of each resource and weapon a power can store."]
     conquest_storage: Annotated[Count, "The further storage that a conquest brings."]
     spread: Annotated[Count, "Purchases are priced this many spaces above the marker."] = 0
+    recovery_percent: Annotated[
+        Percent, "Between turns, a price climbs this part of the way to the top of the track."
+    ] = 0
 
 
 class Search(Section, frozen=True):
@@ -219,6 +235,9 @@ class Detente(Section, frozen=True):
     price_percent: Annotated[Count, "The share of its price that a piece or tech level is worth."]
     supply: Annotated[Money, "A resource's worth at Détente; 0 is its market price."]
     territory: Annotated[Money, "A territory's worth at Détente."]
+    windfall_limit: Annotated[
+        Money, "The most that gains from deals and spoils count for, in all; 0 is no limit."
+    ] = 0
 
 
 class Tech(Section, frozen=True):
@@ -257,6 +276,7 @@ class SpecialWeapons(Section, frozen=True):
 
 class Neutrals(Section, frozen=True):
     dice: Annotated[Dice, "The dice of units that each warlord or pirate starts with."]
+    largest_sale: Annotated[Count, "The most pieces in one sale to a neutral; 0 is no limit."] = 0
 
 
 class Fortuna(Section, frozen=True):

@@ -274,6 +274,7 @@ class Private(Struct):
     deals: dict[int, Deal] = {}  # Offers, open trades and secret pacts. Both parties have each.
     wronged: dict[str, int] = {}  # The last turn in which each rival broke its word to this power.
     bought: list[str] = []  # Companies that came by a trade.
+    windfall: int = 0  # Its net gain from deals and spoils, where Détente limits that.
     tally: Counts = {}  # The referee's `Table.tally`, kept from one line to the next.
 
 

@@ -39,6 +39,7 @@ _POWER_KEYS = (
     "breaches",
     "defaults",
     "wronged",
+    "windfall",
     "bought",
     "deeds",
 )

@@ -26,11 +26,11 @@ from ledger.game.state import (
     State,
     Terms,
 )
+from ledger.game.track import space_of
 from ledger.orders.forms import DECISIONS
 from ledger.positions.deals import add_deals
 from ledger.positions.keys import check_keys, check_values, key_of, outline
 from ledger.positions.soundness import faults
-from ledger.rules.economy.track import space_of
 from ledger.rules.personnel.officers import Rank, roster_of
 from ledger.util.conversion import convert
 from ledger.util.errors import LedgerError, suggest
@@ -75,6 +75,7 @@ class _PowerData(Struct):
     defaults: list[int] = []
     wronged: dict[str, int] = {}
     bought: list[str] = []
+    windfall: int = 0
     deeds: _Deeds = []
     officers: dict[str, _OfficerData] = {}
 
@@ -273,6 +274,7 @@ def _add_power(state: State, power: str, data: Mapping[str, Any]) -> None:
         standing=written.standing,
         wronged=written.wronged,
         bought=written.bought,
+        windfall=written.windfall,
         deeds=_deeds(f"{path}.deeds", written.deeds, rules, state.terms),
     )
     for company in written.damaged:

@@ -97,6 +97,7 @@ def _power(state: State, power: str) -> dict[str, Any]:
     rare: dict[str, Any] = {"breaches": seat.breaches, "defaults": seat.defaults}
     if private:
         rare["wronged"], rare["deeds"] = private.wronged, private.deeds
+        rare["windfall"] = private.windfall
         rare["bought"] = [name for name in private.bought if name in private.companies]
     fields |= {key: value for key, value in rare.items() if value}
     if private is None:

@@ -7,7 +7,7 @@ from ledger.game.accounts import BANK, PIECE_BOOKS, Transfers, at, hand, move, p
 from ledger.game.state import Ending, State
 from ledger.rules.personnel import officers, prisoners
 from ledger.rules.table import GameOver, Table, only
-from ledger.rules.valuation import leaders, worth
+from ledger.rules.valuation import counting_windfalls, leaders, worth
 
 EliminationCause = Literal["conquered", "nuked", "bankrupt", "overrun", "nuclear winter"]
 
@@ -47,7 +47,8 @@ def check_homes(
     """Eliminate those of the powers that control no home territory any more."""
     fallen = [power for power in _powers_without_homes(table.state) if power in powers]
     for power in fallen:
-        eliminate(table, power, how, conqueror)
+        with counting_windfalls(table, conqueror):
+            eliminate(table, power, how, conqueror)
     if fallen:
         check_last_power(table)
 

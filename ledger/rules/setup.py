@@ -30,7 +30,7 @@ def set_up(table: Table) -> None:
 
 def _set_up_power(table: Table, power: str) -> None:
     start, homes = table.rules.start, table.board.homes(power)
-    cash = start.cash + start.extra_cash.get(power, 0)
+    cash = start.cash_of(power, table.state.terms.players)
     transfers = earn(power, cash) + move(sets(start.supplies), BANK, power)
     for home in homes:
         transfers += move({"army": start.armies}, BANK, at(home, power))

@@ -9,6 +9,7 @@ from ledger.game import events as ev
 from ledger.orders import Vocabulary, forms, spell_choice, vocabulary
 from ledger.rules import setup
 from ledger.rules.deals import making
+from ledger.rules.economy.market import recover_prices
 from ledger.rules.endings import end_game
 from ledger.rules.order_queue import (
     Item,
@@ -87,7 +88,7 @@ def _resign(table: Table, power: str, order: forms.Resign) -> None:
 
 
 def end_turn(table: Table, items: Sequence[Item]) -> None:
-    """Count the votes for Détente, which also comes at the turn limit."""
+    """Count the votes for Détente, which also comes at the turn limit. Else prices recover."""
     state = table.state
     table.cause = 0
     making.end_turn(table)
@@ -102,3 +103,4 @@ def end_turn(table: Table, items: Sequence[Item]) -> None:
             table.emit(ev.DetenteVoted(power), "ending.detente")
     if (voters and votes.issuperset(voters)) or 0 < state.terms.turn_limit <= table.turn:
         end_game(table, "detente")
+    recover_prices(table)

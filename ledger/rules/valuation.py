@@ -1,11 +1,21 @@
 """What a power is worth at Détente, and what goods count for when they are lost or given."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from ledger.game.board import RESOURCES
+from ledger.game.events import WindfallCounted
 from ledger.game.records import Record
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
+from ledger.game.track import mean_price
+
+if TYPE_CHECKING:  # A panel values a power without loading the order language.
+    from ledger.rules.table import Table
+
+_LONGEST_YIELD = 12
+"""The most turns of a company's output that count in a windfall."""
 
 
 class Asset(Record, frozen=True):
@@ -47,7 +57,44 @@ def _items(state: State, power: str) -> list[tuple[str, int, int]]:
         *[(k, stock[k], w.price * percent // 100) for k, w in rules.weapons.items() if k in stock],
         ("tech", state.tech(power), rules.tech.price * percent // 100),
         ("territory", [*state.public.control.values()].count(power), terms.territory),
+        ("windfall", _excess_windfall(state, power), -1),
     ]
+
+
+def _excess_windfall(state: State, power: str) -> int:
+    """The part of a power's gains from deals and spoils that does not count."""
+    limit = state.rules.detente.windfall_limit
+    return limit and max(0, state.private[power].windfall - limit)
+
+
+@contextmanager
+def counting_windfalls(table: "Table", *powers: str) -> Iterator[None]:
+    """Record how far the events within raise or lower these powers' wealth."""
+    state, is_limited = table.state, table.rules.detente.windfall_limit
+    before = {p: _wealth(state, p) for p in powers if is_limited and p in state.private}
+    yield
+    for power, had in before.items():
+        if gain := _wealth(state, power) - had:
+            total = state.private[power].windfall + gain
+            counted = WindfallCounted(power, gain, total, audience=(power,))
+            table.emit(counted, "campaign.windfalls")
+
+
+def _wealth(state: State, power: str) -> int:
+    """Worth, with what supplies and companies should yet bring.
+
+    The estimate is low on purpose, so that a gift or a conquest never makes a power poorer.
+    """
+    rules, limit, total = state.rules, state.terms.turn_limit, worth(state, power)
+    turns = max(0, min(_LONGEST_YIELD, limit - state.public.turn)) if limit else _LONGEST_YIELD
+    companies = [rules.board.companies[name] for name in state.private[power].companies]
+    for resource in RESOURCES:
+        glut = max(1, sum(state.stock(each, resource) for each in state.terms.players))
+        price = mean_price(rules, state.public.market[resource], glut, selling=True)
+        output = sum(company.output for company in companies if company.resource == resource)
+        total += state.stock(power, resource) * (price - supply_value(state, resource))
+        total += min(rules.market.storage, output) * turns * price // 2
+    return total
 
 
 def leaders(state: State, worths: Mapping[str, int] | None = None) -> tuple[str, ...]:

@@ -5,7 +5,12 @@ from ledger.game.ruleset import Ruleset
 from ledger.util.forms import capitalised
 from projections.spelling import proper
 
-_PLURALS = {"company": "companies", "card": "cards", "territory": "territories"}
+_PLURALS = {
+    "company": "companies",
+    "card": "cards",
+    "territory": "territories",
+    "windfall": "windfalls over the limit",
+}
 
 
 def heading(rules: Ruleset, item: str) -> str:

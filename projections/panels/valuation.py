@@ -8,7 +8,7 @@ from ledger.rules.valuation import assets
 from projections.panels.holdings import Row, Section
 from projections.panels.names import heading
 
-MONEY = ("cash", "debt")
+MONEY = ("cash", "debt", "windfall")
 """The items that count at face value."""
 
 

@@ -72,7 +72,7 @@ def valuation_blocks(found: Valuations, rules: Ruleset) -> list[Block]:
     kinds = ("cash", "debt", "grain", "oil", "minerals", "company", "card")
     rows = [
         [heading(rules, kind), *(_cell(items.get(kind)) for items in held)]
-        for kind in (*kinds, *rules.units, *rules.weapons, "tech", "territory")
+        for kind in (*kinds, *rules.units, *rules.weapons, "tech", "territory", "windfall")
         if any(kind in items for items in held)
     ]
     rows.append(["Total", *(money(v.total) for v in found.powers.values())])

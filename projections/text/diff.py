@@ -33,7 +33,7 @@ _OMITTED_POWER_KEYS = (
     "hand_size",
     "deeds",
 )
-_MONEY = ("cash", "debt", "detente")
+_MONEY = ("cash", "debt", "windfall", "detente")
 _TITLES = {"neutrals": "Arsenals", "resumes": "Companies that resume", "loads": "Loaded flyers"}
 
 

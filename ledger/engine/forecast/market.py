@@ -10,7 +10,7 @@ from statistics import NormalDist
 from ledger.engine.forecast.prices import BUY_STAGE, SELL_STAGE, opening_space
 from ledger.engine.forecast.rivals import History, Rivals, history_of
 from ledger.game.state import State
-from ledger.rules.economy.track import mean_price
+from ledger.game.track import mean_price
 
 TURNS = 80
 """How many are imagined. They are the same every time, so that a forecast never wavers."""

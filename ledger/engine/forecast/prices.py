@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
-from ledger.rules.economy.track import mean_price, space_of
+from ledger.game.track import mean_price, space_of
 from ledger.util.phrases import counted
 
 SELL_STAGE, BUY_STAGE = 3, 7

@@ -24,7 +24,7 @@ from ledger.game.accounts import BANK
 from ledger.game.evolve import evolve
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
-from ledger.rules.economy.track import markers_on
+from ledger.game.track import markers_on
 from ledger.rules.table import Pick, Roll, Stopped, Table
 
 E = TypeVar("E", bound=ev.Event)

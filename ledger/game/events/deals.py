@@ -128,6 +128,17 @@ class ForfeitPaid(Event, frozen=True):
     booked_to = "trades"
 
 
+class WindfallCounted(Event, frozen=True):
+    """What a deal or a conquest has brought a power, where Détente limits such gains."""
+
+    power: str
+    gain: int
+    """Below zero, the power gave more than it got."""
+    total: int
+
+    traits = Trait.BOOKKEEPING | Trait.REVALUES
+
+
 class DealEnded(Event, frozen=True):
     """Any end but a breach or a default."""
 

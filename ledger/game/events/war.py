@@ -62,7 +62,7 @@ class ControlChanged(Event, frozen=True):
 
 
 class AssetsSeized(Event, frozen=True):
-    """An occupier takes what lay undefended: sites, disabled or stranded pieces, an arsenal."""
+    """An occupier takes what lay undefended: sites, abandoned pieces, an arsenal, a treasury."""
 
     power: str
     area: str

@@ -24,6 +24,7 @@ from ledger.rules.requirements import (
 )
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
+from ledger.util.phrases import counted
 
 _RULE = "neutrals.deals"
 
@@ -86,6 +87,9 @@ def _sale(table: Table, power: str, order: SellArms, thing: Thing, store: str) -
         raise Lapse(f"no {order.neutral} buys {thing.name}", _RULE)
     if prices.limit and _owned(state, order, store) + thing.count > prices.limit:
         raise Lapse(f"he may own {table.rules.count(thing.name, prices.limit)}", _RULE)
+    if 0 < (most := table.rules.neutrals.largest_sale) < thing.count:
+        reason = f"a sale to a neutral is of {counted(most, 'piece')} at most"
+        raise Lapse(reason, "postal.arms-sales")
     items, amount, origin = {thing.name: thing.count}, prices.pays * thing.count, ""
     silos: Transfers = ()
     if thing.sort == "card":

@@ -9,8 +9,8 @@ from ledger.game.accounts import BANK, earn, move, pay
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
+from ledger.game.track import mean_price, recovered_space, space_of
 from ledger.orders.forms import MarketOrder
-from ledger.rules.economy.track import mean_price, space_of
 from ledger.rules.order_queue import Item, carry_out, record_lapse, record_result
 from ledger.rules.requirements import need_cash, need_room, need_stock
 from ledger.rules.table import Lapse, Table
@@ -19,6 +19,15 @@ from ledger.rules.table import Lapse, Table
 def reset_prices(table: Table, rule: str) -> None:
     start = table.rules.market.start
     table.emit(ev.MarketReset(dict.fromkeys(RESOURCES, space_of(table.rules, start)), start), rule)
+
+
+def recover_prices(table: Table) -> None:
+    rules = table.rules
+    for resource in RESOURCES if rules.market.recovery_percent else ():
+        space = recovered_space(rules, table.state.public.market[resource])
+        if space != table.state.public.market[resource]:
+            event = ev.MarketReset({resource: space}, rules.market.track[space])
+            table.emit(event, "campaign.recovery")
 
 
 def within_limit(order: MarketOrder, price: int) -> bool:

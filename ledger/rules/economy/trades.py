@@ -17,6 +17,7 @@ from ledger.rules.forces.territory import (
 from ledger.rules.personnel import prisoners
 from ledger.rules.requirements import muster, need_card, need_cash, need_stock
 from ledger.rules.table import Lapse, Table, only
+from ledger.rules.valuation import counting_windfalls
 
 _RULE = "market.trades"
 PROPERTY_RULE = "deals.property"
@@ -131,6 +132,13 @@ def exchange(
     table: Table, power: str, order: Trade, other: Trade, deal: int = 0, *, was_owed: bool = False
 ) -> None:
     """Both sides change hands at once. `other` is the partner's order."""
+    with counting_windfalls(table, power, order.partner):
+        _hand_over(table, power, order, other, deal, was_owed)
+
+
+def _hand_over(
+    table: Table, power: str, order: Trade, other: Trade, deal: int, was_owed: bool
+) -> None:
     state, partner = table.state, order.partner
     sides = ((power, order, other), (partner, other, order))
     transfers: Transfers = ()

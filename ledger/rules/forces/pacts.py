@@ -4,6 +4,7 @@ from ledger.game import events as ev
 from ledger.game.accounts import move, vault
 from ledger.game.deals import Deal
 from ledger.rules.table import Table, only
+from ledger.rules.valuation import counting_windfalls
 
 _RULE = "deals.breach"
 
@@ -37,4 +38,5 @@ def _pay_forfeit(table: Table, pact: Deal, power: str, spare: int) -> None:
     paid = ev.ForfeitPaid(
         power, victim, pact.seq, amount, short, audience=audience, transfers=transfers
     )
-    table.emit(paid, _RULE)
+    with counting_windfalls(table, power, victim):
+        table.emit(paid, _RULE)

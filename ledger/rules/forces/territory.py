@@ -11,6 +11,7 @@ from ledger.game.accounts import (
     arsenal,
     at,
     common,
+    earn,
     hand,
     minus,
     move,
@@ -146,8 +147,8 @@ def occupy(table: Table, power: str, area: str, rule: str = "") -> None:
                 take_companies(table, power, rival, area, rule or "territory.companies", spared)
     if previous == power and not resettled:
         return
-    if unclaimed and table.rules.options.neutral_companies:
-        _take_from_deck(table, power, area)
+    if unclaimed:
+        _take_first_prizes(table, power, area)
     if previous and table.board.areas[area].home == previous:
         check_homes(table, [previous], "conquered", power)
 
@@ -164,8 +165,12 @@ def take_companies(
         )
 
 
-def _take_from_deck(table: Table, power: str, area: str) -> None:
-    deck = resource_deck(table.state)
+def _take_first_prizes(table: Table, power: str, area: str) -> None:
+    """What house rules give the first conqueror of a neutral territory."""
+    if cash := table.rules.start.treasury:
+        seized = ev.AssetsSeized(power, area, {"cash": cash}, transfers=earn(power, cash))
+        table.emit(seized, "campaign.treasuries")
+    deck = resource_deck(table.state) if table.rules.options.neutral_companies else ()
     if taken := tuple(name for name in table.board.companies_in(area) if name in deck):
         transfers = move(dict.fromkeys(taken, 1), BANK, portfolio(power))
         event = ev.CompaniesCaptured(power, "", taken, audience=(power,), transfers=transfers)

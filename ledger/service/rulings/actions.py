@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from ledger.engine.seating import read_entrant
 from ledger.game import events as ev
 from ledger.game.ruleset import money
+from ledger.game.track import nearest_price, space_of
 from ledger.orders import slots, vocabulary
 from ledger.orders.cursor import Cursor
 from ledger.orders.transcripts.forms import Ruling, TranscriptLine
 from ledger.orders.transcripts.spelling import spell_line
 from ledger.orders.words import MAX_LINE_LENGTH, check_length, split_words
 from ledger.rules import fortuna
-from ledger.rules.economy.track import nearest_price, space_of
 from ledger.rules.endings import ending
 from ledger.service.access import invitations, seats
 from ledger.service.clock import absences

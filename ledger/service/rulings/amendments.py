@@ -19,7 +19,7 @@ from ledger.game.rulebook import (
 )
 from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
-from ledger.rules.economy.track import markers_on
+from ledger.game.track import markers_on
 from ledger.service.rulings.recorder import RulingRecorder
 from ledger.util.conversion import merge, nested
 from ledger.util.errors import LedgerError

@@ -7,8 +7,8 @@ from statistics import fmean
 from ledger.game import events as ev
 from ledger.game.accounts import Counts
 from ledger.game.state import State
+from ledger.game.track import mean_price
 from ledger.rules.economy.market import space_after
-from ledger.rules.economy.track import mean_price
 from projections.story.luck.outcomes import Outcome
 
 Trade = ev.ResourceSold | ev.ResourceBought

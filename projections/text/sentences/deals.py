@@ -131,5 +131,14 @@ def _forfeit_paid(e: ev.ForfeitPaid, w: Words) -> str:
 
 
 @sentence.register
+def _windfall_counted(e: ev.WindfallCounted, w: Words) -> str:
+    limit = money(w.rules.detente.windfall_limit)
+    return (
+        f"{w.name(e.power)} {'gains' if e.gain > 0 else 'loses'} {money(abs(e.gain))} by this. Its "
+        f"windfalls now come to {money(e.total)}, of which at most {limit} counts at Détente."
+    )
+
+
+@sentence.register
 def _deal_ended(e: ev.DealEnded, w: Words) -> str:
     return f"The deal e{e.deal} between {w.names((e.power, e.partner))} {_ENDS[e.how]}."

@@ -130,7 +130,7 @@ def _holdings_changed(e: ev.HoldingsChanged, w: Words) -> str:
 @sentence.register
 def _power_set_up(e: ev.PowerSetUp, w: Words) -> str:
     start = w.rules.start
-    cash = start.cash + start.extra_cash.get(e.power, 0)
+    cash = sum(transfer.count for transfer in e.transfers if transfer.item == "cash")
     return (
         f"{w.name(e.power)} starts with {money(cash)}, {start.supplies} of each resource, "
         f"and {w.thing('army', start.armies)} in each of {listed(e.homes)}."

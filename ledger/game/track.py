@@ -29,3 +29,10 @@ def mean_price(rules: Ruleset, space: int, count: int, *, selling: bool) -> int:
     below, above = min(count, max(0, -low)), min(count, max(0, low + count - 1 - last))
     within = track[max(0, low) : max(0, low + count)]
     return (below * track[0] + sum(within) + above * track[last]) // count
+
+
+def recovered_space(rules: Ruleset, space: int) -> int:
+    """Where the marker stands as the next turn opens, if it ends this one on `space`."""
+    if rules.options.prices_reset:
+        return space_of(rules, rules.market.start)
+    return space + (len(rules.market.track) - 1 - space) * rules.market.recovery_percent // 100
