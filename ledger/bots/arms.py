@@ -1,15 +1,15 @@
 """Counting missiles, satellites and the demand for them, for the planner and the evaluation."""
 
 from collections.abc import Mapping
-from math import ceil
+from math import ceil, sqrt
 
 from ledger.game.state import State
 from ledger.rules.war.interception import chance_to_intercept
 
 WILLING_CHAMPIONS = 0.8
 """The part of the bystanders' satellites to expect in a target's defense."""
-_MOST_STOPPED = 0.85
-"""However many satellites there are, some of a salvo is taken to get through."""
+_SCATTER = 0.22
+"""How far the luck of the satellites lets missiles through that they should stop."""
 _SPARE_MISSILES = 1.1
 """A firer allows for this many times the interceptions that he expects."""
 
@@ -27,7 +27,14 @@ def interceptions(state: State, power: str, champion: bool = False) -> float:
 
 
 def missiles_landing(salvo: int, stopped: float) -> float:
-    return salvo - min(stopped, _MOST_STOPPED * salvo)
+    """How many get through, on average."""
+    margin = salvo - stopped
+    return min(salvo, (margin + sqrt(margin * margin + _SCATTER * stopped)) / 2)
+
+
+def chance_to_cover(homes: int, salvo: int, shield: float, landing: float) -> float:
+    """That a salvo hits every home, though the victim's own satellites all guard one of them."""
+    return max(0, min(1, salvo // homes - shield)) * max(0, min(1, landing - homes + 1))
 
 
 def spare_missiles(stopped: float) -> int:
@@ -38,20 +45,19 @@ def spare_missiles(stopped: float) -> int:
 class Champions:
     """The satellites that might defend someone else."""
 
-    def __init__(self, state: State, worths: Mapping[str, int], willing: float) -> None:
-        self._stops = {power: interceptions(state, power, champion=True) for power in worths}
+    def __init__(self, state: State, willing: Mapping[str, float]) -> None:
+        """`willing` is the part of the bystanders who would defend each power."""
+        self._stops = {power: interceptions(state, power, champion=True) for power in willing}
         self._all, self._willing = sum(self._stops.values()), willing
-        self._worths, self._best = worths, max(worths.values(), default=0)
 
     def stop(self, target: str, firer: str = "") -> float:
-        """How many missiles the bystanders should stop. Nobody champions the leader."""
-        if self._worths[target] == self._best:
-            return 0
-        return self._willing * max(0, self._all - self._stops[target] - self._stops.get(firer, 0))
+        """How many missiles the bystanders should stop."""
+        others = self._all - self._stops[target] - self._stops.get(firer, 0)
+        return self._willing[target] * max(0, others)
 
 
 def dealers_room(state: State, area: str, kind: str) -> int:
-    """How many more of a weapon or unit the warlord or pirate in an area would buy."""
+    """How many more of a weapon or unit the warlord or pirate in an area would buy at once."""
     rules = state.rules
     if kind in rules.weapons:
         held = state.public.arsenals.get(area, {})
@@ -59,4 +65,5 @@ def dealers_room(state: State, area: str, kind: str) -> int:
         held = state.public.forces[area][state.holder(area)]
     else:
         return 0
-    return max(0, (rules.piece(kind).neutral.limit or rules.market.storage) - held.get(kind, 0))
+    room = max(0, (rules.piece(kind).neutral.limit or rules.market.storage) - held.get(kind, 0))
+    return min(room, rules.neutrals.largest_sale or room)

@@ -14,7 +14,7 @@ from ledger.engine.seating import may_decline
 from ledger.game import events as ev
 from ledger.game.rulebook import changed_settings
 from ledger.game.state import State
-from ledger.rules.economy.track import markers_on
+from ledger.game.track import markers_on
 from ledger.rules.table import only
 from ledger.rules.turn import ALL_STAGES
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.bots.dealing import loans, pacts, trades
 from ledger.bots.dealing.judging import Verdict, judge
 from ledger.bots.guessing import guess_state
-from ledger.bots.planner.packets import start_plan
+from ledger.bots.planner.packets import restart_plan, start_plan
 from ledger.bots.planner.plan import Plan
 from ledger.bots.planner.style import Style
 from ledger.bots.public_record import PublicRecord
@@ -83,7 +83,11 @@ class Talks:
 
     def _note(self, deal: Deal, consents: Mapping[str, Consent]) -> None:
         self.deals[deal.seq] = replace(deal, consents=deal.consents | dict(consents))
-        self._plans = {key: p for key, p in self._plans.items() if {*key}.isdisjoint(deal.parties)}
+        for (power, outsider), plan in [*self._plans.items()]:
+            if outsider and (power in deal.parties or outsider in deal.parties):
+                del self._plans[power, outsider]
+            elif power in deal.parties:
+                self._plans[power, ""] = restart_plan(plan, self.view(power))
 
     def answer(self, power: str, offer: Deal) -> Verdict:
         """Judge an offer that is on the ledger."""

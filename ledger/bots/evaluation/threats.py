@@ -37,8 +37,9 @@ class Threats:
     def __init__(self, state: State, future: Mapping[Holdings, float], turns_to_go: float) -> None:
         """`future` is what each power should earn in the turns to come."""
         self._state, self._future, self._left = state, future, turns_to_go
-        worths = {power.name: power.worth for power in future}
-        self.champions = arms.Champions(state, worths, arms.WILLING_CHAMPIONS)
+        leader = max(future, key=lambda power: power.worth)
+        willing = {power.name: arms.WILLING_CHAMPIONS * (power is not leader) for power in future}
+        self.champions = arms.Champions(state, willing)
         prospects = {power: power.worth + income for power, income in future.items()}
         most = max(1, *prospects.values())
         self._strength = {p: exp(max(-50, 5 * (own / most - 1))) for p, own in prospects.items()}

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger.bots.planner.plan import Plan, Step
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
+from ledger.game.events import SPACE
 from ledger.orders import forms
 from ledger.orders.forms import Comparison, Holding
 from ledger.rules.requirements import rounded_up
@@ -35,6 +36,9 @@ def _on_areas(plan: Plan, order: forms.Order) -> list[Condition]:
     match order:
         case forms.Coup(area=area) | forms.SellArms(area=area):
             return [_same_holder(plan, area)]
+        case forms.Launch(volleys=volleys):
+            areas = dict.fromkeys(volley.area for volley in volleys if volley.area != SPACE)
+            return [_same_holder(plan, area) for area in areas]
         case forms.Attack(origin=area) | forms.BuildUnits(area=area) | forms.Clean(area=area):
             return _still_ours(plan, area)
         case forms.RepairCompany(company=company):
@@ -56,8 +60,6 @@ def _on_pacts(plan: Plan, order: forms.Order) -> list[Condition]:
             return [Holding(p, area, negated=True) for p in others if plan.price_of_breach(p, area)]
         case forms.Envirowar(area=area) if partners:
             return [_same_holder(plan, area)]
-        case forms.Launch(volleys=volleys) if partners:
-            return [_same_holder(plan, volley.area) for volley in volleys]
     return []
 
 

@@ -40,7 +40,7 @@ def _build(plan: Plan) -> None:
     arsenal.research_weapons(plan, wanted)
     finance.plan_repairs(plan)
     arsenal.research_tech_and_cards(plan)
-    kept = {kind: need.number for kind, need in wanted.items()}
+    kept = arsenal.kept(plan, wanted)
     forces.build_forces(plan)
     base = arsenal.safest_base(plan)
     if plan.rules.options.limit_arms_sales and plan.values.arms_margin:
@@ -78,7 +78,17 @@ def start_plan(
     view: State, power: str, rng: RandomStream, record: PublicRecord | None, style: Style
 ) -> Plan:
     """The position after Stage 2 and the bot's deals, before any choice of stages."""
-    plan = Plan(Forecasts(Values(Situation(view, power, record, style))), rng)
+    return _opening(Forecasts(Values(Situation(view, power, record, style))), rng)
+
+
+def restart_plan(earlier: Plan, view: State) -> Plan:
+    """As `start_plan`, for a view in which only the deals have changed. It spoils `earlier`."""
+    earlier.situation.take_up_deals(view)
+    return _opening(earlier.forecasts, earlier.rng)
+
+
+def _opening(forecasts: Forecasts, rng: RandomStream) -> Plan:
+    plan = Plan(forecasts, rng)
     forces.place_free_units(plan)
     finance.pay_and_produce(plan)
     deals.keep_promises(plan)

@@ -1,15 +1,18 @@
 """A turn being planned: its orders so far, and the cash, stock and units that they should leave."""
 
 from collections.abc import Mapping
-from typing import Any, Final, NamedTuple, cast
+from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from mypy_extensions import mypyc_attr
 
 from ledger.bots.planner.forecasts import Forecasts
+from ledger.bots.planner.salvos import Salvos
 from ledger.bots.randomness import RandomStream
 from ledger.game.accounts import Counts, minus, plus
 from ledger.game.board import RESOURCES
 from ledger.orders.forms import Lot, Lots, Order
+
+AnyOrder = TypeVar("AnyOrder", bound=Order)
 
 MOST_COUNT = 999
 """The largest count that a bot orders."""
@@ -27,7 +30,7 @@ class Plan:
         self.forecasts, self.values = forecasts, forecasts.values
         self.situation = situation = forecasts.situation
         self.view, self.rules, self.power = situation.view, situation.rules, situation.power
-        self.rng = rng
+        self.rng, self.salvos = rng, Salvos(self.values)
         self.steps: list[Step] = []
         self.gain = 0.0
         """What the orders should add to the bot's final worth."""
@@ -49,6 +52,7 @@ class Plan:
         """Sets to leave unspent, since a battle may take more rolls than expected."""
         self.sold: Counts = {}
         self.sites_built: Counts = {}
+        self.satellites_built = 0
         self.oil_for_next_turn = 0
         """What it will take to occupy the areas that this turn's neutron bombs clear."""
         self.first_posts: dict[str, str] = {}
@@ -66,6 +70,9 @@ class Plan:
         self.steps.append(Step(order, reason))
         self.gain += gain
 
+    def orders(self, kind: type[AnyOrder]) -> list[AnyOrder]:
+        return [step.order for step in self.steps if isinstance(step.order, kind)]
+
     def some_of(self, names: list[str]) -> list[str]:
         """As many as the bot has the breadth to weigh, by a lot that holds for the turn."""
         breadth = self.situation.style.breadth
@@ -82,6 +89,9 @@ class Plan:
 
     def room(self, item: str) -> int:
         return max(0, self.storage() - self.has(item))
+
+    def sites(self, kind: str) -> int:
+        return self.view.owned(self.power, kind) + self.sites_built.get(kind, 0)
 
     def budget(self) -> int:
         return max(0, self.cash + self.credit)

@@ -1,11 +1,11 @@
 """The facts that a bot plans from: its forces, its neighbours, and everyone's likely worth."""
 
-from functools import cached_property
-from math import exp
+from functools import partial
 
 from ledger.bots import arms
 from ledger.bots.guessing import guess_state
 from ledger.bots.planner.promises import Promises
+from ledger.bots.planner.race import Race
 from ledger.bots.planner.style import Activity, Style
 from ledger.bots.public_record import PublicRecord
 from ledger.game.accounts import NEUTRALS, Counts
@@ -21,6 +21,10 @@ from ledger.rules.war.strategic import ready_missiles
 
 _LONGEST_HORIZON = 12
 """Income further off than this many turns is too uncertain to count."""
+_KEPT_OF_OUTPUT = 0.6
+"""What a unit of output adds to a power's worth, as a part of the opening price."""
+_STOCKPILE = 2 / 3
+"""More missiles than this part of a store are not just a deterrent."""
 
 
 class Situation:
@@ -51,6 +55,33 @@ class Situation:
         self.gases = self.cards(*GAS_SUITS)
         self._targets: dict[int, dict[str, int]] = {}
         self._kinds: dict[tuple[str, ...], list[str]] = {}
+        self.worth = {power: worth(self.guess, power) for power in self.view.playing()}
+        self.race = self._race()
+        self.favorites = self._favorites()
+        self.rivalry = self._rivalry()
+        self.salvos = {power: ready_missiles(self.view, power) for power in self.view.playing()}
+        self.friendless = self._friendless()
+        self.leader = max(self.rivals, key=self.favorites.__getitem__, default="")
+        """The strongest rival."""
+        self.dealers = [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
+        self.spared = self._spared()
+        self.missile_kinds = list(filter(self.rules.in_play, self.rules.weapon_kinds("missile")))
+        self.decoy = next((k for k in self.missile_kinds if not self.rules.weapons[k].neutron), "")
+        """The kind of missile that satellites take before any neutron bomb, if there is one."""
+        self.satellite_kinds = list(
+            filter(self.rules.in_play, self.rules.weapon_kinds("satellite"))
+        )
+        self.oil_to_occupy = oil_for_one_army(self.view, self.power)
+        """What it takes to fly one army in, if any can be flown."""
+        self.missile_of = self._missile_of()
+        self.interceptions = {
+            power: arms.interceptions(self.view, power) for power in self.view.playing()
+        }
+        self.champions = self._champions()
+
+    def take_up_deals(self, view: State) -> None:
+        """The view must differ from the last one only in its deals."""
+        self.view, self.promises = view, Promises(view, self.power, self.style, self.turns_left)
 
     def _read_forces(self) -> None:
         sites, forces = self.rules.kinds.sites, self.public.forces
@@ -79,54 +110,40 @@ class Situation:
                 output[company.resource] += company.output
         return output
 
-    @cached_property
-    def worth(self) -> dict[str, int]:
-        return {power: worth(self.guess, power) for power in self.view.playing()}
-
-    @cached_property
-    def rivalry(self) -> dict[str, float]:
+    def _rivalry(self) -> dict[str, float]:
         """What harming each rival by 1 is worth."""
         foes, vengeance = self.promises.foes, self.style.vengeance
         return {r: max(share, vengeance * (r in foes)) for r, share in self.favorites.items()}
 
-    @cached_property
-    def favorites(self) -> dict[str, float]:
+    def _favorites(self) -> dict[str, float]:
         """Each rival's chance of being the one to beat."""
         if self.style.enemy in self.rivals:
             return {rival: float(rival == self.style.enemy) for rival in self.rivals}
-        per_unit = self.rules.market.start / 2 * self.turns_left
-        prospects = {
-            r: self.worth[r] + per_unit * sum(self.output[r].values()) for r in self.rivals
+        chances = self.race.chances
+        total = sum([chances[rival] for rival in self.rivals])
+        return {rival: chances[rival] / total for rival in self.rivals}
+
+    def _race(self) -> Race:
+        per_unit = self.rules.market.start * _KEPT_OF_OUTPUT * (self.turns_left + 1)
+        prospects = {}
+        for power, output in self.output.items():
+            storage = self.view.storage(power)
+            useful = sum([min(storage, count) for count in output.values()])
+            prospects[power] = self.worth[power] + per_unit * useful
+        return Race(prospects, self.turns_left)
+
+    def _friendless(self) -> set[str]:
+        """Whom no bystander should champion: a clear leader, and whoever is piling up missiles."""
+        most = _STOCKPILE * self.rules.market.storage
+        return {
+            p for p, salvo in self.salvos.items() if salvo > most or self.race.clearness(p) == 1
         }
-        best = max(prospects.values(), default=0)
-        spread = max(1.0, best / 5)
-        weights = {rival: exp((value - best) / spread) for rival, value in prospects.items()}
-        total = sum(weights.values())
-        return {rival: weight / total for rival, weight in weights.items()}
 
-    @cached_property
-    def leader(self) -> str:
-        """The strongest rival."""
-        return max(self.rivals, key=self.favorites.__getitem__, default="")
-
-    @cached_property
-    def dealers(self) -> list[str]:
-        return [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
-
-    @cached_property
-    def spared(self) -> set[str]:
+    def _spared(self) -> set[str]:
         """The rivals' homes that the bot leaves alone."""
         rivals = () if self.may("conquest") else self.rivals
         homes = (self.board.homes(rival) for rival in rivals)
         return {home for own in homes for home in own[: rounded_up(len(own), 2)]}
-
-    @cached_property
-    def missile_kinds(self) -> list[str]:
-        return list(filter(self.rules.in_play, self.rules.weapon_kinds("missile")))
-
-    @cached_property
-    def satellite_kinds(self) -> list[str]:
-        return list(filter(self.rules.in_play, self.rules.weapon_kinds("satellite")))
 
     def holder(self, area: str) -> str:
         return self._holders.get(area, "")
@@ -163,22 +180,24 @@ class Situation:
         """A warlord or pirate fires his missiles at the homes of whoever attacks him."""
         return not self.public.arsenals[area].keys().isdisjoint(self.missile_kinds)
 
-    @cached_property
-    def oil_to_occupy(self) -> int | None:
-        """What it takes to fly one army in, if any can be flown."""
-        return oil_for_one_army(self.view, self.power)
+    def _missile_of(self) -> dict[str, str]:
+        """The kind of missile that each power has most of, or else can build."""
 
-    @cached_property
-    def salvos(self) -> dict[str, int]:
-        return {power: ready_missiles(self.view, power) for power in self.view.playing()}
+        def rank(power: str, kind: str) -> tuple[int, bool]:
+            return self.view.stock(power, kind), kind in self.public.seats[power].researched
 
-    @cached_property
-    def interceptions(self) -> dict[str, float]:
-        return {power: arms.interceptions(self.view, power) for power in self.view.playing()}
+        kinds = self.missile_kinds
+        return {p: max(kinds, key=partial(rank, p), default="") for p in self.view.playing()}
 
-    @cached_property
-    def champions(self) -> arms.Champions:
-        return arms.Champions(self.view, self.worth, self.style.champions)
+    def _champions(self) -> arms.Champions:
+        """The others may judge a lead to be clear before the bot does."""
+        willing = {
+            power: self.style.champions
+            * (1 - self.race.clearness(power))
+            * (power not in self.friendless)
+            for power in self.salvos
+        }
+        return arms.Champions(self.view, willing)
 
     def cards(self, *suits: str) -> list[str]:
         """The bot's own cards of some suits, the strongest first."""

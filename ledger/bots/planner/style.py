@@ -30,13 +30,15 @@ class Style(NamedTuple):
     """The chance that a holding is lost in any one turn, which discounts its income."""
     aggression: float = 0.28
     """Multiplies the value of taking a rival's territory."""
+    coalition: float = 0.85
+    """How fast that rises to its full value, against a rival who is running away with the game."""
     glory: float = 0.0
     """What any territory is worth beyond its income, as a multiple of the opening price."""
-    conquest: float = 1.0
+    conquest: float = 0.8
     """Multiplies the spoils of putting a rival out."""
     caution: float = 1.0
     """Multiplies the value of defending."""
-    survival: float = 1.0
+    survival: float = 1.5
     """Multiplies the fear of being put out."""
     risk_when_empty: float = 0.55
     risk_to_one_army: float = 0.25
@@ -45,22 +47,26 @@ class Style(NamedTuple):
     """The chance that a neighbour makes an attack which would pay him."""
     preparation: float = 0.7
     """How far to count on an attack that new units could make next turn."""
-    airborne: float = 0.7
+    airborne: float = 0.62
     """Multiplies the value of a territory taken by air, far from help."""
-    contention: float = 0.7
+    contention: float = 0.62
     """The chance that a rival also goes for an empty territory, when there are few."""
-    bombed_land: float = 0.4
+    bombed_land: float = 0.35
     """The part of a territory's value that a neutron strike on it should bring."""
-    strike_still_open: float = 0.45
+    strike_still_open: float = 0.55
     """The chance that a strike which pays now still pays a turn later."""
-    risk_of_strike: float = 0.6
-    """The chance that a rival fires a missile which would get through."""
-    risk_of_surprise: float = 0.25
-    """The chance that a rival builds, in one turn, a salvo that covers all of the bot's homes."""
+    risk_of_strike: float = 0.5
+    """The chance that a rival fires a salvo which would help him to win."""
+    recklessness: float = 0.1
+    """The chance that a rival fires at somebody, whatever it costs him."""
+    risk_of_surprise: float = 0.2
+    """The chance that a rival with the minerals builds a full store of missiles in one turn."""
     champions: float = WILLING_CHAMPIONS
-    deterrence: float = 0.12
-    """The part of a home's value that one more missile in a silo protects."""
-    retaliation: float = 1.0
+    deterrence: float = 0.75
+    """Multiplies the safety that missiles in silos bring."""
+    brinkmanship: float = 0.4
+    """Multiplies the gain from a missile strike."""
+    retaliation: float = 1.2
     """Multiplies the fear of a rival's missiles."""
     prospecting: float = 0.5
     """The part of a prospected company's income to count on."""
@@ -78,7 +84,7 @@ class Style(NamedTuple):
     """What it is worth to do 1 of harm to a rival who has broken his word."""
     moving: float = 1.0
     selling: float = 1.0
-    buying: float = 1.0
+    buying: float = 0.9
     """Each multiplies its stage's gain, when there are not bids enough for every stage."""
 
 

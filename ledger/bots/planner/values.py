@@ -45,14 +45,14 @@ class Values:
     def _market_value(self, resource: str) -> float:
         situation, storage = self.situation, self.rules.market.storage
         total = sum(min(storage, output[resource]) for output in situation.output.values())
-        at_the_end = self.rules.detente.supply
-        if not situation.may("market"):
-            return max(at_the_end, usual_price(situation.view, total) / 4)
-        return max(at_the_end, usual_price(situation.view, total))
+        price = usual_price(situation.view, resource, total)
+        return max(self.rules.detente.supply, price if situation.may("market") else price / 4)
 
     def _arms_margin(self) -> float:
         situation = self.situation
         if not situation.dealers or not situation.may("research"):
+            return 0
+        if self.rules.neutrals.largest_sale:  # So few weapons take few of the bot's minerals.
             return 0
         margins = (
             (weapon.neutral.pays - weapon.price) / max(1, weapon.minerals)
@@ -118,7 +118,9 @@ class Values:
             return value
         value += rules.detente.territory * (1 - self.style.turnover * bool(situation.turns_left))
         value += self.style.glory * rules.market.start
-        from_deck = rules.options.neutral_companies and area not in situation.public.taken
+        is_unclaimed = area not in situation.public.taken
+        value += rules.start.treasury * is_unclaimed
+        from_deck = rules.options.neutral_companies and is_unclaimed
         usable = 0.6 if area in situation.public.fallout else 1
         for name in rules.board.companies_in(area):
             owner = self._owners.get(name, "")
@@ -128,10 +130,15 @@ class Values:
                 value += self.company(name, owner, owned=True) * situation.rivalry[owner]
         if holder in situation.rivalry:
             value += rules.detente.territory * situation.rivalry[holder]
-            value *= situation.style.aggression
+            value *= self.aggression(holder)
         if rules.board.areas[area].home == me:
             value += self.own_fall(len(situation.homes[me]))
         return value
+
+    def aggression(self, rival: str) -> float:
+        """The nearer he is to winning, the more readily the bot fights him."""
+        usual, lead = self.style.aggression, self.situation.race.lead(rival)
+        return usual + max(0, 1 - usual) * min(1, lead * self.style.coalition)
 
     def arsenal(self, area: str) -> float:
         """Whoever takes a dealer's area takes his weapons and cards."""
@@ -147,15 +154,22 @@ class Values:
     def weapon(self, kind: str) -> float:
         """What a spare weapon is worth: its resale price, or else its Détente value."""
         weapon = self.rules.weapons[kind]
-        resale = 0.7 * weapon.neutral.pays if self.situation.dealers else 0
+        resale = 0.7 * weapon.neutral.pays if self.arms_margin else 0
         return max(self.at_detente(weapon.price), resale if self.situation.turns_left else 0)
 
     def spoils(self, rival: str) -> float:
         """What conquering a rival brings on top of his homes: his wealth, and one rival fewer."""
-        situation = self.situation
-        homes = len(situation.homes[rival]) * self.rules.detente.territory
-        wealth = max(0, situation.worth[rival] - homes)
-        return wealth * (1 + situation.rivalry[rival]) * self.style.conquest
+        harm = self._wealth(rival) * self.situation.rivalry[rival]
+        return (self.plunder(rival) + harm) * self.style.conquest
+
+    def plunder(self, power: str) -> float:
+        """What a power's conqueror would gain."""
+        wealth = self._wealth(power)
+        return min(wealth, self.rules.detente.windfall_limit or wealth)
+
+    def _wealth(self, power: str) -> float:
+        homes = len(self.situation.homes[power]) * self.rules.detente.territory
+        return max(0, self.situation.worth[power] - homes)
 
     def conquest_progress(self, rival: str, homes_left: int) -> float:
         """The gain from taking one home of a rival who has so many left."""

@@ -30,6 +30,8 @@ def trade_income(plan: Plan, kind: str) -> float:
     each_turn = 0.7 * plan.storage() / max(1, weapon.minerals)
     if plan.rules.options.limit_arms_sales:
         each_turn = min(each_turn, weapon.neutral.limit or each_turn)
+    if most := plan.rules.neutrals.largest_sale:  # In about half the turns, a card sells for more.
+        return margin * min(each_turn, most) * (situation.turns_left - 1) / 2
     turns = situation.turns_left - plan.rules.options.limit_arms_sales
     return margin * min(2 * demand, each_turn * turns)
 
@@ -58,6 +60,10 @@ def trade_arms(plan: Plan, kept: Mapping[str, int], base: str) -> None:
     ours, others = _dealers(plan)
     if plan.rules.options.limit_arms_sales:
         _sell_old_stock(plan, kept, ours + others[:2])
+        for order in plan.orders(SellArms):
+            if (kind := order.thing.name) in kept:
+                count = min(kept[kind] - plan.has(kind), order.thing.count, _buildable(plan, kind))
+                build_weapon(plan, kind, count, "To replace what is sold.")
         _build_for_next_turn(plan, kept, base)
         return
     supplied = set()
@@ -87,8 +93,7 @@ def _buildable(plan: Plan, kind: str) -> int:
         return 0
     most = min(plan.room(kind), plan.budget() // max(1, weapon.price))
     if weapon.role == "satellite" and (site := plan.rules.site_for(weapon.role)):
-        launched = plan.has(kind) - plan.view.stock(plan.power, kind)
-        most = min(most, plan.view.owned(plan.power, site) - max(0, launched))
+        most = min(most, plan.sites(site) - plan.satellites_built)
     return max(0, min(most, plan.has("minerals") // weapon.minerals) if weapon.minerals else most)
 
 
@@ -104,6 +109,7 @@ def build_weapon(plan: Plan, kind: str, count: int, reason: str, gain: float = 0
     if count > 0 and plan.spend(count * weapon.price, {"minerals": count * weapon.minerals}):
         plan.add(BuildWeapons(up_to({kind: count})), reason, gain)
         plan.receive(kind, count)
+        plan.satellites_built += count * (weapon.role == "satellite")
 
 
 def _build_silos(plan: Plan, count: int, base: str) -> bool:
@@ -194,7 +200,8 @@ def _sell_old_stock(plan: Plan, kept: Mapping[str, int], dealers: list[str]) -> 
     """Where only one sale a turn is allowed, make the largest."""
     silo = plan.rules.site_for("missile")
     silos = plan.view.owned(plan.power, silo) if silo else 0
-    sales = list(_card_sales(plan, dealers)) if plan.situation.turns_left < 2 else []
+    sells_cards = plan.situation.turns_left < 2 or not plan.values.arms_margin
+    sales = list(_card_sales(plan, dealers)) if sells_cards else []
     for kind in _weapons_by_margin(plan):
         old = min(plan.has(kind), plan.view.stock(plan.power, kind))
         # What is sold can be replaced at once, if building it pays.
@@ -204,8 +211,10 @@ def _sell_old_stock(plan: Plan, kept: Mapping[str, int], dealers: list[str]) -> 
             count = min(count, silos) if _silos_due(plan, area, kind, count) > silos else count
             if count > 0:
                 sale = _weapon_sale(plan, area, kind, count, _silos_due(plan, area, kind, count))
-                sales.append(sale._replace(gain=sale.gain * (1 - dealers.index(area) / 50)))
-    if sales:
+                is_spare = plan.has(kind) - count >= kept.get(kind, 0)
+                gain = sale.gain if is_spare else count * _margin(plan, kind)
+                sales.append(sale._replace(gain=gain * (1 - dealers.index(area) / 50)))
+    if sales and not plan.orders(SellArms):
         sale = max(sales, key=lambda sale: sale.gain)
         _sell(plan, sale)
         plan.sites_built[silo or ""] = plan.sites_built.get(silo or "", 0) - sale.silos
@@ -217,7 +226,9 @@ def _build_for_next_turn(plan: Plan, kept: Mapping[str, int], base: str) -> None
         rooms = sorted(
             (dealers_room(plan.view, area, kind) for area in situation.dealers), reverse=True
         )
-        wanted = max(rooms[min(len(rooms) - 1, 2)], kept.get(kind, 0))
+        wanted = max(
+            rooms[min(len(rooms) - 1, 2)], kept.get(kind, 0) * bool(plan.values.arms_margin)
+        )
         count = min(wanted - plan.has(kind), _buildable(plan, kind))
         build_weapon(
             plan, kind, count, "To sell next turn, at a profit.", count * _margin(plan, kind)
@@ -228,5 +239,4 @@ def _build_for_next_turn(plan: Plan, kept: Mapping[str, int], base: str) -> None
         )
         silo = plan.rules.site_for(plan.rules.weapons[kind].role)
         if silo and scarce and _margin(plan, kind) > 0 and kind in situation.missile_kinds:
-            owned = plan.view.owned(plan.power, silo) + plan.sites_built.get(silo, 0)
-            _build_silos(plan, plan.has(kind) - owned, base)
+            _build_silos(plan, plan.has(kind) - plan.sites(silo), base)

@@ -1,8 +1,11 @@
 """Stage 6: research, and building the missiles and satellites that the bot wants to keep."""
 
+from collections.abc import Iterator
+from functools import cache, partial
 from math import ceil
 from typing import NamedTuple
 
+from ledger.bots.planner.dangers import Dangers
 from ledger.bots.planner.plan import Plan, about, up_to
 from ledger.bots.planner.tactics import missiles
 from ledger.bots.planner.tactics.arms_trade import build_weapon, trade_income
@@ -12,14 +15,21 @@ from ledger.orders.cursor import MAX_MONEY
 from ledger.rules.war.interception import chance_to_intercept
 
 _STRONG_FORCE = 4
+_DETERRENTS, _SHIELDS = (2, 4, 7), (1, 2, 4, 7)
+"""The numbers of new missiles, and of new satellites, that are weighed."""
 
 
 class Need(NamedTuple):
-    """How many of a weapon the bot wants in all, and what each one that it lacks is worth."""
+    """How many more of a weapon the bot wants, and what each is worth."""
 
     number: int
     each: float
     reason: str
+    decoys: int = 0
+    """So many of them may as well be cheaper missiles."""
+
+
+_NO_NEED = Need(0, 0, "")
 
 
 def battles_ahead(plan: Plan) -> float:
@@ -83,101 +93,83 @@ def _card_value(plan: Plan) -> float:
 
 
 def needs(plan: Plan) -> dict[str, Need]:
-    """The missile and the satellite that the bot would keep. It prefers what it has researched."""
+    """What the bot would build of each missile, and of the best satellite."""
     situation, weapons = plan.situation, plan.rules.weapons
     known = plan.view.public.seats[plan.power].researched
-    found = {}
-    if situation.turns_left and situation.missile_kinds:
-        kind = max(situation.missile_kinds, key=lambda k: (k in known, weapons[k].neutron))
-        found[kind] = _missile_need(plan, kind, 1 if kind in known else 2)
-    if situation.turns_left and situation.satellite_kinds:
+    if not situation.turns_left:
+        return {}
+    dangers, found = cache(partial(Dangers, plan.salvos)), {}
+    shield = situation.interceptions[plan.power]
+    if situation.satellite_kinds:
         kind = max(
             situation.satellite_kinds, key=lambda k: weapons[k].hits / max(1, weapons[k].price)
         )
-        found[kind] = _satellite_need(plan, kind)
+        found[kind] = _satellite_need(plan, kind, dangers(1 if kind in known else 2))
+        if kind in known:
+            shield += found[kind].number * chance_to_intercept(weapons[kind].hits)
+    for kind in situation.missile_kinds:
+        delay = 1 if kind in known else 2
+        if situation.turns_left >= delay:
+            found[kind] = _missile_need(plan, kind, dangers(delay), shield, delay)
+    for kind, need in [*found.items()]:
+        if need.decoys and situation.decoy in found:
+            found[kind] = need._replace(number=need.number - need.decoys)
+            found[situation.decoy] = max(found[situation.decoy], Need(need.decoys, *need[1:3]))
     return found
 
 
-def _home_value(plan: Plan) -> float:
-    homes = plan.situation.homes[plan.power]
-    return max((plan.values.defending(home) for home in homes), default=0)
+def _missile_need(plan: Plan, kind: str, dangers: Dangers, shield: float, delay: int) -> Need:
+    situation, options = plan.situation, [_NO_NEED]
+    ready, room = situation.salvos[plan.power], plan.room(kind)
+    if dangers.threats and situation.may("conquest"):
+        before = dangers.cost(shield, kind, ready)
+        for more in (n for n in _DETERRENTS if n <= room):
+            saved = (before - dangers.cost(shield, kind, ready + more)) * situation.style.deterrence
+            options.append(Need(more, saved / more, "Missiles in silos deter a strike."))
+    if situation.may("attack"):
+        options += _needs_for_strikes(plan, kind, delay)
+    return max(options, key=partial(_net_value, plan, kind))
 
 
-def _threats(plan: Plan) -> dict[str, int]:
-    """The salvo that each rival with missiles could soon have ready."""
-    situation, seats = plan.situation, plan.view.public.seats
-    return {
-        rival: situation.salvos[rival] + 1
-        for rival in situation.rivals
-        if any(
-            k in seats[rival].researched or plan.view.stock(rival, k)
-            for k in situation.missile_kinds
-        )
-    }
+def _needs_for_strikes(plan: Plan, kind: str, delay: int) -> Iterator[Need]:
+    situation, weapon, decoy = plan.situation, plan.rules.weapons[kind], plan.situation.decoy
+    minerals = plan.has("minerals") + (delay - 1) * situation.output[plan.power]["minerals"]
+    stock = {kind: plan.has(kind) + min(plan.room(kind), minerals // max(1, weapon.minerals))}
+    decoys = plan.has(decoy) if weapon.neutron else 0
+    stock = {decoy: decoys} | stock
+    builds_decoys = weapon.neutron and decoy in situation.public.seats[plan.power].researched
+    for strike in missiles.strikes(plan, kind, stock, silos=stock[kind] + decoys):
+        more = strike.shots - strike.decoys - plan.has(kind)
+        if more > 0 and missiles.net_gain(plan, strike) > 0:
+            each = situation.style.strike_still_open**delay * strike.gain / strike.shots
+            spare = min(more, strike.shots - strike.decoys - len(strike.areas))
+            target = plan.rules.name(situation.holder(strike.areas[0]))
+            yield Need(more, each, f"{target} is open to a strike.", spare * builds_decoys)
 
 
-def _surprise(plan: Plan, threats: dict[str, int]) -> float:
-    """How many missiles the bot must stop to keep a home, if a rival builds all that he can."""
-    situation = plan.situation
-    minerals = max(1, min(plan.rules.weapons[k].minerals for k in situation.missile_kinds))
-    landing = (
-        min(plan.rules.market.storage, salvo + situation.output[rival]["minerals"] // minerals)
-        - situation.champions.stop(plan.power, rival)
-        for rival, salvo in threats.items()
-    )
-    return max(landing) - len(situation.homes[plan.power]) + 1
+def _satellite_need(plan: Plan, kind: str, dangers: Dangers) -> Need:
+    situation, weapon, options = plan.situation, plan.rules.weapons[kind], [_NO_NEED]
+    die = 0.5 * _die_value(plan) if weapon.battle_die and not plan.has(kind) else 0
+    options.append(Need(1, die, "It adds a die in battle."))
+    if dangers.threats and weapon.hits:
+        shield, stops = situation.interceptions[plan.power], chance_to_intercept(weapon.hits)
+        deterrent = situation.missile_of[plan.power], situation.salvos[plan.power]
+        before = dangers.cost(shield, *deterrent)
+        threat = plan.rules.name(dangers.threats[0].rival)
+        for more in (n for n in _SHIELDS if n <= plan.room(kind)):
+            saved = before - dangers.cost(shield + more * stops, *deterrent)
+            options.append(Need(more, (saved + die) / more, f"To stop the missiles of {threat}."))
+    return max(options, key=partial(_net_value, plan, kind))
 
 
-def _conquest_risk(plan: Plan) -> float:
-    """The bot's wealth, as a stake on each of its homes."""
-    situation = plan.situation
-    return (
-        situation.style.survival
-        * situation.worth[plan.power]
-        / max(1, len(situation.homes[plan.power]))
-    )
+def _net_value(plan: Plan, kind: str, need: Need) -> float:
+    return need.number * (need.each - _net_cost(plan, kind))
 
 
-def _missile_need(plan: Plan, kind: str, delay: int) -> Need:
-    situation, options = plan.situation, [Need(0, 0, "")]
-    if threats := _threats(plan):
-        shield = max(situation.interceptions[rival] for rival in threats)
-        homes = max(len(situation.homes[rival]) for rival in threats)
-        through = min(homes, max(threats.values()))
-        value = situation.style.deterrence * (_home_value(plan) + _conquest_risk(plan))
-        count = through + ceil(shield)
-        options.append(Need(count, value * through / count, "Missiles in silos deter a strike."))
-    if situation.may("attack") and situation.turns_left >= delay:
-        for strike in missiles.strikes(plan, {kind: plan.storage()}, delay):
-            if missiles.net_gain(plan, strike) > 0:
-                each = situation.style.strike_still_open**delay * strike.gain / strike.shots
-                target = plan.rules.name(situation.holder(strike.areas[0]))
-                options.append(Need(strike.shots, each, f"{target} is open to a strike."))
-    cost = _net_cost(plan, kind)
-    return max(options, key=lambda need: need.number * (need.each - cost))
-
-
-def _satellite_need(plan: Plan, kind: str) -> Need:
-    weapon, options = plan.rules.weapons[kind], [Need(0, 0, "")]
-    if weapon.battle_die:
-        options.append(Need(1, 0.5 * _die_value(plan), "It adds a die in battle."))
-    if (threats := _threats(plan)) and weapon.hits:
-        stops = chance_to_intercept(weapon.hits)
-        count = round(max(threats.values()) / stops)
-        stake = _home_value(plan) + _conquest_risk(plan)
-        each = plan.situation.style.risk_of_strike * stake * stops + options[-1].each / count
-        count = min(count, plan.storage())
-        options.append(Need(count, each, "To stop the rivals' missiles."))
-        against_surprise = min(ceil(_surprise(plan, threats) / stops), plan.storage())
-        if against_surprise > count:
-            style = plan.situation.style
-            saved = style.risk_of_surprise * stake * len(plan.situation.homes[plan.power])
-            reason = "A rival could build enough missiles in one turn to take all your homes."
-            options.append(
-                Need(against_surprise, (count * each + saved) / against_surprise, reason)
-            )
-    cost = _net_cost(plan, kind)
-    return max(options, key=lambda need: need.number * (need.each - cost))
+def kept(plan: Plan, wanted: dict[str, Need]) -> dict[str, int]:
+    """How many of each weapon are not for sale."""
+    usual = max(len(homes) for homes in plan.situation.homes.values())
+    return {kind: min(plan.has(kind), usual) + need.number for kind, need in wanted.items()}
 
 
 def _net_cost(plan: Plan, kind: str) -> float:
@@ -211,44 +203,41 @@ def research_weapons(plan: Plan, wanted: dict[str, Need]) -> None:
     known = plan.view.public.seats[plan.power].researched
     held = sum(len(private.companies) for private in situation.guess.private.values())
     deck = len(rules.board.companies) - held + sum(rules.search.cards.values())
-    projects = []
+    projects, begun = [], [order.weapon for order in plan.orders(forms.Research)]
     for kind in (*situation.missile_kinds, *situation.satellite_kinds):
         copies = rules.search.cards.get(rules.weapons[kind].card, 0)
-        if kind not in known and copies and situation.turns_left > 1:
+        if kind not in {*known, *begun} and copies and situation.turns_left > 1:
             cards = (deck + 1) / (copies + 1)
-            need = wanted.get(kind, Need(0, 0, ""))
-            use = need.number * (need.each - _net_cost(plan, kind))
+            need = wanted.get(kind, _NO_NEED)
+            use = _net_value(plan, kind, need)
             sales = trade_income(plan, kind) - max(
                 (trade_income(plan, k) for k in known), default=0
             )
             gain = use + max(0, sales) - cards * rules.search.card_price
             reason = need.reason if use > sales else f"Selling them should earn {about(sales)}."
             projects.append((gain, kind, cards, reason))
-    for gain, kind, cards, reason in sorted(projects, reverse=True)[:1]:
-        _research(plan, kind, site, cards, gain, reason)
+    roles = set()
+    for gain, kind, cards, reason in sorted(projects, reverse=True):
+        if gain > 0 and rules.weapons[kind].role not in roles:
+            roles.add(rules.weapons[kind].role)
+            research(plan, kind, site, cards, gain, reason)
 
 
-def _research(plan: Plan, kind: str, area: str, cards: float, gain: float, reason: str) -> None:
+def research(plan: Plan, kind: str, area: str, cards: float, gain: float, reason: str) -> None:
     rules, weapon = plan.rules, plan.rules.weapons[kind]
-    site = rules.site_for(weapon.role)
-    if gain <= 0 or not plan.room(kind):
-        return
-    if (
-        weapon.role == "satellite"
-        and site
-        and not weapon.site
-        and not plan.view.owned(plan.power, site)
-    ):
-        # Research opens the stage, so the site has to be there a turn earlier.
-        if plan.spend(rules.units[site].price):
-            order = forms.BuildUnits(up_to({site: 1}), area)
-            plan.add(order, f"To launch {weapon.plural} from, next turn.", gain / 2)
-        return
-    outlay = weapon.price + (rules.units[weapon.site].price if weapon.site else 0)
+    site = rules.site_for(weapon.role) if weapon.role == "satellite" and not weapon.site else None
+    lacks_site = site and not plan.view.owned(plan.power, site)
+    paid_site = weapon.site or (site if lacks_site else None)
+    outlay = weapon.price + (rules.units[paid_site].price if paid_site else 0)
     search = ceil(1.5 * cards) * rules.search.card_price
-    if plan.spend(outlay + search, {"minerals": weapon.minerals}):
-        limit = min(MAX_MONEY, 2 * search) or None
-        plan.add(forms.Research(kind, limit, area if weapon.site else ""), reason, gain)
+    if not (plan.room(kind) and plan.spend(outlay + search, {"minerals": weapon.minerals})):
+        return
+    if site and lacks_site:
+        plan.add(forms.BuildUnits(up_to({site: 1}), area), f"To launch {weapon.plural} from.")
+        plan.sites_built[site] = 1
+    plan.satellites_built += weapon.role == "satellite" and not weapon.site
+    limit = min(MAX_MONEY, 2 * search) or None
+    plan.add(forms.Research(kind, limit, area if weapon.site else ""), reason, gain)
 
 
 def build_weapons(plan: Plan, wanted: dict[str, Need], area: str) -> None:
@@ -257,25 +246,27 @@ def build_weapons(plan: Plan, wanted: dict[str, Need], area: str) -> None:
         if kind not in known or not area:
             continue
         weapon, site = plan.rules.weapons[kind], plan.rules.site_for(plan.rules.weapons[kind].role)
-        count = min(need.number - plan.has(kind), plan.room(kind))
+        count = min(need.number, plan.room(kind))
         count = min(count, plan.has("minerals") // weapon.minerals) if weapon.minerals else count
         site_price = plan.rules.units[site].price if site else 0
         count = max(0, min(count, plan.budget() // max(1, weapon.price + site_price)))
         if site:
-            missile = weapon.role == "missile"
-            sites = min(need.number, plan.has(kind) + count) if missile else count
-            ready = _build_sites(plan, site, sites, area)
-            count = count if missile else min(count, ready)
+            if weapon.role == "missile":
+                held = sum(map(plan.has, plan.situation.missile_kinds))
+                _build_sites(plan, site, held + count, area)
+            else:
+                busy = plan.satellites_built
+                count = min(count, _build_sites(plan, site, busy + count, area) - busy)
         build_weapon(plan, kind, count, need.reason, count * (need.each - _net_cost(plan, kind)))
 
 
 def _build_sites(plan: Plan, site: str, wanted: int, area: str) -> int:
     """Build up to the number wanted, and return how many there will be."""
-    unit, owned = plan.rules.units[site], plan.view.owned(plan.power, site)
+    unit, owned = plan.rules.units[site], plan.sites(site)
     count = min(wanted, unit.limit or wanted) - owned
     if count > 0 and plan.spend(count * unit.price):
         reason = f"Each {unit.launches} needs one."
         plan.add(forms.BuildUnits(up_to({site: count}), area), reason, count * unit.price)
-        plan.sites_built[site] = count
+        plan.sites_built[site] = plan.sites_built.get(site, 0) + count
         return owned + count
     return owned

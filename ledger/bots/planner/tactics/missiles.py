@@ -1,78 +1,91 @@
-"""Missile strikes: what each would gain, what it takes to get through, and what would come back."""
+"""Stage 4's missile strikes, each judged by the chance of winning that it would leave."""
 
 from collections.abc import Iterator
+from itertools import cycle, islice
 from math import ceil
 from typing import NamedTuple
 
 from ledger.bots.arms import missiles_landing, spare_missiles
 from ledger.bots.planner.plan import Plan, about
+from ledger.bots.planner.race import Harm
+from ledger.bots.planner.salvos import Blow
 from ledger.game.accounts import Counts
 from ledger.orders.forms import Launch, Lot, Volley
 
-_FOLLOW_UP = 0.6
-"""The chance of occupying all of a rival's homes, the turn after bombing them."""
+_MOST_AREAS = 3
+"""In a strike that does not aim to put its victim out."""
+_LATE_BOLDNESS = 1.5
+_SAFE_CLOUDS = 2 / 3
+"""The part of nuclear winter that the bot will bring on. Others may fire in the same turn."""
 
 
 class Strike(NamedTuple):
     gain: float
-    """Before the cost of the missiles."""
+    """After the retaliation, but before the cost of the missiles."""
     missile: str
     areas: tuple[str, ...]
     shots: int
-    reason: str
+    decoys: int = 0
+    """So many of the shots are nukes, which cost less and which satellites take first."""
+
+    def missiles(self, plan: Plan) -> Counts:
+        decoys = {plan.situation.decoy: self.decoys} if self.decoys else {}
+        return decoys | {self.missile: self.shots - self.decoys}
 
 
 def plan_launches(plan: Plan) -> None:
     situation = plan.situation
     silos = situation.salvos[plan.power]
     while silos > 0:
-        held = {k: min(silos, plan.has(k)) for k in situation.missile_kinds if plan.has(k)}
-        able = list(strikes(plan, held))
-        able = [strike for strike in able if len(strike.areas) <= _occupiers(plan, strike)]
-        best = max(able, key=lambda strike: net_gain(plan, strike), default=None)
+        held = {kind: plan.has(kind) for kind in situation.missile_kinds if plan.has(kind)}
+        options = (strike for kind in held for strike in strikes(plan, kind, held, silos))
+        best = max(options, key=lambda strike: net_gain(plan, strike), default=None)
         if not best or net_gain(plan, best) <= 0:
             return
-        _order(plan, best)
+        _launch(plan, best)
         silos -= best.shots
 
 
 def net_gain(plan: Plan, strike: Strike) -> float:
-    weapon = plan.rules.weapons[strike.missile]
-    cost = plan.values.weapon(strike.missile)
-    if plan.situation.turns_left > 1:  # It would have to be replaced.
-        cost = max(cost, weapon.price + weapon.minerals * plan.values.supply["minerals"])
-    return strike.gain - strike.shots * cost
+    gain = strike.gain
+    for kind, count in strike.missiles(plan).items():
+        weapon, cost = plan.rules.weapons[kind], plan.values.weapon(kind)
+        if plan.situation.turns_left > 1:  # It would have to be replaced.
+            cost = max(cost, weapon.price + weapon.minerals * plan.values.supply["minerals"])
+        gain -= count * cost
+    return gain
 
 
-def _occupiers(plan: Plan, strike: Strike) -> int:
-    """How many areas the bot could occupy next turn. Only a neutron strike needs that."""
-    if not plan.rules.weapons[strike.missile].neutron or len(strike.areas) == 1:
-        return len(strike.areas)
-    lost = _hit_in_return(plan, plan.situation.holder(strike.areas[0]))
-    forces = (units for area, units in plan.forces.items() if area not in lost)
-    return sum(sum(plan.situation.of_branch(units, "army").values()) for units in forces) - 1
+def _launch(plan: Plan, strike: Strike) -> None:
+    situation, areas = plan.situation, strike.areas
+    victim = situation.holder(areas[0])
+    reason = f"A strike on {plan.rules.name(victim)} should gain {about(strike.gain)}."
+    plan.add(Launch(_volleys(plan, strike, victim)), reason, net_gain(plan, strike))
+    plan.spend(items=strike.missiles(plan))
+    plan.struck.update(areas)
+    for home in _hit_in_return(plan, victim):
+        plan.doomed.add(home)
+        plan.forces.pop(home, None)
+    if plan.rules.weapons[strike.missile].neutron and situation.turns_left:
+        _set_oil_aside(plan, min(plan.storage(), _oil_to_occupy(plan, len(areas))))
+
+
+def _volleys(plan: Plan, strike: Strike, victim: str) -> tuple[Volley, ...]:
+    missile, areas, bombs = strike.missile, strike.areas, strike.shots - strike.decoys
+    if set(areas) >= set(plan.situation.homes[victim]):
+        # Whichever home his satellites guard, it gets its share of the missiles.
+        aims = [(missile, 1, area) for area in islice(cycle(areas), bombs)]
+    else:  # Satellites take the missiles in the order fired, so the best target comes last.
+        aims = [(missile, 1, area) for area in reversed(areas)]
+        aims[0] = missile, bombs - len(areas) + 1, areas[-1]
+    if strike.decoys:
+        aims.insert(0, (plan.situation.decoy, strike.decoys, areas[-1]))
+    return tuple(Volley(Lot(kind, count, up_to=True), area) for kind, count, area in aims)
 
 
 def _oil_to_occupy(plan: Plan, areas: int) -> int:
     each = plan.situation.oil_to_occupy
     return plan.storage() + 1 if each is None else areas * each
-
-
-def _order(plan: Plan, strike: Strike) -> None:
-    # Satellites take the missiles in the order fired, so the spare ones go first.
-    counts = [strike.shots - len(strike.areas) + 1] + [1] * (len(strike.areas) - 1)
-    volleys = tuple(
-        Volley(Lot(strike.missile, count, up_to=True), area)
-        for count, area in zip(counts, strike.areas, strict=True)
-    )
-    plan.add(Launch(volleys), strike.reason, net_gain(plan, strike))
-    plan.spend(items={strike.missile: strike.shots})
-    plan.struck.update(strike.areas)
-    for home in _hit_in_return(plan, plan.situation.holder(strike.areas[0])):
-        plan.doomed.add(home)
-        plan.forces.pop(home, None)
-    if plan.rules.weapons[strike.missile].neutron:
-        _set_oil_aside(plan, _oil_to_occupy(plan, len(strike.areas)))
 
 
 def _set_oil_aside(plan: Plan, needed: int) -> None:
@@ -83,98 +96,80 @@ def _set_oil_aside(plan: Plan, needed: int) -> None:
     plan.oil_for_next_turn += needed - kept
 
 
-def strikes(plan: Plan, missiles: Counts, turns_ahead: int = 0) -> Iterator[Strike]:
-    """Against each rival: a salvo at his best territories, and one at all of his homes.
-
-    `missiles` has the most of each kind that could be fired.
-    """
+def strikes(plan: Plan, missile: str, stock: Counts, silos: int) -> Iterator[Strike]:
+    """Against each rival: salvos at his best territories, and at all of his homes."""
     situation = plan.situation
-    for rival in plan.some_of(situation.rivals) if missiles else ():
-        areas = [a for a in plan.view.territories(rival) if not situation.is_bombed(a)]
-        areas = [area for area in areas if area not in situation.spared]
-        if not areas or any(situation.holder(area) == rival for area in plan.struck):
-            continue
-        stopped = situation.interceptions[rival] + situation.champions.stop(rival, plan.power)
-        spare = spare_missiles(stopped)
-        if spare >= max(missiles.values()):
-            continue
-        fear = _retaliation(plan, rival) if situation.salvos[rival] else 0
-        for missile, most in missiles.items():
-            neutron = plan.rules.weapons[missile].neutron
-            if neutron and situation.turns_left <= turns_ahead:
-                continue
-            worth = {a: _damage(plan, a, rival, neutron) for a in areas if a not in plan.taken}
-            best = sorted(worth, key=lambda area: -worth[area] * (0.5 + plan.rng.fixed(area)))
-            for chosen in (best[:1], best[:2], situation.homes[rival]):
-                if (
-                    0 < len(chosen) <= most - spare
-                    and worth.keys() >= set(chosen)
-                    and _is_safe(plan, missile, chosen, rival)
-                ):
-                    gain = sum(worth[area] for area in chosen) * (0.9 if stopped else 1)
-                    gain += _knock_out(plan, rival, neutron) * (chosen is situation.homes[rival])
-                    reason = f"A strike on {plan.rules.name(rival)} should gain {about(gain)}."
-                    gain -= max(plan.price_of_breach(rival, area) for area in chosen)
-                    yield Strike(gain - fear, missile, tuple(chosen), len(chosen) + spare, reason)
+    has_decoys = plan.rules.weapons[missile].neutron and _has_room_for_clouds(plan, 1)
+    decoys = stock.get(situation.decoy, 0) if has_decoys else 0
+    for rival in plan.some_of(situation.rivals):
+        if not any(situation.holder(area) == rival for area in plan.struck):
+            for strike in _strikes_on(plan, rival, missile, min(silos, stock[missile] + decoys)):
+                if len(strike.areas) <= stock[missile]:
+                    yield strike._replace(decoys=min(decoys, strike.shots - len(strike.areas)))
 
 
-def _is_safe(plan: Plan, missile: str, areas: list[str], rival: str) -> bool:
-    """Stay well clear of nuclear winter, whatever the rival and the others fire."""
-    situation = plan.situation
-    if any(situation.board.areas[area].home == plan.power for area in areas):
-        return False
-    if plan.rules.weapons[missile].neutron:
-        return _oil_to_occupy(plan, len(areas)) <= plan.storage()
-    weapons = plan.rules.weapons
-    back = sum(plan.view.stock(rival, k) for k in situation.missile_kinds if not weapons[k].neutron)
-    clouds = len(situation.public.nuked) + len(plan.struck) + len(areas) + back
-    return clouds <= plan.rules.strategic.winter_clouds // 2
+def _strikes_on(plan: Plan, rival: str, missile: str, most: int) -> Iterator[Strike]:
+    situation, salvos, style = plan.situation, plan.salvos, plan.situation.style
+    shield = situation.interceptions[rival]
+    spare = spare_missiles(shield + situation.champions.stop(rival, plan.power))
+    if spare >= most:
+        return
+    own_homes, homes = situation.board.homes(plan.power), salvos.homes(rival)
+    areas = [a for a in salvos.targets(rival) if not (a in situation.spared or a in own_homes)]
+    sizes = range(1, min(_MOST_AREAS, len(areas), most - spare) + 1)
+    options = [(areas[:size], size + spare) for size in sizes]
+    if homes and situation.may("conquest") and len(homes) + spare <= most:
+        enough = max(len(homes) + spare, len(homes) * ceil(shield + 1))
+        options.append((homes, min(most, enough)))
+    reply = salvos.retaliation(rival, plan.power)
+    loss, fall = style.retaliation * reply.harm.loss, style.retaliation * reply.harm.fall
+    reply = Blow(Harm(loss, min(1, fall)), reply.loot)
+    # With many turns to go, others may do the bot's work for it, and it may need its missiles.
+    trust = style.brinkmanship * (1 + _LATE_BOLDNESS / (1 + situation.turns_left))
+    for chosen, shots in options:
+        if _is_safe(plan, missile, len(chosen), rival):
+            blow = salvos.blow(plan.power, missile, shots, rival, chosen)
+            if blow.harm.fall and not _can_finish(plan, missile, rival):
+                blow = salvos.blow(plan.power, missile, shots, rival, chosen[:-1])
+            chance = salvos.chance_after(plan.power, blow, rival, reply)
+            gain = situation.race.in_money(plan.power, chance) * trust
+            gain += (
+                blow.harm.loss * situation.rivalry[rival] / 2 * (rival in situation.promises.foes)
+            )
+            gain -= max(plan.price_of_breach(rival, area) for area in chosen)
+            yield Strike(gain, missile, tuple(chosen), shots)
 
 
-def _damage(plan: Plan, area: str, rival: str, neutron: bool) -> float:
-    situation, values = plan.situation, plan.values
-    garrison = situation.enemies.get(area, ("", {}))[1]
-    units = sum(values.unit(kind) * count for kind, count in garrison.items())
-    harm = (units + values.holding(area, rival)) * situation.rivalry[rival]
-    if not neutron:
-        return harm * situation.style.aggression
-    # What a neutron bomb does not kill is there for the taking.
-    taken = values.territory(area) + units / 2
-    expense = plan.rules.strategic.clean_up + _oil_to_occupy(plan, 1) * values.supply["oil"]
-    # Its companies produce again three turns after the strike, at the earliest.
-    timely = min(1, situation.turns_left / 6)
-    return situation.style.bombed_land * timely * taken + harm / 3 - expense
+def _can_finish(plan: Plan, missile: str, rival: str) -> bool:
+    """Neutron bombs put nobody out until armies move in."""
+    if not plan.rules.weapons[missile].neutron:
+        return True
+    situation, lost = plan.situation, _hit_in_return(plan, rival)
+    forces = (units for area, units in plan.forces.items() if area not in lost)
+    armies = sum(sum(situation.of_branch(units, "army").values()) for units in forces)
+    homes = len(situation.homes[rival])
+    return armies > homes and _oil_to_occupy(plan, homes) <= plan.storage()
 
 
-def _knock_out(plan: Plan, rival: str, neutron: bool) -> float:
-    situation = plan.situation
-    if neutron:
-        return _FOLLOW_UP * plan.values.spoils(rival)
-    return situation.worth[rival] * situation.rivalry[rival] * situation.style.conquest
+def _is_safe(plan: Plan, missile: str, areas: int, rival: str) -> bool:
+    """Stay well clear of nuclear winter."""
+    situation, weapons = plan.situation, plan.rules.weapons
+    clouds = 0 if weapons[missile].neutron else areas
+    if situation.salvos[rival] and not weapons[situation.missile_of[rival]].neutron:
+        clouds += len(_hit_in_return(plan, rival))
+    return not clouds or _has_room_for_clouds(plan, clouds)
 
 
-def _landing(plan: Plan, rival: str) -> float:
-    """How many of a rival's missiles should get through, if he fires them all at the bot."""
-    situation = plan.situation
-    return missiles_landing(situation.salvos[rival], situation.interceptions[plan.power])
+def _has_room_for_clouds(plan: Plan, clouds: int) -> bool:
+    so_far = len(plan.situation.public.nuked) + len(plan.struck)
+    return so_far + clouds <= _SAFE_CLOUDS * plan.rules.strategic.winter_clouds
 
 
 def _hit_in_return(plan: Plan, rival: str) -> list[str]:
     """A retaliation aims at the best defended homes first."""
-    situation = plan.situation
-    firepower = {
-        h: situation.firepower(plan.forces.get(h, {})) for h in situation.homes[plan.power]
-    }
-    return sorted(firepower, key=lambda home: -firepower[home])[: round(_landing(plan, rival))]
-
-
-def _retaliation(plan: Plan, rival: str) -> float:
-    """What the rival's missiles would cost the bot, if he fired them all at its homes."""
-    situation, values = plan.situation, plan.values
-    landing = _landing(plan, rival)
-    homes = sorted(values.holding(h, plan.power) for h in situation.homes[plan.power])[::-1]
-    loss = sum(
-        min(1, landing - hit) * (1.3 * value + values.own_fall(len(homes) - hit))
-        for hit, value in enumerate(homes[: ceil(landing)])
-    )
-    return loss * situation.style.retaliation
+    situation, power = plan.situation, plan.power
+    stopped = situation.interceptions[power] + situation.champions.stop(power, rival)
+    if not (landing := round(missiles_landing(situation.salvos[rival], stopped))):
+        return []
+    firepower = {h: situation.firepower(plan.forces.get(h, {})) for h in situation.homes[power]}
+    return sorted(firepower, key=lambda home: -firepower[home])[:landing]

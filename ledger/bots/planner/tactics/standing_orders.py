@@ -49,10 +49,24 @@ def _deterrent(plan: Plan) -> Iterator[tuple[Standing, str]]:
     if (lots := up_to(salvo)) and situation.may("conquest"):  # It is aimed at homes.
         yield Standing("retaliate", Choice(lots=lots)), "Whoever fires at you is fired on in turn."
     if any(plan.has(kind) for kind in situation.satellite_kinds):
-        foes = {situation.leader, *situation.promises.foes}
+        foes = situation.friendless | situation.promises.foes
         friends = tuple(sorted(rival for rival in situation.rivals if rival not in foes))
         choice = Choice(names=friends) if friends else Choice("none")
         yield Standing("champion", choice), "Nobody should profit from a strike on the weak."
+        yield from _last_home(plan)
+
+
+def _last_home(plan: Plan) -> Iterator[tuple[Standing, str]]:
+    """If the satellites guard one secret home first, a salvo must be large at every home."""
+    situation, homes = plan.situation, plan.salvos.homes(plan.power)
+    rival = max(situation.rivals, key=situation.salvos.__getitem__, default="")
+    if rival and len(homes) > 1 and situation.salvos[rival] >= len(homes):
+        guarded = [
+            h for h in homes if f"intercept in {h}" in plan.view.private[plan.power].standing
+        ]
+        home = guarded[0] if guarded else plan.rng.about("last home").pick(homes[:3])
+        choice = Choice(names=(situation.missile_of[rival],))
+        yield Standing("intercept", choice, home), "While one home stands, you are not out."
 
 
 def vote(plan: Plan) -> None:
