@@ -1,1 +1,1 @@
-"""The campaign preset against its design targets. docs/campaign.md gives the method."""
+"""The campaign preset against its design targets. docs/balance.md gives the method."""

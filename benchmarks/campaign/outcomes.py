@@ -1,7 +1,6 @@
 """What one game shows about the rules that it was played under."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from ledger.bots.tournament.game import Game
@@ -28,13 +27,14 @@ class Outcome(NamedTuple):
     """By one power on another."""
     missiles: int
     eliminated: int
-    sale_price: float
+    nukes: int
+    """Of the missiles."""
+    clouds: int
+    sale_prices: tuple[int, int]
+    """The lowest and the highest."""
 
     def won_by(self, entrant: str) -> bool:
         return any(self.entrants[power] == entrant for power in self.winners)
-
-    def power_of(self, entrant: str) -> str:
-        return next(power for power, name in self.entrants.items() if name == entrant)
 
 
 def play(game: Game) -> Outcome:
@@ -47,7 +47,10 @@ def play(game: Game) -> Outcome:
     state, events = game.play(note_leaders).state, game.events
     ending = state.public.ending
     assert ending
-    sales = [e for e in events if isinstance(e, ev.ResourceSold)]
+    prices = [e.price for e in events if isinstance(e, ev.ResourceSold)] or [
+        state.rules.market.start
+    ]
+    shots = [shot for e in events if isinstance(e, ev.MissilesLaunched) for shot in e.shots]
     attacks = [e for e in events if isinstance(e, ev.AttackDeclared | ev.RaidFlown)]
     return Outcome(
         entrants={power: entrant.name for power, entrant in game.seats.items()},
@@ -62,9 +65,11 @@ def play(game: Game) -> Outcome:
             for sheet in _sheets_used(state, event)
         ),
         attacks=sum(e.defender not in ("", *NEUTRALS) for e in attacks),
-        missiles=sum(len(e.shots) for e in events if isinstance(e, ev.MissilesLaunched)),
+        missiles=len(shots),
         eliminated=len(state.terms.players) - len(state.playing()),
-        sale_price=fmean([e.price for e in sales], [e.count for e in sales]) if sales else 0,
+        nukes=sum(not state.rules.weapons[shot.missile].neutron for shot in shots),
+        clouds=len(state.public.nuked),
+        sale_prices=(min(prices), max(prices)),
     )
 
 
