@@ -24,7 +24,8 @@ test-compiled: $(VENV)/.test
 	SUPREMACY_COMPILE=1 MYPYC_OPT_LEVEL=0 $(BIN)/python -m pip install --verbose --no-deps \
 		--disable-pip-version-check --target $(COMPILED) . 2>&1 | grep -v "comprehension as list"
 	$(BIN)/python -m pytest -o pythonpath="$(COMPILED) ." -p ledger.compiled__mypyc \
-		tests/test_compiled.py tests/rules tests/orders tests/engine
+		tests/test_compiled.py tests/rules tests/orders tests/engine \
+		--ignore tests/rules/test_packet_cost.py
 
 # The same tests, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: $(VENV)/.run

@@ -72,10 +72,11 @@ def _compile(folder: Path, modules: list[str]) -> None:
         opt_level=os.environ.get("MYPYC_OPT_LEVEL", "1"),  # Higher levels only build more slowly.
         debug_level="0",
         target_dir=str(folder),
+        multi_file=True,  # As one file, it takes twice as long to compile.
         group_name="ledger.compiled",
     )
     for extension in extensions if os.name != "nt" else ():
-        extension.extra_compile_args.append("-ffp-contract=off")  # Round just as Python does.
+        extension.extra_compile_args.extend(["-w", "-ffp-contract=off"])  # Round as Python does.
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
     build.ensure_finalized()

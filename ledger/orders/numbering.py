@@ -6,7 +6,6 @@ press, do not count, so a packet means the same by mail, in a file, on the page 
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
 
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
@@ -97,19 +96,3 @@ class Numbering:
                 f"Order {possible[0]} is of a kind that neither succeeds nor fails."
             )
         return possible[0]
-
-
-def renumbered(order: Order, numbers: Mapping[int, int | bool]) -> Order | None:
-    """`numbers` gives a tested order's new number, or its success if it has been played.
-
-    None if the order can then never run.
-    """
-
-    def renumber(test: SimpleTest) -> Condition | bool:
-        if not isinstance(test, OrderTest):
-            return test
-        new = numbers[test.number]
-        return new == test.succeeded if isinstance(new, bool) else replace(test, number=new)
-
-    conditions = rewritten(order.conditions, renumber)
-    return None if conditions is None else replace(order, conditions=conditions)

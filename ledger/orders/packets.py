@@ -1,7 +1,5 @@
 """The body of a packet as orders by turn, with every error in it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +11,7 @@ from ledger.orders.cursor import Cursor
 from ledger.orders.grammar import parse_order, spell
 from ledger.orders.limits import TURNS, PacketSize, sizes_of
 from ledger.orders.names import FiledLine, Vocabulary
-from ledger.orders.numbering import Numbering, NumberingError, orders_tested, renumbered
+from ledger.orders.numbering import Numbering, NumberingError, orders_tested
 from ledger.orders.words import (
     MAX_LINE_LENGTH,
     OrderError,
@@ -127,44 +125,6 @@ def _reading(
         errors.append(Problem(1, "The packet has no orders. To do nothing, write 'pass'."))
     errors.sort()
     return Reading(lines, tuple(sorted(turns)), errors, numbering, tuple(queued), at_once, deals)
-
-
-def rearranged(
-    body: str,
-    vocabulary: Vocabulary,
-    turn: int,
-    sequence: Sequence[int],
-    results: Mapping[int, bool] | None = None,
-) -> str:
-    """These lines of a packet, where 0 is a blank one. Each test of an order follows that order.
-
-    `results` tells, by line, how orders that are left out turned out. A line that can then never
-    run is left blank.
-    """
-    written, words = ["", *split_lines(body)], vocabulary.as_stored.without_hints
-    reading = read_packet(body, vocabulary, turn, stored=True)
-    old, lines = reading.numbering, {line.number: line for line in reading.lines}
-    counts: Counter[int] = Counter()
-    numbers: dict[int, int | bool] = {**(results or {})}
-    kept = []
-    for number in sequence:
-        text, line = written[number], lines.get(number)
-        if line and (tests := orders_tested(line.order)):
-            new = {t.number: numbers.get(old.line_of(t.number, line.turn), 0) for t in tests}
-            text = _respelt(text, renumbered(line.order, new), words)
-        if number in old.turns:
-            counts[old.turns[number]] += bool(text)
-            numbers[number] = counts[old.turns[number]] if text else False
-        kept.append(text)
-    return "".join(f"{text}\n" for text in kept)
-
-
-def _respelt(text: str, order: forms.Order | None, vocabulary: Vocabulary) -> str:
-    """A line for the order, with its comment. It stays as typed if it still means that."""
-    if order is None or order == parse_order(text, vocabulary):
-        return text if order else ""
-    comment = "" if order.is_message else "".join(text.partition("#")[1:])
-    return f"{spell(order, vocabulary)}  {comment}".rstrip()
 
 
 def within_limits(body: str, vocabulary: Vocabulary) -> str:

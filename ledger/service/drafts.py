@@ -11,7 +11,7 @@ from ledger.engine.receipts import Receipt
 from ledger.game import events as ev
 from ledger.game.state import Packet, State
 from ledger.orders import EMPTY_PACKET, vocabulary
-from ledger.orders.packets import rearranged
+from ledger.orders.rearranging import rearranged
 from ledger.service.access.identity import Identity
 from ledger.service.commands import Ledger
 from ledger.service.filing.submissions import Submission, storable, with_outlook

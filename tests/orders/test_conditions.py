@@ -4,7 +4,7 @@ import pytest
 
 from ledger.orders import OrderError, forms, parse_order, read_packet, spell
 from ledger.orders.conditions.logic import parts_of
-from ledger.orders.packets import rearranged
+from ledger.orders.rearranging import rearranged
 from tests.orders.games import FULL
 from tests.orders.strategies import any_condition
 

@@ -30,6 +30,8 @@ class Dangers:
     def __init__(self, salvos: Salvos, delay: int) -> None:
         """`delay` is the turns until the bot's new weapons would be ready."""
         self._salvos, self._situation = salvos, salvos.situation
+        self._blows: dict[tuple[str, str, int, float], Blow] = {}
+        self._replies: dict[tuple[str, str, int], Blow] = {}
         threats = [t for rival in self._situation.rivals for t in self._from(rival, delay)]
         threats.sort(key=lambda threat: -threat.chance * threat.shots**2)
         self.threats = threats[:_MOST_THREATS]
@@ -66,12 +68,8 @@ class Dangers:
         power, race, style = situation.power, situation.race, situation.style
         now, risk = race.chances[power], 0.0
         for chance, rival, fired, shots, keenness in self.threats:
-            homes = salvos.homes(power)
-            areas = homes if shots >= len(homes) + shield else salvos.targets(power)
-            blow = salvos.blow(rival, fired, shots, power, areas, shield)
-            reply = Blow()
-            if deterrent:
-                reply = salvos.blow(power, missile, deterrent, rival, salvos.homes(rival))
+            blow = self._blow(rival, fired, shots, shield)
+            reply = self._reply(rival, missile, deterrent)
             outlay = shots * situation.rules.weapons[fired].price
             gain = race.in_money(rival, salvos.chance_after(rival, blow, power, reply, outlay))
             fires = keenness + style.risk_of_strike * logistic(gain / race.spread / _HESITATION - 1)
@@ -79,3 +77,19 @@ class Dangers:
             risk += chance * min(1, fires) * max(0, 1 - left)
         kept = 1 / (1 + self._scale * risk)
         return -race.in_money(power, now * kept) * style.survival
+
+    def _blow(self, rival: str, missile: str, shots: int, shield: float) -> Blow:
+        if (blow := self._blows.get((rival, missile, shots, shield))) is None:
+            salvos, power = self._salvos, self._situation.power
+            homes = salvos.homes(power)
+            areas = homes if shots >= len(homes) + shield else salvos.targets(power)
+            blow = salvos.blow(rival, missile, shots, power, areas, shield)
+            self._blows[rival, missile, shots, shield] = blow
+        return blow
+
+    def _reply(self, rival: str, missile: str, shots: int) -> Blow:
+        if (reply := self._replies.get((rival, missile, shots))) is None:
+            homes = self._salvos.homes(rival) if shots else []
+            reply = self._salvos.blow(self._situation.power, missile, shots, rival, homes)
+            self._replies[rival, missile, shots] = reply
+        return reply

@@ -43,40 +43,40 @@ class Situation:
         self.bids_left = max(0, self.rules.turn.bids - len(self.public.seats[power].bids))
         self.battles_to_come = self.first_stage <= 4 and self.turn >= self.rules.turn.first_attack
         """Whether this turn may still have attacks."""
+
         self.forces: dict[str, Counts] = {}
         self.enemies: dict[str, tuple[str, Counts]] = {}
         """By area, the other owner who has units there, and those units."""
         self._holders = self.public.control.copy()
         self._read_forces()
         self.bases = [area for area in view.territories(power) if is_base(view, power, area)]
-        self.homes = {p: self._homes_of(p) for p in view.playing()}
+        playing = view.playing()
+        self.homes = {p: self._homes_of(p) for p in playing}
         """The homes that each power still controls."""
-        self.output = {p: self._output_of(p) for p in view.playing()}
+        self.output = {p: self._output_of(p) for p in playing}
+        self.dealers = [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
+        self.spared = self._spared()
         self.gases = self.cards(*GAS_SUITS)
+        self.oil_to_occupy = oil_for_one_army(view, power)
+        """What it takes to fly one army in, if any can be flown."""
         self._targets: dict[int, dict[str, int]] = {}
         self._kinds: dict[tuple[str, ...], list[str]] = {}
-        self.worth = {power: worth(self.guess, power) for power in self.view.playing()}
+
+        self.worth = {p: worth(self.guess, p) for p in playing}
         self.race = self._race()
         self.favorites = self._favorites()
         self.rivalry = self._rivalry()
-        self.salvos = {power: ready_missiles(self.view, power) for power in self.view.playing()}
-        self.friendless = self._friendless()
         self.leader = max(self.rivals, key=self.favorites.__getitem__, default="")
         """The strongest rival."""
-        self.dealers = [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
-        self.spared = self._spared()
-        self.missile_kinds = list(filter(self.rules.in_play, self.rules.weapon_kinds("missile")))
+
+        self.missile_kinds = self._weapons("missile")
+        self.satellite_kinds = self._weapons("satellite")
         self.decoy = next((k for k in self.missile_kinds if not self.rules.weapons[k].neutron), "")
         """The kind of missile that satellites take before any neutron bomb, if there is one."""
-        self.satellite_kinds = list(
-            filter(self.rules.in_play, self.rules.weapon_kinds("satellite"))
-        )
-        self.oil_to_occupy = oil_for_one_army(self.view, self.power)
-        """What it takes to fly one army in, if any can be flown."""
         self.missile_of = self._missile_of()
-        self.interceptions = {
-            power: arms.interceptions(self.view, power) for power in self.view.playing()
-        }
+        self.salvos = {p: ready_missiles(view, p) for p in playing}
+        self.interceptions = {p: arms.interceptions(view, p) for p in playing}
+        self.friendless = self._friendless()
         self.champions = self._champions()
 
     def take_up_deals(self, view: State) -> None:
@@ -98,6 +98,9 @@ class Situation:
                 elif units:
                     self.enemies[area] = owner, units
                     self._holders[area] = owner
+
+    def _weapons(self, role: str) -> list[str]:
+        return [kind for kind in self.rules.weapon_kinds(role) if self.rules.in_play(kind)]
 
     def _homes_of(self, power: str) -> list[str]:
         return [home for home in self.board.homes(power) if self.public.control.get(home) == power]

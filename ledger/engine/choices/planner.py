@@ -20,7 +20,7 @@ from ledger.game.accounts import Counts, vault
 from ledger.game.board import RESOURCES
 from ledger.game.state import Private, State
 from ledger.orders import OrderError, Reading, forms, read_packet, vocabulary
-from ledger.orders.packets import rearranged
+from ledger.orders.rearranging import rearranged
 from ledger.orders.words import split_lines
 from ledger.rules import stages
 from ledger.rules.personnel import officers

@@ -24,7 +24,7 @@ from ledger.frontends.web.order_forms import FormOnMap, drawn, on_map
 from ledger.frontends.web.routes.costly import apart, costly
 from ledger.frontends.web.routes.teaching import Answer
 from ledger.orders import vocabulary
-from ledger.orders.packets import rearranged
+from ledger.orders.rearranging import rearranged
 from ledger.orders.words import MAX_LINES, split_lines
 from ledger.service import drafts
 from ledger.service.drafts import Draft, Seen
