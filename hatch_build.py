@@ -79,6 +79,7 @@ def _compile(folder: Path, modules: list[str]) -> None:
         extension.extra_compile_args.extend(["-w", "-ffp-contract=off"])  # Round as Python does.
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
+    build.include_dirs = [str(folder / "ledger")]  # mypyc puts its headers in the package.
     build.ensure_finalized()
     build.run()
 

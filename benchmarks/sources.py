@@ -18,9 +18,12 @@ def older_commit(folder: Path, commit: str) -> Path:
     return source
 
 
-def compiled_build(folder: Path) -> Path | None:
-    """Installed as a user would install it. None if it could not be compiled."""
-    site = folder / "compiled"
+def install_compiled(site: Path) -> Path:
+    """As a user would install it."""
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", str(site)]
     subprocess.run([*pip, ROOT], env={**os.environ, "SUPREMACY_COMPILE": "1"}, check=True)
-    return site if any(site.glob("ledger/compiled__mypyc.*")) else None
+    return site
+
+
+def is_compiled(site: Path) -> bool:
+    return any(site.glob("ledger/compiled__mypyc.*"))

@@ -16,7 +16,7 @@ import click
 import msgspec
 
 from benchmarks.report import Row, page
-from benchmarks.sources import ROOT, compiled_build, older_commit
+from benchmarks.sources import ROOT, install_compiled, is_compiled, older_commit
 from benchmarks.timing import interleave
 
 RELEASE = "b619e56"
@@ -73,14 +73,14 @@ def _adjudication(build: str, source: Path) -> tuple[list[Row], str]:
 def main(games: int, compiled: Path | None) -> None:
     with TemporaryDirectory() as name:
         release, builds = older_commit(Path(name), RELEASE), {"pure": ROOT}
-        if compiled := compiled or compiled_build(Path(name)):
-            builds["compiled"] = compiled
+        if is_compiled(site := compiled or install_compiled(Path(name, "compiled"))):
+            builds["compiled"] = site
         rows = [row for rules in RULES for row in _games(release, builds, rules, games)]
         for build, source in builds.items():
             speeds, mix = _adjudication(build, source)
             rows += speeds
     notes = [f"A game's time is the mean of {games}, each of six `normal` bots.", mix]
-    print(page(rows, notes if compiled else [*notes, "Compiling failed on this machine."]))
+    print(page(rows, notes if "compiled" in builds else [*notes, "There was no compiled build."]))
 
 
 if __name__ == "__main__":
