@@ -27,6 +27,12 @@ follow_imports_for_stubs = True
 # By its own stubs, mypy can take a sum of floats for an int, and the compiled code then fails.
 _SUM = "@overload\ndef sum("
 _PLAIN_SUMS = "".join(f"{_SUM}items: Iterable[{t}], /) -> {t}: ...\n" for t in ("int", "float"))
+_FLAGS = (
+    "-ffp-contract=off",  # Floats are rounded just as Python rounds them.
+    "-fvisibility=hidden",  # With the next, calls are direct.
+    "-fno-plt",
+    "-w",
+)
 
 
 class CompileHook(BuildHookInterface[Any]):
@@ -69,14 +75,14 @@ def _compile(folder: Path, modules: list[str]) -> None:
     mended.write_text(stubs.read_text("utf-8").replace(_SUM, _PLAIN_SUMS + _SUM, 1), "utf-8")
     extensions = mypycify(
         [f"--config-file={settings}", "--shadow-file", str(stubs), str(mended), *modules],
-        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "1"),  # Higher levels only build more slowly.
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
         debug_level="0",
         target_dir=str(folder),
         multi_file=True,  # As one file, it takes twice as long to compile.
         group_name="ledger.compiled",
     )
     for extension in extensions if os.name != "nt" else ():
-        extension.extra_compile_args.extend(["-w", "-ffp-contract=off"])  # Round as Python does.
+        extension.extra_compile_args.extend(_FLAGS)
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
     build.include_dirs = [str(folder / "ledger")]  # mypyc puts its headers in the package.

@@ -62,7 +62,8 @@ def dealers_room(state: State, area: str, kind: str) -> int:
     if kind in rules.weapons:
         held = state.public.arsenals.get(area, {})
     elif rules.board.is_land(area):
-        held = state.public.forces[area][state.holder(area)]
+        here = state.public.forces[area]
+        held = here[state.holder(area)] if len(here) > 1 else next(iter(here.values()))
     else:
         return 0
     room = max(0, (rules.piece(kind).neutral.limit or rules.market.storage) - held.get(kind, 0))

@@ -90,8 +90,10 @@ class Deal(Struct, frozen=True, omit_defaults=True):
 
     def owed_by(self, party: str, upto: int | None = None) -> Things:
         """What a party has promised and not yet handed over, in all or by the end of a turn."""
-        owed = (thing for thing in self.given_by(party) if thing.turn > self.paid_to)
-        return tuple(thing for thing in owed if upto is None or thing.turn <= upto)
+        things, paid_to = self.given_by(party), self.paid_to
+        if not things:
+            return ()
+        return tuple([t for t in things if t.turn > paid_to and (upto is None or t.turn <= upto)])
 
     @property
     def next_due(self) -> int:

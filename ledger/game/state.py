@@ -365,7 +365,10 @@ class State(Struct):
 
     def deals(self, party: str = "") -> list[Deal]:
         """The offers and open deals in this view, or those of one party, the oldest first."""
-        found = {n: d for n, d in self.public.pacts.items() if not party or party in d.parties}
+        found = {}
+        for number, deal in self.public.pacts.items():
+            if not party or party == deal.power or party == deal.partner:
+                found[number] = deal
         for power, private in self.private.items():
             if private.deals and party in ("", power):
                 found |= {n: d for n, d in private.deals.items() if d.status in ("offered", "open")}

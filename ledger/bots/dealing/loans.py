@@ -131,10 +131,10 @@ def propose(plan: Plan, partner: str) -> Trade | None:
     situation, guess, rules = plan.situation, plan.situation.guess, plan.rules
     ours, due = _idle_cash(plan), situation.turn + _TERM
     step = max(1, rules.money.loan_step // 4)
-    if abs(ours) < 2 * step:
+    theirs, working = guess.cash(partner) - guess.debt(partner), _WORKING_CASH * rules.start.cash
+    if abs(ours) < 2 * step or (ours < 0 and theirs < working):  # Upkeep is slow to work out.
         return None
-    theirs = guess.cash(partner) - guess.debt(partner) - upkeep_due(guess, partner)
-    gap = theirs - _WORKING_CASH * rules.start.cash
+    gap = theirs - upkeep_due(guess, partner) - working
     amount = min(abs(ours), abs(gap), _credit_left(plan, partner, due)) // step * step
     rate = rules.money.interest_percent / 100 * _OFFERED_RATE
     if ours * gap >= 0 or amount < 2 * step or not rate:

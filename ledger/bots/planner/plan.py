@@ -85,13 +85,13 @@ class Plan:
         return min([self.stock.get(resource, 0) for resource in RESOURCES])
 
     def storage(self) -> int:
-        return self.view.storage(self.power)
+        return self.situation.storage
 
     def room(self, item: str) -> int:
         return max(0, self.storage() - self.has(item))
 
     def sites(self, kind: str) -> int:
-        return self.view.owned(self.power, kind) + self.sites_built.get(kind, 0)
+        return self.situation.owned.get(kind, 0) + self.sites_built.get(kind, 0)
 
     def budget(self) -> int:
         return max(0, self.cash + self.credit)

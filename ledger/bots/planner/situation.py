@@ -56,6 +56,7 @@ class Situation:
         self.output = {p: self._output_of(p) for p in playing}
         self.dealers = [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
         self.spared = self._spared()
+        self.owned, self.storage = view.all_owned(power), view.storage(power)
         self.gases = self.cards(*GAS_SUITS)
         self.oil_to_occupy = oil_for_one_army(view, power)
         """What it takes to fly one army in, if any can be flown."""

@@ -114,7 +114,8 @@ class Values:
         situation, rules = self.situation, self.rules
         holder, me = situation.holder(area), situation.power
         value = self.arsenal(area) if holder in NEUTRALS else 0.0
-        if not rules.board.is_land(area):
+        place = rules.board.areas[area]
+        if place.terrain != "land":
             return value
         value += rules.detente.territory * (1 - self.style.turnover * bool(situation.turns_left))
         value += self.style.glory * rules.market.start
@@ -131,7 +132,7 @@ class Values:
         if holder in situation.rivalry:
             value += rules.detente.territory * situation.rivalry[holder]
             value *= self.aggression(holder)
-        if rules.board.areas[area].home == me:
+        if place.home == me:
             value += self.own_fall(len(situation.homes[me]))
         return value
 

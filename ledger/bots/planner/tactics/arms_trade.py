@@ -199,7 +199,7 @@ def _sell(plan: Plan, sale: Sale) -> None:
 def _sell_old_stock(plan: Plan, kept: Mapping[str, int], dealers: list[str]) -> None:
     """Where only one sale a turn is allowed, make the largest."""
     silo = plan.rules.site_for("missile")
-    silos = plan.view.owned(plan.power, silo) if silo else 0
+    silos = plan.situation.owned.get(silo, 0) if silo else 0
     sells_cards = plan.situation.turns_left < 2 or not plan.values.arms_margin
     sales = list(_card_sales(plan, dealers)) if sells_cards else []
     for kind in _weapons_by_margin(plan):

@@ -73,8 +73,8 @@ def research_tech_and_cards(plan: Plan) -> None:
 
 def _card_value(plan: Plan) -> float:
     situation, rules = plan.situation, plan.rules
-    deck = [card for card in rules.cards.values() if card.deck == "weapons"]
-    best = max((rules.cards[name].points for name in situation.cards(*GAS_SUITS)), default=0)
+    deck = [rules.cards[name] for name in rules.decks["weapons"]]
+    best = rules.cards[situation.gases[0]].points if situation.gases else 0
     per_point = (
         0.1 * _die_value(plan) - rules.special_weapons.fee_per_point * situation.turns_left / 3
     )
@@ -226,7 +226,7 @@ def research_weapons(plan: Plan, wanted: dict[str, Need]) -> None:
 def research(plan: Plan, kind: str, area: str, cards: float, gain: float, reason: str) -> None:
     rules, weapon = plan.rules, plan.rules.weapons[kind]
     site = rules.site_for(weapon.role) if weapon.role == "satellite" and not weapon.site else None
-    lacks_site = site and not plan.view.owned(plan.power, site)
+    lacks_site = site and site not in plan.situation.owned
     paid_site = weapon.site or (site if lacks_site else None)
     outlay = weapon.price + (rules.units[paid_site].price if paid_site else 0)
     search = ceil(1.5 * cards) * rules.search.card_price

@@ -172,8 +172,7 @@ def build_forces(plan: Plan) -> None:
     ranked = sorted(posts, key=lambda area: -posts[area].promise())
     posts = {area: posts[area] for area in ranked[: situation.style.breadth]}
     kinds = situation.kinds("army") + plan.some_of(situation.kinds("vehicle"))
-    owned = dict.fromkeys(kinds, 0)
-    owned |= {kind: n for kind, n in plan.view.all_owned(plan.power).items() if kind in owned}
+    owned = {kind: situation.owned.get(kind, 0) for kind in kinds}
     for area, post in posts.items():
         if area in ranked[_SITES_TRIED:] and area != airfield:
             post.prizes = {}  # Only its defense is weighed, which is quicker.

@@ -105,7 +105,8 @@ def strikes(plan: Plan, missile: str, stock: Counts, silos: int) -> Iterator[Str
         if not any(situation.holder(area) == rival for area in plan.struck):
             for strike in _strikes_on(plan, rival, missile, min(silos, stock[missile] + decoys)):
                 if len(strike.areas) <= stock[missile]:
-                    yield strike._replace(decoys=min(decoys, strike.shots - len(strike.areas)))
+                    fired = min(decoys, strike.shots - len(strike.areas))
+                    yield strike._replace(decoys=fired) if fired else strike
 
 
 def _strikes_on(plan: Plan, rival: str, missile: str, most: int) -> Iterator[Strike]:
@@ -136,7 +137,8 @@ def _strikes_on(plan: Plan, rival: str, missile: str, most: int) -> Iterator[Str
             gain += (
                 blow.harm.loss * situation.rivalry[rival] / 2 * (rival in situation.promises.foes)
             )
-            gain -= max(plan.price_of_breach(rival, area) for area in chosen)
+            if rival in situation.promises.pacts:
+                gain -= max([plan.price_of_breach(rival, area) for area in chosen])
             yield Strike(gain, missile, tuple(chosen), shots)
 
 

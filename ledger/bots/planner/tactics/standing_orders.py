@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ledger.bots.planner.plan import Plan, Step, up_to
-from ledger.game.ruleset import GAS_SUITS
 from ledger.orders import spell_choice, vocabulary
 from ledger.orders.forms import Choice, Standing, VoteDetente
 
@@ -28,7 +27,7 @@ def update_standing_orders(plan: Plan) -> None:
 
 def _wanted(plan: Plan) -> Iterator[tuple[Standing, str]]:
     situation = plan.situation
-    if situation.cards(*GAS_SUITS):
+    if situation.gases:
         yield Standing("weapon", Choice("best")), "Gas adds its points to your defense."
     army = situation.kinds("army")[0]
     if plan.values.set > 2 * plan.values.unit(army):
