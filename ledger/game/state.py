@@ -458,16 +458,6 @@ class State(Struct):
                     total += here[owner][kind]
         return total
 
-    def all_owned(self, owner: str) -> Counts:
-        """As `owned`, for every kind at once."""
-        total: Counts = {}
-        for book in (self.public.forces, self.public.disabled):
-            for here in book.values():
-                if owner in here:
-                    for kind, count in here[owner].items():
-                        total[kind] = total.get(kind, 0) + count
-        return total
-
     def territories(self, power: str) -> list[str]:
         return sorted([area for area, holder in self.public.control.items() if holder == power])
 

@@ -1,6 +1,5 @@
 """The body of a packet as orders by turn, with every error in it."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from ledger.game.records import Record
@@ -129,18 +128,22 @@ def _reading(
 
 def within_limits(body: str, vocabulary: Vocabulary) -> str:
     """A bot's packet, less any orders past a limit, since nobody is there to shorten it."""
-    with suppress(OrderError):
-        read_packet(body, vocabulary.without_hints, 0)
-        return body
     kept, size = [], PacketSize()
     for line in body.split("\n"):
-        order = None
-        with suppress(OrderError):  # Filing reports a line that cannot be read.
-            order = parse_order(line, vocabulary)
-        with suppress(OrderError):
-            size.add(sizes_of(len(line), order, vocabulary.rules))
-            kept.append(line)
+        filed = vocabulary.lines_filed.get(line)
+        try:
+            size.add(filed.sizes if filed else _sizes(line, vocabulary))
+        except OrderError:
+            continue
+        kept.append(line)
     return "\n".join(kept)
+
+
+def _sizes(line: str, vocabulary: Vocabulary) -> list[tuple[str, int]]:
+    try:
+        return sizes_of(len(line), parse_order(line, vocabulary), vocabulary.rules)
+    except OrderError:  # Filing reports a line that cannot be read.
+        return sizes_of(len(line), None, vocabulary.rules)
 
 
 def _read_line(

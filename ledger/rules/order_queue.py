@@ -179,18 +179,18 @@ def in_rotation(
 
 def order_of_play(table: Table, powers: Iterable[str]) -> list[str]:
     """Highest roll first. Those tied roll again among themselves."""
-
-    def ranked(group: list[str]) -> list[str]:
-        if len(group) < 2 or table.script:  # A real table has settled it.
-            return group
-        by_face: dict[int, list[str]] = {}
-        for power in group:
-            by_face.setdefault(table.die(power, "the order of play"), []).append(power)
-        return [power for face in sorted(by_face, reverse=True) for power in ranked(by_face[face])]
-
-    order = ranked(list(dict.fromkeys(powers)))
+    order = _ranked(table, list(dict.fromkeys(powers)))
     if first := table.goes_first.get(table.stage):
         order.sort(key=lambda power: power != first)
     if len(order) > 1:
         table.emit(ev.OrderOfPlaySet(tuple(order)), "turn.order-of-play")
     return order
+
+
+def _ranked(table: Table, group: list[str]) -> list[str]:
+    if len(group) < 2 or table.script:  # A real table has settled it.
+        return group
+    by_face: dict[int, list[str]] = {}
+    for power in group:
+        by_face.setdefault(table.die(power, "the order of play"), []).append(power)
+    return [p for face in sorted(by_face, reverse=True) for p in _ranked(table, by_face[face])]

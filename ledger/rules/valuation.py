@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.events import WindfallCounted
 from ledger.game.records import Record
@@ -28,6 +29,17 @@ class Asset(Record, frozen=True):
         return self.count * self.each
 
 
+def pieces_of(state: State, owner: str) -> Counts:
+    """All that an owner has on the board, disabled vehicles included."""
+    total: Counts = {}
+    for book in (state.public.forces, state.public.disabled):
+        for here in book.values():
+            if owner in here:
+                for kind, count in here[owner].items():
+                    total[kind] = total.get(kind, 0) + count
+    return total
+
+
 def supply_value(state: State, resource: str) -> int:
     return state.rules.detente.supply or state.price(resource)
 
@@ -46,7 +58,7 @@ def _items(state: State, power: str) -> list[tuple[str, int, int]]:
         return []
     rules, private = state.rules, state.private[power]
     terms, percent = rules.detente, rules.detente.price_percent
-    stock, owned = state.public.stocks[power], state.all_owned(power)
+    stock, owned = state.public.stocks[power], pieces_of(state, power)
     return [
         ("cash", state.cash(power), 1),
         ("debt", state.debt(power), -1),

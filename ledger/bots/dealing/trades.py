@@ -13,13 +13,8 @@ def propose(plan: Plan) -> Trade | None:
     situation = plan.situation
     if not situation.turns_left or not situation.may("market"):
         return None
-
-    def stock(power: str, resource: str) -> int:
-        return min(
-            plan.storage(), plan.view.stock(power, resource) + situation.output[power][resource]
-        )
-
-    gaps = [(stock(plan.power, r) - stock(p, r), p, r) for p in situation.rivals for r in RESOURCES]
+    ours = {r: _stock(plan, plan.power, r) for r in RESOURCES}
+    gaps = [(ours[r] - _stock(plan, p, r), p, r) for p in situation.rivals for r in RESOURCES]
     gap, partner, resource = max(
         gaps, key=lambda g: abs(g[0]) * (1 + plan.rng.fixed(g[1])), default=(0, "", "")
     )
@@ -30,3 +25,8 @@ def propose(plan: Plan) -> Trade | None:
         price = value_of(plan, goods, giving=True) * margin
         return Trade(partner, (goods,), (cash(price + 10),))
     return Trade(partner, (cash(value_of(plan, goods, giving=False) / margin - 10),), (goods,))
+
+
+def _stock(plan: Plan, power: str, resource: str) -> int:
+    output = plan.situation.output[power][resource]
+    return min(plan.storage(), plan.view.stock(power, resource) + output)

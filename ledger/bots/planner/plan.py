@@ -154,12 +154,12 @@ class Plan:
 
     def exposure(self, area: str, units: Counts) -> float:
         """The cost of leaving one of the bot's territories, old or new, with these units."""
-        situation = self.situation
-        if not situation.board.is_land(area):
+        situation, place = self.situation, self.situation.board.areas[area]
+        if place.terrain != "land":
             return 0
         held = situation.holder(area) == self.power
         stake = self.values.defending(area) if held else self.values.territory(area)
-        return self.values.exposure(stake, units, situation.board.areas[area].home == self.power)
+        return self.values.exposure(stake, units, place.home == self.power)
 
     def is_target(self, area: str, turns_ahead: int = 0) -> bool:
         """Whether it is another's territory that the earlier orders leave to attack."""

@@ -40,8 +40,11 @@ class Salvos:
 
     def _stake(self, area: str, power: str) -> float:
         """What a power loses when a missile lands on one of its territories."""
-        units = self.situation.view.units(area, power).items()
-        return self.values.holding(area, power) + sum([self.values.unit(k) * n for k, n in units])
+        situation = self.situation
+        owner, units = situation.enemies.get(area) or (situation.power, situation.forces.get(area))
+        if owner != power or not units or len(units) > 1:  # Most stacks need no putting in order.
+            units = situation.view.units(area, power)
+        return self.values.holding(area, power) + self.values.of_units(units)
 
     def _find_loot(self, area: str, power: str) -> float:
         situation, rules, values = self.situation, self.rules, self.values

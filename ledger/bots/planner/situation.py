@@ -13,10 +13,11 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import GAS_SUITS
 from ledger.game.state import State
 from ledger.rules.economy.building import is_base
+from ledger.rules.economy.upkeep import upkeep_due
 from ledger.rules.forces.routes import oil_for_one_army
 from ledger.rules.forces.territory import is_open
 from ledger.rules.requirements import rounded_up
-from ledger.rules.valuation import worth
+from ledger.rules.valuation import pieces_of, worth
 from ledger.rules.war.strategic import ready_missiles
 
 _LONGEST_HORIZON = 12
@@ -56,7 +57,8 @@ class Situation:
         self.output = {p: self._output_of(p) for p in playing}
         self.dealers = [area for area, (owner, _) in self.enemies.items() if owner in NEUTRALS]
         self.spared = self._spared()
-        self.owned, self.storage = view.all_owned(power), view.storage(power)
+        self.owned, self.storage = pieces_of(view, power), view.storage(power)
+        self.upkeep = upkeep_due(view, power)
         self.gases = self.cards(*GAS_SUITS)
         self.oil_to_occupy = oil_for_one_army(view, power)
         """What it takes to fly one army in, if any can be flown."""
@@ -173,7 +175,8 @@ class Situation:
 
     def is_closed(self, area: str, turns_ahead: int = 0) -> bool:
         """Whether a bomb keeps everyone from attacking or crossing an area."""
-        return not is_open(self.view, area, self.turn + turns_ahead)
+        is_struck = area in self.public.nuked or area in self.public.fallout
+        return is_struck and not is_open(self.view, area, self.turn + turns_ahead)
 
     def is_bombed(self, area: str) -> bool:
         """Whether a bomb has emptied an area, and nobody has moved in since."""

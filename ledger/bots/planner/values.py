@@ -71,6 +71,12 @@ class Values:
     def unit(self, kind: str) -> float:
         return self.units[kind]
 
+    def of_units(self, units: Counts) -> float:
+        total = 0.0
+        for kind, count in units.items():
+            total += self.units[kind] * count
+        return total
+
     def _unit(self, kind: str) -> float:
         """Early on a unit is worth what it costs to replace, and in the end its Détente value."""
         unit = self.rules.units[kind]

@@ -43,8 +43,10 @@ def negotiate(table: Table, items: Sequence[Item], last_chance: bool) -> None:
     if not Correction.TRADES_ARE_OFFERS.applies(state):
         return
     waiting = [item for item in items if not has_begun(table, item)]
+    writers = {item.power for item in waiting}
     for power in state.playing():
-        offers.post_offers(table, power, table.turn, waiting)
+        if power in writers or state.private[power].deals:
+            offers.post_offers(table, power, table.turn, waiting)
     for item in waiting:
         if isinstance(item.order, Reply) and (last_chance or not must_wait(state, item)):
             carry_out(table, item, offers.answer_offer)

@@ -14,6 +14,7 @@ from ledger.rules.forces.movement import unload_for
 from ledger.rules.requirements import muster, need_cash, rounded_up
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table
+from ledger.rules.valuation import pieces_of
 
 
 def borrow(table: Table, power: str, order: Borrow) -> None:
@@ -80,7 +81,7 @@ def upkeep_due(state: State, power: str) -> int:
 
 def unit_salaries(state: State, power: str) -> int:
     units = state.rules.units
-    return sum([units[kind].salary * count for kind, count in state.all_owned(power).items()])
+    return sum([units[kind].salary * count for kind, count in pieces_of(state, power).items()])
 
 
 def interest_due(state: State, power: str) -> int:

@@ -5,14 +5,13 @@ from ledger.game.board import RESOURCES
 from ledger.game.ruleset import money
 from ledger.orders.cursor import MAX_MONEY
 from ledger.orders.forms import Borrow, Idle, RepairCompany, RepairUnits, Repay
-from ledger.rules.economy.upkeep import upkeep_due
 from ledger.rules.requirements import rounded_up
 
 _AVERAGE_DIE = 4
 
 
 def pay_and_produce(plan: Plan) -> None:
-    situation, terms, due = plan.situation, plan.rules.money, upkeep_due(plan.view, plan.power)
+    situation, terms, due = plan.situation, plan.rules.money, plan.situation.upkeep
     if situation.first_stage <= 1:
         # Part of the credit is kept for next turn's salaries, and part pays its own interest.
         headroom = terms.debt_limit - plan.view.debt(plan.power)

@@ -1,6 +1,7 @@
 """Officers' posts, and the use of cards: coups, sabotage, spies, assassins and envirowar."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from statistics import fmean
 
 from ledger.bots.guessing import known_officers, latest_intel
@@ -77,14 +78,17 @@ def _sabotage(plan: Plan, card: str) -> Iterator[Option]:
         card_value *= situation.style.card_thrift
         return chance * prize - (1 - kept) * card_value
 
-    chance = chance_to_hit(points, terms.coup)
+    chance, coups = chance_to_hit(points, terms.coup), []
     for area in situation.dealers if chance else ():
         if area not in plan.struck and not situation.is_closed(area):
-            units = sum(values.unit(kind) * n for kind, n in situation.enemies[area][1].items())
+            units = values.of_units(situation.enemies[area][1])
             prize = values.territory(area) + units * (1 if situation.board.is_land(area) else 0.3)
-            reason = f"{chance:.0%} to win {area} and its forces, worth {about(prize)}."
             varied = prize * (0.4 + 0.6 * plan.rng.fixed(f"coup {area}"))
-            yield net(chance, varied), Step(forms.Coup(area), reason)
+            coups.append((net(chance, varied), area, prize))
+    if coups:
+        gain, area, prize = max(coups, key=itemgetter(0))
+        reason = f"{chance:.0%} to win {area} and its forces, worth {about(prize)}."
+        yield gain, Step(forms.Coup(area), reason)
     if not (rival := max(_victims(plan), key=situation.rivalry.__getitem__, default="")):
         return
     rivalry, reason = situation.rivalry[rival], f"Harm to {rules.name(rival)} helps you most."
