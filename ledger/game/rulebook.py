@@ -346,8 +346,8 @@ def _reference_faults(rules: Ruleset) -> Iterator[str]:
     if rules.start.supplies > rules.market.storage:
         yield f"start.supplies = {rules.start.supplies}: market.storage has no room for so many."
     yield from unknown("start.extra_cash", rules.start.extra_cash, rules.powers)
-    for power, gains in rules.start.open_land.items():
-        yield from unknown("start.open_land", [power, *gains], rules.powers)
+    for handicap in rules.start.handicaps:
+        yield from unknown("start.handicaps", handicap, rules.powers)
     for kind, unit in rules.units.items():
         yield from unknown(f"units.{kind}.expansion", [unit.expansion], EXPANSIONS)
         yield from unknown(f"units.{kind}.carries", unit.carries, rules.units)

@@ -160,17 +160,13 @@ class Start(Section, frozen=True):
     armies: Annotated[Count, "The armies in each home at the start."]
     extra_cash: Annotated[dict[str, Money], "More cash for this power at the start."] = {}
     treasury: Annotated[Money, "The cash that a neutral territory's first conqueror finds."] = 0
-    open_land: Annotated[
-        dict[str, dict[str, Money]],
-        "What this power gains if that one is unplayed. Its rivals get cash to match.",
-    ] = {}
+    handicaps: Annotated[
+        tuple[dict[str, Money], ...], "More cash for each power, when exactly these are playing."
+    ] = ()
 
     def cash_of(self, power: str, players: Collection[str]) -> int:
-        def gain(player: str) -> int:
-            gains = self.open_land.get(player, {}).items()
-            return sum(amount for neighbor, amount in gains if neighbor not in players)
-
-        return self.cash + self.extra_cash.get(power, 0) + max(map(gain, players)) - gain(power)
+        handicap = next((each[power] for each in self.handicaps if each.keys() == {*players}), 0)
+        return self.cash + self.extra_cash.get(power, 0) + handicap
 
 
 class Turn(Section, frozen=True):
@@ -236,7 +232,7 @@ class Detente(Section, frozen=True):
     supply: Annotated[Money, "A resource's worth at Détente; 0 is its market price."]
     territory: Annotated[Money, "A territory's worth at Détente."]
     windfall_limit: Annotated[
-        Money, "The most that gains from deals and spoils count for, in all; 0 is no limit."
+        Money, "The most that deals, spoils and undefended land may add to worth; 0 is no limit."
     ] = 0
 
 

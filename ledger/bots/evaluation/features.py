@@ -19,7 +19,8 @@ Features = dict[str, float]
 LONGEST_HORIZON = 12
 """A game with more turns to go, or with no limit, is judged as if it had this many."""
 _STAGES = 7
-_OUTPUT_KEPT = 0.8
+_OUTPUT_KEPT = {False: 0.8, True: 0.92}
+"""From turn to turn, by whether the market is pooled. Companies are better guarded if it is."""
 _ROLES = ("missile", "satellite")
 _THREAT_NAMES = [
     (f"{name} by it", f"{name} against it", f"spoils of {name}")
@@ -74,8 +75,9 @@ class _Table:
 
     def _later_income(self, power: Holdings) -> float:
         """From the turns after the next. Companies change hands, so each counts for less."""
-        turns = (1 - pow(_OUTPUT_KEPT, max(0, self.left - 1))) / (1 - _OUTPUT_KEPT) * _OUTPUT_KEPT
-        others = (power.output["oil"] + power.output["grain"]) * self.state.rules.market.start / 5
+        kept = _OUTPUT_KEPT[self.state.rules.options.pooled_market]
+        turns = (1 - pow(kept, max(0, self.left - 1))) / (1 - kept) * kept
+        others = (power.output["oil"] + power.output["grain"]) * self.buyers.usual_price
         return turns * (power.output["minerals"] * self.mineral[power] + others)
 
     def _next_gain(self, power: Holdings) -> float:
@@ -183,6 +185,7 @@ class _Table:
             "oil": _log(power.stocks.get("oil", 0)),
             **{f"output of {r}": _log(power.output[r]) for r in RESOURCES},
             **{f"capacity for {r}": _log(power.capacity[r]) for r in RESOURCES},
+            "treasuries in reach": power.open_land * state.rules.start.treasury / self.scale,
             "companies": _log(len(state.private[name].companies)),
             "conquests": _log(power.storage / max(1, state.rules.market.storage) - 1),
             "bids used": len(state.public.seats[name].bids),

@@ -23,7 +23,11 @@ class Holdings:
     def _count_land(self) -> None:
         public = self.state.public
         self.territories = self.state.territories(self.name)
-        homes = self.state.rules.board.homes(self.name)
+        board = self.state.rules.board
+        near = {link for area in self.territories for link in board.links(area)}
+        self.open_land = sum(map(board.is_land, near.difference(public.taken)))
+        """The territories next to its own that nobody has taken yet."""
+        homes = board.homes(self.name)
         self.homes = [home for home in homes if public.control.get(home) == self.name]
         self.clouds = [public.fallout[home] for home in self.homes if home in public.fallout]
         self.bombers = [cloud.firer for cloud in self.clouds if not cloud.occupied]

@@ -14,6 +14,9 @@ class Buyers:
     def __init__(self, state: State) -> None:
         self.state, self.rules, public = state, state.rules, state.public
         self._sellers = len(state.playing())
+        share = 0.6 if self.rules.options.pooled_market else 0.2
+        self.usual_price = share * self.rules.market.start
+        """What a unit of a resource fetches in an ordinary turn."""
         dealers = [
             area for area, here in public.forces.items() if not here.keys().isdisjoint(NEUTRALS)
         ]
@@ -50,8 +53,9 @@ class Buyers:
 
     def mineral_value(self, power: Holdings) -> float:
         """On the market, or built into the weapon that sells best."""
-        best = self.rules.market.start / 2
-        for kind in self.state.public.seats[power.name].researched:
+        best = max(self.usual_price, self.rules.market.start / 2)
+        researched = self.state.public.seats[power.name].researched
+        for kind in () if self.rules.neutrals.largest_sale else researched:
             weapon = self.rules.weapons[kind]
             if wanted := self._orders.get(kind):
                 can_sell = min(1, sum(wanted) / (wanted[0] or 1) / self._sellers)
@@ -64,7 +68,7 @@ class Buyers:
         fixed, gain = self.rules.detente.supply, 0.0
         for resource in RESOURCES:
             counted = fixed or self.state.price(resource)
-            each = max(fixed, self.rules.market.start / 2)
+            each = max(fixed, self.usual_price, self.rules.market.start / 2)
             if resource == "minerals" and not self.rules.options.limit_arms_sales:
                 each = mineral_value
             held = power.stocks.get(resource, 0)

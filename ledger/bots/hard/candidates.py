@@ -12,23 +12,24 @@ Variation = dict[str, Any]
 _BID_STAGES = (3, 4, 5, 6, 7)
 _RIVALS_TRIED = 2
 MOODS: tuple[Variation, ...] = (
-    {"aggression": 1.1, "conquest": 2.0, "airborne": 1.0, "retaliation": 0.4},
-    {"aggression": 0.15, "conquest": 0.5, "bombed_land": 0.1, "retaliation": 3.0},
-    {"caution": 2.0, "survival": 2.0},
+    {"aggression": 1.1, "conquest": 2.0, "airborne": 1.0},
+    {"aggression": 0.1, "conquest": 0.4, "coalition": 0.2},
+    {"caution": 2.0, "risk_when_empty": 0.8},
     {"caution": 0.4, "preparation": 0.3},
-    {"risk_of_strike": 2.0, "risk_of_surprise": 1.0},
-    {"risk_of_strike": 0.1, "risk_of_surprise": 0.0, "deterrence": 0.02},
-    {"strike_still_open": 0.9, "deterrence": 0.4, "champions": 0.4},
+    {"preparation": 1.2, "airborne": 1.0},
+    {"survival": 4.0},
+    {"survival": 0.4, "deterrence": 0.0},
+    {"brinkmanship": 0.0},
+    {"brinkmanship": 1.2, "retaliation": 0.4, "champions": 0.4},
+    {"strike_still_open": 1.0, "bombed_land": 0.8},
     {"thrift": 0.5, "turnover": 0.05},
     {"thrift": 2.0, "extra_die": 0.1},
     {"hoarding": 0.4},
-    {"hoarding": 1.5},
+    {"hoarding": 1.1},
     {"prospecting": 1.2},
     {"prospecting": 0.1},
     {"card_thrift": 3.0},
-    {"conquest": 4.0, "strike_still_open": 0.9, "retaliation": 0.1, "champions": 0.3},
-    {"bombed_land": 1.0, "aggression": 0.9},
-    {"survival": 5.0, "deterrence": 0.5, "risk_of_surprise": 1.0},
+    {"card_thrift": 0.3, "extra_die": 1.2},
 )
 
 
@@ -37,7 +38,7 @@ def variations(opening: Plan) -> Iterator[Variation]:
     situation = opening.situation
     yield from MOODS
     for rival in sorted(situation.rivals, key=lambda r: -situation.rivalry[r])[:_RIVALS_TRIED]:
-        yield {"enemy": rival, "conquest": 3.0, "retaliation": 0.2}
+        yield {"enemy": rival, "conquest": 3.0, "aggression": 0.8}
     stages = [stage for stage in _BID_STAGES if stage >= situation.first_stage]
     for chosen in combinations(stages, min(len(stages), situation.bids_left)):
         yield {"stages": chosen}

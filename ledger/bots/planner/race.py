@@ -13,7 +13,7 @@ _DOUBT_AT_THE_END, _DOUBT_A_TURN = 0.06, 0.014
 """How far the final worths may yet stray, as parts of the best prospect."""
 _FAR_BEHIND = 10
 """In spreads. However far behind a power is, it keeps the little hope that it has here."""
-_CLEAR_LEAD, _CLEAR_AT_THE_END = 0.35, 0.15
+_CLEAR_LEAD, _CLEAR_AT_THE_END = 0.35, 0.2
 """Parts of the way from an equal chance to a certain win. Late in a game any leader is a danger."""
 _ENDGAME = 4
 _TINY = 1e-9

@@ -9,6 +9,7 @@ from ledger.game.board import RESOURCES
 
 _CONQUEST_CREDIT = (1.0, 0.35, 0.15, 0.06, 0.02)
 """The part of the spoils to count on, by the number of homes that the victim has left."""
+_KEPT_OF_A_WINDFALL = 0.5
 _SURPLUS_OUTPUT = 0.15
 """Production beyond the supply center's room only makes up for later losses."""
 
@@ -128,7 +129,9 @@ class Values:
         is_unclaimed = area not in situation.public.taken
         value += rules.start.treasury * is_unclaimed
         from_deck = rules.options.neutral_companies and is_unclaimed
-        usable = 0.6 if area in situation.public.fallout else 1
+        usable = 0.6 if area in situation.public.fallout else 1.0
+        if rules.detente.windfall_limit and holder and area not in situation.enemies:
+            usable *= _KEPT_OF_A_WINDFALL
         for name in rules.board.companies_in(area):
             owner = self._owners.get(name, "")
             if owner != me and (owner or from_deck):

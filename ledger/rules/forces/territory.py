@@ -26,6 +26,7 @@ from ledger.rules.forces.cargo import load_of
 from ledger.rules.requirements import need_rival
 from ledger.rules.revisions import Correction
 from ledger.rules.table import Lapse, Table, only
+from ledger.rules.valuation import counting_windfalls
 
 
 def is_open(state: State, area: str, turn: int, mover: str = "") -> bool:
@@ -139,18 +140,28 @@ def occupy(table: Table, power: str, area: str, rule: str = "") -> None:
     unclaimed = area not in state.public.taken
     if previous != power:
         table.emit(ev.ControlChanged(area, power, previous), rule or "territory.control")
-    if companies := table.board.companies_in(area):
-        for rival in state.playing():
-            if rival != power and not state.private[rival].companies.keys().isdisjoint(companies):
-                # Whoever sells a company in its own land does not get it back by moving there.
-                spared = state.private[rival].bought if previous == power else ()
-                take_companies(table, power, rival, area, rule or "territory.companies", spared)
+    _take_rivals_companies(table, power, area, previous, rule)
     if previous == power and not resettled:
         return
     if unclaimed:
         _take_first_prizes(table, power, area)
     if previous and table.board.areas[area].home == previous:
         check_homes(table, [previous], "conquered", power)
+
+
+def _take_rivals_companies(table: Table, power: str, area: str, previous: str, rule: str) -> None:
+    state, companies = table.state, table.board.companies_in(area)
+    # A trade counts its own windfall, and a power's own home is no gift.
+    is_earned = (
+        rule or table.tally.get(("fought for", area)) or table.board.areas[area].home == power
+    )
+    for rival in state.playing() if companies else ():
+        if rival != power and not state.private[rival].companies.keys().isdisjoint(companies):
+            # Whoever sells a company in its own land does not get it back by moving there.
+            spared = state.private[rival].bought if previous == power else ()
+            is_left_to_him = rival == previous and not is_earned
+            with counting_windfalls(table, *((power, rival) if is_left_to_him else ())):
+                take_companies(table, power, rival, area, rule or "territory.companies", spared)
 
 
 def take_companies(

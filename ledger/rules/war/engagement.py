@@ -105,6 +105,7 @@ def engage(table: Table, assault: Assault, enemy: Counts) -> Result:
         transfers=move(our_losses, at(assault.origin, ours.owner), BANK)
         + move(their_losses, at(area, theirs.owner), BANK),
     )
+    table.tally["fought for", area] = 1
     return Result(table.emit(battle, "battle.losses"), commanders)
 
 
