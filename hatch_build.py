@@ -2,6 +2,10 @@
 
 The wheel holds their sources too, and is pure Python if compiling fails. Nothing is written into
 the checkout, so an editable install never runs a stale compiled module.
+
+In a compiled module, annotations are checked as it runs, a bool that is typed as an int becomes
+one, and `x in (*a, *b)` must be written with a set. tests/test_compiled.py holds its classes to
+what mypyc supports, and `make test-compiled` tries a build.
 """
 
 import os

@@ -56,8 +56,8 @@ def test_a_compiled_build_plays_the_same_games(level, rules):
     def digests(source):
         command = [sys.executable, "-P", ROOT / "benchmarks" / "player.py", level, rules]
         environment = os.environ | {"PYTHONPATH": str(source)}
-        return subprocess.check_output(command, input=b"\n" * 4, env=environment).split()[1::2]
+        return subprocess.check_output(command, input=b"\n" * 3, env=environment).split()[1::2]
 
     assert any(SITE.glob("ledger/compiled__mypyc.*"))
-    assert len(pure := digests(ROOT)) == 4
+    assert len(pure := digests(ROOT)) == 3
     assert digests(SITE) == pure

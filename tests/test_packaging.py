@@ -7,6 +7,7 @@ import tomllib
 from zipfile import ZipFile
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 
 from tests.support import ROOT, require, unavailable
@@ -32,6 +33,21 @@ def test_an_install_from_the_repository_would_lack_no_file(wheel):
     sources = {name.replace("projections/disputes/pages/", "docs/") for name in shipped}
     assert "docs/rules/base.md" in sources
     assert sources - set(not_ignored) == set()
+
+
+def test_an_editable_install_is_never_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUPREMACY_COMPILE", "1")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: pytest.fail("It began to compile."))
+    (builder,) = WheelBuilder(str(ROOT)).get_build_hooks(str(tmp_path)).values()
+    builder.initialize("editable", data := {})
+    assert data == {}
+
+
+def test_a_wheel_is_pure_if_compiling_fails(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUPREMACY_COMPILE", "1")
+    monkeypatch.setattr(subprocess, "run", lambda words, cwd: subprocess.CompletedProcess(words, 1))
+    (built,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    assert built.endswith("py3-none-any.whl")
 
 
 def test_an_installed_copy_plays_the_demo(wheel, tmp_path):
