@@ -34,6 +34,7 @@ from ledger.orders.limits import open_lots
 from ledger.orders.verbs import FORM_OF
 from ledger.rules.conditions.truth import could_be, tested_line
 from ledger.rules.stages import stage_of
+from ledger.rules.valuation import excess_windfall
 from ledger.util.phrases import listed
 
 MOST_STEPS = 12_000
@@ -73,6 +74,8 @@ class Preview(Struct, frozen=True):
     assumes: str
     defaults: list[ev.DealDefaulted]
     """Those that the player has not ordered."""
+    uncounted: int
+    """What the turn's windfalls would add to those that Détente does not count."""
 
 
 class _Run(NamedTuple):
@@ -103,7 +106,10 @@ def preview(view: State, power: str, market: MarketForecast | None = None) -> Pr
     doubts = [replace(doubt, lapse=_hedged(doubt.lapse, orders)) for doubt in doubts]
     failures = (event for event in table.events if isinstance(event, ev.DealDefaulted))
     defaults = [event for event in failures if event.power == power and not event.refused]
-    return Preview(best.stages, doomed, standing, unpaid, doubts, estimates, assumes, defaults)
+    uncounted = max(0, excess_windfall(table.state, power) - excess_windfall(view, power))
+    return Preview(
+        best.stages, doomed, standing, unpaid, doubts, estimates, assumes, defaults, uncounted
+    )
 
 
 def _hedged(lapse: ev.OrderLapsed, orders: dict[int, Order]) -> ev.OrderLapsed:

@@ -84,6 +84,13 @@ def add_outlook(
     for short in outlook.defaults:
         text = f"You look unable to pay what is due under e{short.deal}, and so would default."
         receipt.warnings.append(Remark(0, text))
+    if outlook.uncounted:
+        limit = money(state.rules.detente.windfall_limit)
+        text = (
+            f"About {money(outlook.uncounted)} of what you get from other powers would not count "
+            f"at Détente, where windfalls add {limit} at most."
+        )
+        receipt.warnings.append(Remark(0, text))
     for loss in outlook.lost_units:
         units = state.rules.counts(loss.units)
         receipt.warnings.append(Remark(0, f"{units} in {loss.area} would go unpaid, and be lost."))

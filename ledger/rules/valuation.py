@@ -69,11 +69,11 @@ def _items(state: State, power: str) -> list[tuple[str, int, int]]:
         *[(k, stock[k], w.price * percent // 100) for k, w in rules.weapons.items() if k in stock],
         ("tech", state.tech(power), rules.tech.price * percent // 100),
         ("territory", [*state.public.control.values()].count(power), terms.territory),
-        ("windfall", _excess_windfall(state, power), -1),
+        ("windfall", excess_windfall(state, power), -1),
     ]
 
 
-def _excess_windfall(state: State, power: str) -> int:
+def excess_windfall(state: State, power: str) -> int:
     """The part of a power's gains from deals and spoils that does not count."""
     limit = state.rules.detente.windfall_limit
     return limit and max(0, state.private[power].windfall - limit)

@@ -60,6 +60,7 @@ def as_if_repaid(view: State, record: PublicRecord) -> tuple[State, PublicRecord
         power: replace(
             part,
             vault=_with_gain(part.vault, gains[power]),
+            windfall=part.windfall + gains[power],
             deals={n: d for n, d in part.deals.items() if d.status != "open" or not d.next_due},
         )
         for power, part in view.private.items()

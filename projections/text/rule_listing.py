@@ -12,6 +12,7 @@ from ledger.game.presets import differ
 from ledger.game.rulebook import SOURCES, Setting, edition_of, printed_value, settings
 from ledger.game.ruleset import Ruleset
 from ledger.util.errors import NotFound, suggest
+from ledger.util.phrases import counted
 from projections.text.grids import Block, Grid
 from projections.text.paragraphs import paragraph
 
@@ -71,11 +72,13 @@ def house_blocks(rules: Ruleset) -> list[Block]:
 
 def _departure(key: str, value: object) -> str:
     told, printed = f"`{key}` is {_in_brief(value)}", printed_value(key)
-    is_plain = printed is None or isinstance(printed, bool)
+    is_plain = printed in (None, []) or isinstance(printed, bool)
     return told if is_plain else f"{told}, not {_in_brief(printed)}"
 
 
 def _in_brief(value: object) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"a list of {counted(len(value), 'table')}"
     if isinstance(value, list) and len(value) > _LONGEST_LIST:
         return f"{len(value)} values from {value[0]} to {value[-1]}"
     return spell_value(value)

@@ -6,9 +6,11 @@ from ledger.bots import suggest
 from ledger.bots.planner.packets import start_plan
 from ledger.bots.planner.situation import Situation
 from ledger.bots.planner.style import Style
+from ledger.bots.planner.tactics.movement import plan_moves
 from ledger.bots.randomness import RandomStream
 from ledger.game import events as ev
 from ledger.game.rulebook import load_rules
+from ledger.orders.forms import Clean
 from ledger.util.conversion import merge
 from tests.bots.tables import Table
 
@@ -31,6 +33,11 @@ RIVALS_AT_HOME = {
 """Otherwise the bot rightly spends its supplies on taking their empty homes."""
 
 
+def companies_of(power):
+    board = load_rules("all", "printed").board
+    return [name for home in board.homes(power) for name in board.companies_in(home)]
+
+
 def table(changes=None, **terms):
     return Table(merge(BASE, changes or {}), **terms)
 
@@ -46,7 +53,8 @@ def test_it_takes_a_rivals_empty_homes(level):
 
 def test_it_builds_satellites_against_missiles_and_not_otherwise():
     def satellites(nukes):
-        powers = {"usa": {"researched": ["l-star"]}, "ussr": {"nukes": nukes}}
+        usa = {"researched": ["l-star"], "companies": companies_of("usa")}
+        powers = {"usa": usa, "ussr": {"nukes": nukes}}
         game = table({"powers": powers, "forces": RIVALS_AT_HOME}, expansions="none")
         game.play_turn()
         return game.state.stock("usa", "l-star")
@@ -134,3 +142,67 @@ def test_it_budgets_for_a_disabled_vehicle_but_not_for_a_damaged_company():
     assert cash_left({"disabled": {"Alaska": {"usa": {"apcs": 1}}}}) == usual - salary < usual
     damaged = {"companies": ["Alaska oil"], "damaged": ["Alaska oil"]}
     assert cash_left({"powers": {"usa": damaged}}) == usual
+
+
+def lines_of(changes, **terms):
+    return table(merge({"forces": RIVALS_AT_HOME}, changes), **terms).let_the_bot_file()
+
+
+def test_it_champions_neither_a_clear_leader_nor_a_power_with_a_stockpile():
+    def champion(ussr):
+        powers = {"usa": {"l_stars": 2}, "ussr": ussr}
+        lines = lines_of({"powers": powers}, expansions="none")
+        return next(line for line in lines if line.startswith("standing champion"))
+
+    assert champion({}) == "standing champion china, ussr"
+    assert champion({"l_stars": 100, "storage": 100}) == "standing champion china"
+    assert champion({"nukes": 12}) == "standing champion china"
+
+
+def test_its_satellites_guard_one_home_first_once_a_salvo_could_cover_them_all():
+    def guards(nukes):
+        powers = {"usa": {"l_stars": 2}, "ussr": {"nukes": nukes}}
+        lines = lines_of({"powers": powers}, expansions="none")
+        return sum(line.startswith("standing intercept nuke") for line in lines)
+
+    assert (guards(3), guards(4)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("ussr", "fires"),
+    [
+        ({"l_stars": 1}, True),
+        ({"l_stars": 12}, False),
+        ({"l_stars": 1, "nukes": 12}, False),
+    ],
+    ids=["open", "shielded", "deterring"],
+)
+def test_it_fires_at_a_runaway_leader_unless_he_is_shielded_or_would_destroy_it(ussr, fires):
+    powers = {"usa": {"nukes": 8, "companies": companies_of("usa")}, "ussr": ussr}
+    runaway = {"Kola": {"ussr": {"armies": 900}}}
+    lines = lines_of({"powers": powers, "forces": runaway}, expansions="none")
+    assert any("launch" in line for line in lines) is fires
+
+
+def test_it_sends_nukes_ahead_of_its_neutron_bombs_to_draw_the_satellites():
+    changes = {
+        "turn": 12,
+        "powers": {
+            "usa": {"nukes": 3, "neutron_bombs": 2},
+            "ussr": {"companies": companies_of("ussr"), "l_stars": 3, "cash": 16_000},
+        },
+        "forces": {"Alaska": {"usa": {"silos": 5}}},
+    }
+    rules = {"detente": {"company": 1000}}
+    launch = next(line for line in lines_of(changes, rules=rules) if "launch" in line)
+    assert launch.index("nuke") < launch.index("neutron bomb")
+
+
+def test_it_cleans_up_where_it_has_followed_its_bomb():
+    changes = {
+        "powers": {"usa": {"companies": ["Alaska oil"]}},
+        "fallout": {"Alaska": {"firer": "usa", "turn": 2, "occupied": True}},
+    }
+    view = table(changes, rules="campaign").state.view("usa")
+    plan_moves(plan := start_plan(view, "usa", RandomStream(b"plan"), None, Style()))
+    assert plan.orders(Clean) == [Clean("Alaska")]

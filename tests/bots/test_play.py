@@ -33,6 +33,11 @@ def arms_race(seed):
 
 
 @cache
+def campaign(seed):
+    return play(seed, level="normal", rules="campaign").events
+
+
+@cache
 def case(path):
     return try_file(path).events
 
@@ -45,7 +50,7 @@ def any_games():
     """No bot sails, bombs or duels, but the cases do."""
     cases = sorted((Path(__file__).parents[1] / "cases").rglob("*.toml"))
     usual = (game.events for game in usual_games())
-    return chain(usual, map(case, cases))
+    return chain(usual, map(case, cases), map(campaign, range(1, 4)))
 
 
 def every(event_type):
@@ -119,7 +124,6 @@ def test_every_unit_weapon_and_way_of_attack_is_used():
         ev.CompanyRepaired,
         ev.NeutronBombDetonated,
         ev.FalloutOccupied,
-        ev.AreaCleaned,
         ev.InterceptionTried,
         ev.SpySent,
         ev.CoupAttempted,

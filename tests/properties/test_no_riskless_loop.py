@@ -1,10 +1,10 @@
 """Under `campaign`, buying, building and selling within a turn never makes a power richer.
 
+The one exception is the sale of one old piece to a neutral, at the price that the sheets print.
+
 Wealth here counts a supply at the price that the market opened with, and a piece at its build
 price. If that sum cannot rise, no set of orders can end with the same goods and more cash.
 """
-
-from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
@@ -59,6 +59,15 @@ def gain(rules, lines, price=500, **holdings):
     return wealth(after.state, price) - wealth(before.state, price)
 
 
+def mark_up(line):
+    """Neutrals pay twice the build price. A silo goes with a missile that a warlord buys."""
+    for piece in (*RULES.units.values(), *RULES.weapons.values()):
+        if f" {piece.plural} to " in line:
+            has_silo = getattr(piece, "role", "") == "missile" and "warlord" in line
+            return piece.price + has_silo * RULES.units["silo"].price
+    return 0
+
+
 def forms(template, *choices):
     counts = st.integers(1, 12).map("up to {}".format)
     return st.builds(template.format, counts, *map(st.sampled_from, choices))
@@ -82,24 +91,23 @@ ORDERS = st.one_of(
     held=st.integers(0, 3),
 )
 def test_no_orders_make_a_power_richer_within_a_turn(lines, price, stock, held):
-    assert gain("campaign", lines, price, stock=stock, held=held) <= 0
+    assert gain("campaign", lines, price, stock=stock, held=held) <= max(map(mark_up, lines))
 
 
 @pytest.mark.parametrize(
-    ("lines", "printed", "pooled"),
+    ("lines", "printed", "pooled", "campaign"),
     [
         # 12 sold at 500 and bought back at 1; or at the averages of 170 and 128.
-        (["sell 12 oil", "buy 12 oil"], 12 * 499, 12 * 42),
+        (["sell 12 oil", "buy 12 oil"], 12 * 499, 12 * 42, 0),
         # Two bombs that cost 750 fetch 1,500 each.
-        (["sell up to 2 neutron bombs to pirate Timor Sea"], 1500, 1500),
+        (["sell up to 2 neutron bombs to pirate Timor Sea"], 1500, 1500, 750),
     ],
 )
-def test_the_loops_of_the_other_rules_are_closed(lines, printed, pooled):
+def test_the_loops_of_the_other_rules_are_closed(lines, printed, pooled, campaign):
     rulesets = ("printed", {"options": {"pooled_market": True}}, "campaign")
-    assert [gain(rules, lines) for rules in rulesets] == [printed, pooled, 0]
+    assert [gain(rules, lines) for rules in rulesets] == [printed, pooled, campaign]
 
 
-def test_drawing_special_weapons_to_sell_them_loses_money_on_average():
-    deck = [card for card in RULES.cards.values() if card.deck == "weapons"]
-    proceeds = [max(card.neutral.pays, RULES.detente.card) for card in deck]
-    assert fmean(proceeds, [card.copies for card in deck]) < RULES.special_weapons.draw_price
+def test_what_is_built_in_a_turn_cannot_be_sold_in_it():
+    lines = ["build 1 neutron bomb", "sell 1 neutron bomb to pirate Timor Sea"]
+    assert gain("campaign", lines, held=0) == -500  # The mineral is used up.

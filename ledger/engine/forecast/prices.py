@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import State
-from ledger.game.track import mean_price, space_of
+from ledger.game.track import mean_price, recovered_space, space_of
 from ledger.util.phrases import counted
 
 SELL_STAGE, BUY_STAGE = 3, 7
@@ -38,9 +38,10 @@ def sales_are_over(view: State) -> bool:
 def first_price(view: State, resource: str, *, selling: bool) -> int:
     """What the next unit sold would bring, or the next one bought would cost."""
     rules = view.rules
-    if selling and rules.options.prices_reset and sales_are_over(view):
-        return rules.market.start
-    return mean_price(rules, opening_space(view, resource), 1, selling=selling)
+    space = opening_space(view, resource)
+    if selling and sales_are_over(view):
+        space = recovered_space(rules, space)
+    return mean_price(rules, space, 1, selling=selling)
 
 
 def how_lots_trade(rules: Ruleset) -> str:
@@ -57,3 +58,6 @@ def market_rules(rules: Ruleset) -> Iterator[str]:
         yield f"Buying costs {counted(rules.market.spread, 'step')} more than the price shown."
     if rules.options.prices_reset:
         yield f"Prices return to {money(rules.market.start)} as each turn opens."
+    elif percent := rules.market.recovery_percent:
+        top = money(rules.market.track[-1])
+        yield f"Between turns, each price climbs {percent}% of the way to {top}."

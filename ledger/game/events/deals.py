@@ -136,7 +136,7 @@ class WindfallCounted(Event, frozen=True):
     """Below zero, the power gave more than it got."""
     total: int
 
-    traits = Trait.BOOKKEEPING | Trait.REVALUES
+    traits = Trait.CHORE | Trait.REVALUES
 
 
 class DealEnded(Event, frozen=True):

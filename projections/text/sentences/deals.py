@@ -134,8 +134,8 @@ def _forfeit_paid(e: ev.ForfeitPaid, w: Words) -> str:
 def _windfall_counted(e: ev.WindfallCounted, w: Words) -> str:
     limit = money(w.rules.detente.windfall_limit)
     return (
-        f"{w.name(e.power)} {'gains' if e.gain > 0 else 'loses'} {money(abs(e.gain))} by this. Its "
-        f"windfalls now come to {money(e.total)}, of which at most {limit} counts at Détente."
+        f"The windfalls of {w.name(e.power)} {'rise' if e.gain > 0 else 'fall'} by "
+        f"{money(abs(e.gain))}, to {money(e.total)}. At most {limit} of them counts at Détente."
     )
 
 

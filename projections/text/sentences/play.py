@@ -139,6 +139,8 @@ def _power_set_up(e: ev.PowerSetUp, w: Words) -> str:
 
 @sentence.register
 def _market_reset(e: ev.MarketReset, w: Words) -> str:
+    if e.rule == "campaign.recovery":
+        return f"The price of {listed(e.spaces)} recovers to {money(e.price)}."
     if len(e.spaces) == 1:
         return f"The price of {listed(e.spaces)} is set to {money(e.price)}."
     return f"The prices of {listed(e.spaces)} are set to {money(e.price)}."

@@ -43,6 +43,13 @@ def _winning(rules: Ruleset) -> Sentences:
     ]
     yield f"Worth is {listed(parts)}."
     yield "Whoever takes your last home takes all that you own, and you are out."
+    if terms.windfall_limit:
+        yield (
+            "What you gain from other powers by deals, as spoils, or in land left undefended is a "
+            f"windfall. You may spend it, but it adds at most {money(terms.windfall_limit)} in all."
+        )
+    if rules.start.treasury:
+        yield f"The first to take a neutral territory finds {money(rules.start.treasury)} there."
     loser = "whoever made the last one" if rules.options.winter_loses_alone else "everyone"
     yield f"At {rules.strategic.winter_clouds} nuclear clouds, {loser} loses."
 
@@ -187,6 +194,8 @@ def _warlords(rules: Ruleset) -> Sentences:
     ]
     if offers:
         limit = " You make one sale a turn, of nothing new." * rules.options.limit_arms_sales
+        if most := rules.neutrals.largest_sale:
+            limit += f" A sale is of {counted(most, 'piece')} at most."
         yield f"In Stage 6 they buy arms, and use them in defense: {listed(offers)}.{limit}"
 
 

@@ -93,6 +93,8 @@ def trace_valuation(
 
 def _basis(rules: Ruleset, asset: Item, price_event: int) -> str:
     item, terms = asset.item, rules.detente
+    if item == "windfall":
+        return f"all but {money(terms.windfall_limit)} [detente.windfall_limit]"
     if item in MONEY:
         return "face value"
     if item in RESOURCES:
