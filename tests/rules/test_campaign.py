@@ -4,6 +4,7 @@ import pytest
 
 from ledger.engine.cases import try_case
 from ledger.engine.filing import file_packet
+from ledger.engine.receipts import add_outlook
 from ledger.game import events as ev
 from ledger.game.presets import preset_settings
 from ledger.game.rulebook import load_rules, settings
@@ -165,6 +166,7 @@ def test_companies_are_a_windfall_unless_they_are_fought_for(garrison, is_windfa
 def test_a_receipt_warns_of_a_gain_that_would_not_count(amount, warnings):
     game = Game(1, ("usa", "ussr"), rules=printed(LIMIT))
     for power, text in reversed(gift(amount).items()):
-        receipt = file_packet(game.state, game.secrets.dice, power, text, NOW).receipt
+        filing = file_packet(game.state, game.secrets.dice, power, text, NOW)
+    add_outlook(receipt := filing.receipt, game.state, filing.packet)
     told = [each for each in receipt.warnings if "$4,000M of what you get" in each.message]
     assert len(told) == warnings

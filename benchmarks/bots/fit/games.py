@@ -16,8 +16,8 @@ from ledger.game.presets import PRESETS
 
 SEED = 1000
 """The benchmarks play lower seeds, so that they test on games that the fit has not seen."""
-_USUAL_GAMES = {"printed": 1000, "campaign": 1200}
-_VARIED_GAMES = {"printed": 400, "campaign": 1400}
+_USUAL_GAMES = {"printed": 800, "campaign": 800}
+_VARIED_GAMES = {"printed": 300, "campaign": 1100}
 _OTHER_TABLES = (
     Table(2, "all", 12),
     Table(3, "all", 6),
