@@ -15,6 +15,7 @@ SOURCES = {
     "arms_trade": "Arms trade",
     "trades": "Trades",
     "conquest": "Conquest",
+    "windfalls": "Windfall limit",
     "losses": "Losses",
     "operations": "Fuel and munitions",
     "building": "Building and research",

@@ -80,6 +80,9 @@ def _facts(intel: Intel) -> str:
 def _treasury(view: State, power: str) -> Iterator[Row]:
     yield Row("Cash", money(view.cash(power)), f"{power} cash")
     yield Row("Debt", money(view.debt(power)), f"{power} debt")
+    if limit := view.rules.detente.windfall_limit:
+        gained, note = money(view.private[power].windfall), f"at most {money(limit)} counts"
+        yield Row("Windfalls", gained, f"{power} windfalls", note)
     yield Row("Territories", str(len(view.territories(power))), f"{power} territories")
 
 

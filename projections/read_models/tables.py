@@ -95,5 +95,5 @@ detente_assets = projection_table(
     key("item", "What it is."),
     value("count", BigInteger, "How many the power has."),
     value("each", Integer, "The worth of one."),
-    value("value", BigInteger, "Their worth together. Debt is negative."),
+    value("value", BigInteger, "Their worth together. Debt and excess windfall are negative."),
 )

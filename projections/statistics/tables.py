@@ -38,7 +38,7 @@ class Standing(Fact, frozen=True):
 
 
 class Price(Fact, frozen=True):
-    """The market at the start, and at the end of each turn."""
+    """The market at the start, and at the end of each turn, after any recovery."""
 
     table, keys = "stat_prices", ("resource",)
     resource: Annotated[str, "grain, oil or minerals."]

@@ -28,6 +28,7 @@ _EDGES = _GAINS | {
     "companies": "richer companies",
     "market": "better timing at the market",
     "war": "more won or less lost in war",
+    "windfalls": "less lost to the windfall limit",
     "operations": "a smaller bill for fuel and munitions",
     "building": "a smaller bill for arms",
     "upkeep": "lower upkeep",

@@ -63,6 +63,13 @@ def test_a_finished_game_plays_on_with_bots_and_more_turns(ledger):
     assert ledger.advance("overtime").turn == 4
 
 
+def test_prices_recover_before_a_finished_game_plays_on(ledger):
+    start(ledger, turns=2, rules={"preset": "printed", "market": {"recovery_percent": 100}})
+    play(ledger)
+    fork(ledger, "winter", "overtime", turns=4)
+    assert [ledger.state(game).price("oil") for game in ("winter", "overtime")] == [500, 1000]
+
+
 def test_a_game_ended_by_a_ruling_forks_from_its_last_round(winter):
     rule(winter, "winter", "end", "Abandoned.")
     with pytest.raises(LedgerError, match="--at"):

@@ -137,6 +137,7 @@ class WindfallCounted(Event, frozen=True):
     total: int
 
     traits = Trait.CHORE | Trait.REVALUES
+    booked_to = "windfalls"
 
 
 class DealEnded(Event, frozen=True):

@@ -16,6 +16,7 @@ from ledger.engine.new_game import (
     check_name,
 )
 from ledger.game.state import REFEREE, State
+from ledger.game.track import recovered_space
 from ledger.service.bot_filing import BotFiler
 from ledger.service.creation import start_game
 from ledger.service.reading.moments import find_player, seq_at, turn_and_stage
@@ -75,6 +76,9 @@ def fork_from(
         raise LedgerError(f"The fork starts at turn {turn}: give --turns from {turn} to 10,000.")
     for seat in public.seats.values():
         seat.resigned, seat.misses = False, 0
+    if public.ending and stage == 1 and position.rules.market.recovery_percent:
+        # The game ended before its prices could recover.
+        public.market = {r: recovered_space(position.rules, n) for r, n in public.market.items()}
     dice = dice or ("table" if position.terms.dice == "table" else "sealed")
     terms = replace(position.terms, turn_limit=limit, dice=dice, beacon=None, host="")
     terms = replace(terms, deadline="", seeded=False, parent=f"{game}@e{position.seq}")

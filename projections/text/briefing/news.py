@@ -9,7 +9,7 @@ from ledger.game import events as ev
 from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.rules.economy.trades import PROPERTY_RULE
-from ledger.rules.valuation import price_of, worth
+from ledger.rules.valuation import excess_windfall, price_of, worth
 from ledger.util.phrases import listed
 from projections.spelling import proper, secret
 from projections.text.briefing.item import URGENT, Item, area_stake, some
@@ -34,7 +34,7 @@ class News:
     def items(self) -> Iterator[Item]:
         yield from self._failures()
         tellers = (self._territories, self._missiles, self._battles, self._world, self._sales)
-        told = [news for teller in tellers for news in teller()]
+        told = [news for teller in (*tellers, self._windfalls) for news in teller()]
         told += filter(None, map(self._single, self._events))
         yield from (Item("news", stake, text) for stake, text in told)
 
@@ -126,6 +126,11 @@ class News:
         sales = [e for e in self._events if isinstance(e, ev.ResourceSold)]
         if takings := sum(sale.count * sale.price for sale in sales if sale.power == self._power):
             yield self._supply / 2, f"your sales on the market brought {money(takings)}"
+
+    def _windfalls(self) -> Iterator[tuple[float, str]]:
+        before, now = (excess_windfall(view, self._power) for view in (self._before, self._view))
+        if (lost := now - before) > 0 and self._view.is_playing(self._power):
+            yield lost, f"windfalls over the limit took {money(lost)} off your worth"
 
     def _single(self, event: ev.Event) -> tuple[float, str] | None:
         """What one event tells by itself."""

@@ -132,11 +132,11 @@ def _forfeit_paid(e: ev.ForfeitPaid, w: Words) -> str:
 
 @sentence.register
 def _windfall_counted(e: ev.WindfallCounted, w: Words) -> str:
-    limit = money(w.rules.detente.windfall_limit)
-    return (
-        f"The windfalls of {w.name(e.power)} {'rise' if e.gain > 0 else 'fall'} by "
-        f"{money(abs(e.gain))}, to {money(e.total)}. At most {limit} of them counts at Détente."
-    )
+    limit, way = w.rules.detente.windfall_limit, "rise" if e.gain > 0 else "fall"
+    told = f"{w.name(e.power)}'s windfalls {way} by {money(abs(e.gain))}, to {money(e.total)}"
+    if e.total <= limit:
+        return f"{told}, within the limit of {money(limit)}."
+    return f"{told}. All but {money(limit)} is taken off its worth."
 
 
 @sentence.register

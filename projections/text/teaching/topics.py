@@ -47,6 +47,7 @@ def _winning(rules: Ruleset) -> Sentences:
         yield (
             "What you gain from other powers by deals, as spoils, or in land left undefended is a "
             f"windfall. You may spend it, but it adds at most {money(terms.windfall_limit)} in all."
+            " A company counts with what it will yet yield, so your worth can fall as you take it."
         )
     if rules.start.treasury:
         yield f"The first to take a neutral territory finds {money(rules.start.treasury)} there."
@@ -221,6 +222,8 @@ def _trades(rules: Ruleset) -> Sentences:
         )
     if rules.options.property_trades:
         yield "Companies can be traded, and so can empty territories other than your own homes."
+    if limit := rules.detente.windfall_limit:
+        yield f"Your net gain from deals is a windfall, and windfalls add {money(limit)} at most."
 
 
 def _pacts(rules: Ruleset) -> Sentences:

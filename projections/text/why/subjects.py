@@ -19,7 +19,8 @@ _SUBJECT = Slot(
     "a power, an area, an officer or a resource", ("power", "area", "officer", "resource")
 )
 _HOLDING = Slot(
-    "worth, cash, debt, tech, cards, companies, territories, a resource, a weapon or a unit",
+    "worth, cash, debt, windfalls, tech, cards, companies, territories, a resource, a weapon "
+    "or a unit",
     ("account", "resource", *slots.PIECE.sorts, "any company"),
 )
 _WORTH = ("worth", "detente", "valuation", "value", "score")
@@ -73,13 +74,14 @@ def _number(name: str, read: Callable[[State], int], spell: Callable[[int], str]
 
 def _holding(view: State, power: str, line: Cursor) -> Figure:
     rules, words = view.rules, Words(view.rules)
-    item = line.accept("tech", "cards", "territories") or line.name(_HOLDING)
+    item = "windfalls" if line.accept("windfall", "windfalls") else ""
+    item = item or line.accept("tech", "cards", "territories") or line.name(_HOLDING)
     name = f"{rules.name(power)}'s {'companies' if item == 'company' else words.plural(item)}"
     if item == "territories":
         return _number(name, lambda s: len(s.territories(power)))
     if item in rules.units:
         return _number(name, lambda s: s.owned(power, item))
-    if item not in ("cash", "debt", "tech", "company") and (
+    if item not in ("cash", "debt", "windfalls", "tech", "company") and (
         item != "cards" or power not in view.private
     ):
         return _number(name, lambda s: s.stock(power, item))
@@ -89,6 +91,8 @@ def _holding(view: State, power: str, line: Cursor) -> Figure:
         return Figure(name, lambda s: {**s.private[power].hand}, _spell_card)
     if item == "company":
         return Figure(name, lambda s: {**s.private[power].companies}, _spell_card)
+    if item == "windfalls":
+        return _number(name, lambda s: s.private[power].windfall, money)
     spell = str if item == "tech" else money
     return _number(name, lambda s: s.private[power].vault.get(item, 0), spell)
 

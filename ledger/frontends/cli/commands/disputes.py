@@ -170,7 +170,8 @@ def why(game: str, subject: tuple[str, ...], at: str | None, viewer: str) -> Non
     SUBJECT is one of:
       e812                            an event
       POWER worth                     its Détente valuation, item by item
-      POWER cash|debt|tech|cards|companies|territories|RESOURCE|WEAPON|UNIT
+      POWER cash|debt|windfalls|tech|cards|companies|territories
+      POWER RESOURCE|WEAPON|UNIT
       OFFICER [offense|defense|post]
       AREA                            its forces and control
       RESOURCE price
