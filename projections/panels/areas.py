@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ledger.game.ruleset import money
 from ledger.game.state import State
 from ledger.util.forms import capitalised
 from projections.panels.names import counted_items
@@ -40,11 +41,19 @@ def fallout_in(view: State, area: str) -> str:
     return f"neutron fallout, {state}"
 
 
+def _treasury_in(view: State, area: str) -> str:
+    cash, public = view.rules.start.treasury, view.public
+    if not cash or area in public.taken or area in public.nuked:
+        return ""
+    return f"{money(cash)}, for the first to take it" * view.rules.board.is_land(area)
+
+
 def area_facts(view: State, area: str) -> list[tuple[str, str]]:
     name = view.rules.name
     owners = {owner for book in _BOOKS for owner in getattr(view.public, book).get(area, {})}
     facts = [("Control", name(view.public.control.get(area, "")))]
     facts += [(name(owner), forces_in(view, area, owner)) for owner in sorted(owners)]
+    facts.append(("Treasury", _treasury_in(view, area)))
     if area in view.public.arsenals:
         facts.append(("Arsenal", arsenal_in(view, area)))
     if cloud := cloud_over(view, area):

@@ -116,11 +116,12 @@ class TrackRecorder:
         stacks = public.forces, public.disabled, public.stranded, public.loads
         books = (*stacks, public.arsenals, public.control, public.fallout)
         turn = public.fallout and public.turn  # Fallout opens to entry as the turns pass.
-        if not self._changed("board", books, public.nuked, turn):
+        treasury = view.rules.start.treasury
+        if not self._changed("board", books, public.nuked, turn, treasury):
             return False
         for area in view.rules.board.areas:
             clouds = area in public.nuked, area in public.fallout and turn
-            if self._changed(("area", area), [book.get(area) for book in books], clouds):
+            if self._changed(("area", area), [book.get(area) for book in books], clouds, treasury):
                 owner, cloud = public.control.get(area), cloud_over(view, area) or None
                 pieces = self._painter.pieces(area, stacks_in(view, area), cloud)
                 self._record_value(f"ground/{area}", self._painter.ground(area, owner, cloud).svg)

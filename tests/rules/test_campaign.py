@@ -11,6 +11,7 @@ from ledger.game.rulebook import load_rules, settings
 from ledger.rules.valuation import worth
 from ledger.util.conversion import flatten, merge
 from ledger.util.errors import LedgerError
+from projections.panels.areas import area_facts
 from tests.games import NOW, Game, printed
 
 LIMIT = {"detente": {"windfall_limit": 1000, "supply": 100, "company": 1000}}
@@ -86,6 +87,13 @@ def test_only_the_first_conqueror_of_a_neutral_territory_finds_its_treasury():
     assert cash("Iran") == 9000
     assert cash("Iran", control={"Iran": "china"}) == 7000
     assert cash("Kola") == 7000
+
+
+def test_an_area_shows_its_treasury_until_it_is_taken():
+    state = played({"start": {"treasury": 2000}}, [], {}, control={"Iraq": "china"}).state
+    areas = ("Iran", "Iraq", "Kola", "Red Sea")
+    shown = [dict(area_facts(state, area)).get("Treasury") for area in areas]
+    assert shown == ["$2,000M, for the first to take it", None, None, None]
 
 
 @pytest.mark.parametrize(
