@@ -6,6 +6,7 @@ import pytest
 
 from ledger.game import events as ev
 from ledger.game.board import RESOURCES
+from ledger.game.rulebook import load_rules
 from ledger.game.state import Absence
 from ledger.util.conversion import merge
 from tests.bots.tables import Table
@@ -187,6 +188,8 @@ def test_a_bot_breaks_a_pact_to_take_a_rich_partners_last_home():
 @pytest.mark.parametrize("pace", ["turn", "stage"])
 def test_bots_offer_each_other_pacts_and_loans_and_keep_them(pace):
     position = {"turn": 2, "powers": {"usa": {"cash": 20_000}, "ussr": {"cash": 0, "debt": 4000}}}
+    board = load_rules().board
+    position["forces"] = {home: {p: {"armies": 5}} for p in SIX[:3] for home in board.homes(p)}
     game = Game(1, SIX[:3], level="normal", position=position, pace=pace, expansions="none")
     while game.state.public.turn < 6:
         game.play_round()
