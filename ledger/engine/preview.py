@@ -76,8 +76,6 @@ class Preview(Struct, frozen=True):
     """Those that the player has not ordered."""
     uncounted: int
     """What the turn's windfalls would add to those that Détente does not count."""
-    uncounted_in_land: int
-    """What more they would add, if rivals own the companies in the land that is taken from them."""
 
 
 class _Run(NamedTuple):
@@ -119,29 +117,7 @@ def preview(view: State, power: str, market: MarketForecast | None = None) -> Pr
         assumes,
         defaults,
         uncounted,
-        _uncounted_in_land(view, market, orders, table),
     )
-
-
-def _uncounted_in_land(
-    view: State, market: MarketForecast, orders: dict[int, Order], played: PreviewTable
-) -> int:
-    """Who owns a company is secret, so the turn is played again with each given to its holder."""
-    power, board = played.power, view.rules.board
-    owners = {
-        company: event.previous
-        for event in played.events
-        if isinstance(event, ev.ControlChanged) and event.previous in view.rivals(power)
-        for company in board.companies_in(event.area)
-        if company not in view.private[power].companies
-    }
-    if not (owners and view.rules.detente.windfall_limit):
-        return 0
-    table = PreviewTable(view, power, market)
-    for company, owner in owners.items():
-        table.state.private[owner].companies[company] = 1
-    _play(table, power, orders, Scenario("", ()))
-    return max(0, excess_windfall(table.state, power) - excess_windfall(played.state, power))
 
 
 def _hedged(lapse: ev.OrderLapsed, orders: dict[int, Order]) -> ev.OrderLapsed:

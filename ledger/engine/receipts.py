@@ -84,22 +84,16 @@ def add_outlook(
     for short in outlook.defaults:
         text = f"You look unable to pay what is due under e{short.deal}, and so would default."
         receipt.warnings.append(Remark(0, text))
-    receipt.warnings += [Remark(0, text) for text in _windfall_warnings(state.rules, outlook)]
+    if outlook.uncounted:
+        limit = money(state.rules.detente.windfall_limit)
+        text = (
+            f"About {money(outlook.uncounted)} of what you get from other powers would not count "
+            f"at Détente, where windfalls add {limit} at most."
+        )
+        receipt.warnings.append(Remark(0, text))
     for loss in outlook.lost_units:
         units = state.rules.counts(loss.units)
         receipt.warnings.append(Remark(0, f"{units} in {loss.area} would go unpaid, and be lost."))
-
-
-def _windfall_warnings(rules: Ruleset, outlook: Preview) -> Iterator[str]:
-    limit = f"Détente, where windfalls add {money(rules.detente.windfall_limit)} at most"
-    if amount := outlook.uncounted:
-        yield f"About {money(amount)} of what you get from other powers would not count at {limit}."
-    if amount := outlook.uncounted_in_land:
-        yield (
-            "A rival's companies that you take without a battle are a windfall, with what they "
-            f"will yet yield. If the land's holder owns them, about {money(amount)} would be taken "
-            f"off your worth at {limit}."
-        )
 
 
 def _due(state: State, power: str) -> Iterator[str]:

@@ -682,6 +682,12 @@ def _exchanged(state: State, event: ev.Exchange) -> None:
 
 
 @handles
+def _companies_captured(state: State, event: ev.CompaniesCaptured) -> None:
+    for private in _copies(state, event.power) if event.by_trade else ():
+        private.bought = sorted({*private.bought, *event.companies})
+
+
+@handles
 def _windfall_counted(state: State, event: ev.WindfallCounted) -> None:
     state.private[event.power].windfall = event.total
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:  # A panel values a power without loading the order language.
 
 _LONGEST_YIELD = 12
 """The most turns of a company's output that count in a windfall."""
+_YIELD_PERCENT = 40
+"""What each unit of that output counts for, against the opening price."""
 
 
 class Asset(Record, frozen=True):
@@ -80,33 +82,42 @@ def excess_windfall(state: State, power: str) -> int:
 
 
 @contextmanager
-def counting_windfalls(table: "Table", *powers: str) -> Iterator[None]:
-    """Record how far the events within raise or lower these powers' wealth."""
-    state, is_limited = table.state, table.rules.detente.windfall_limit
-    before = {p: _wealth(state, p) for p in powers if is_limited and p in state.private}
+def counting_windfalls(table: "Table", *powers: str, with_yields: bool = False) -> Iterator[None]:
+    """Record how far the events within raise or lower these powers' wealth.
+
+    `with_yields` counts what companies will yet yield too, as a price agreed for them would.
+    """
+    state = table.state
+    counted = [p for p in powers if table.rules.detente.windfall_limit and p in state.private]
+    prices = {resource: _glut_price(state, resource) for resource in RESOURCES if counted}
+
+    def wealth(power: str) -> int:
+        dearer = (state.stock(power, r) * (prices[r] - supply_value(state, r)) for r in RESOURCES)
+        return worth(state, power) + sum(dearer) + (_yields(state, power) if with_yields else 0)
+
+    before = {power: wealth(power) for power in counted}
     yield
     for power, had in before.items():
-        if gain := _wealth(state, power) - had:
+        if gain := wealth(power) - had:
             total = state.private[power].windfall + gain
-            counted = WindfallCounted(power, gain, total, audience=(power,))
-            table.emit(counted, "campaign.windfalls")
+            table.emit(WindfallCounted(power, gain, total, audience=(power,)), "campaign.windfalls")
 
 
-def _wealth(state: State, power: str) -> int:
-    """Worth, with what supplies and companies should yet bring.
+def _glut_price(state: State, resource: str) -> int:
+    """What a unit would fetch if everyone sold. It is low, so that a gift is never a loss."""
+    stocks = sum([state.stock(power, resource) for power in state.terms.players])
+    return mean_price(state.rules, state.public.market[resource], max(1, stocks), selling=True)
 
-    The estimate is low on purpose, so that a gift or a conquest never makes a power poorer.
-    """
-    rules, limit, total = state.rules, state.terms.turn_limit, worth(state, power)
+
+def _yields(state: State, power: str) -> int:
+    """The price is fixed, so that passing a company to and fro gains nothing."""
+    rules, limit = state.rules, state.terms.turn_limit
     turns = max(0, min(_LONGEST_YIELD, limit - state.public.turn)) if limit else _LONGEST_YIELD
-    companies = [rules.board.companies[name] for name in state.private[power].companies]
-    for resource in RESOURCES:
-        glut = max(1, sum(state.stock(each, resource) for each in state.terms.players))
-        price = mean_price(rules, state.public.market[resource], glut, selling=True)
-        output = sum(company.output for company in companies if company.resource == resource)
-        total += state.stock(power, resource) * (price - supply_value(state, resource))
-        total += min(rules.market.storage, output) * turns * price // 2
-    return total
+    output: dict[str, int] = dict.fromkeys(RESOURCES, 0)
+    for name in state.private[power].companies:
+        output[rules.board.companies[name].resource] += rules.board.companies[name].output
+    stored = sum([min(rules.market.storage, count) for count in output.values()])
+    return stored * turns * rules.market.start * _YIELD_PERCENT // 100
 
 
 def leaders(state: State, worths: Mapping[str, int] | None = None) -> tuple[str, ...]:

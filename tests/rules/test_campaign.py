@@ -178,3 +178,47 @@ def test_a_receipt_warns_of_a_gain_that_would_not_count(amount, warnings):
     add_outlook(receipt := filing.receipt, game.state, filing.packet)
     told = [each for each in receipt.warnings if "$4,000M of what you get" in each.message]
     assert len(told) == warnings
+
+
+def windfalls(outcome):
+    return tuple(outcome.state.private[power].windfall for power in ("usa", "ussr"))
+
+
+def test_undefended_companies_leave_their_taker_no_poorer_and_their_loser_no_credit():
+    position = {
+        "powers": {"ussr": {"companies": ["Kazakh grain"]}},
+        "forces": {"Iran": {"usa": {"armies": 2}}},
+    }
+    outcome = played(LIMIT, [5], {"usa": "airlift 1 army from Iran to Kazakh"}, **position)
+    assert windfalls(outcome) == (1000, 0)
+
+
+def test_a_traded_company_counts_with_its_yield_and_so_does_taking_it_back():
+    """Kazakh grain yields 2 a turn, at 40% of 500. With no turn limit, 12 turns count."""
+    value = 1000 + 2 * 12 * 200
+    position = {
+        "powers": {"usa": {"companies": ["Kazakh grain"], "oil": 9}},
+        "forces": {"Iran": {"usa": {"armies": 9}}, "Kazakh": {"ussr": {"armies": 1}}},
+    }
+    orders = {
+        "usa": "trade with ussr give Kazakh grain get nothing",
+        "ussr": "trade with usa give nothing get Kazakh grain\nstanding defend resist",
+    }
+    assert windfalls(played(LIMIT, [3], orders, **position)) == (-value, value)
+    orders["usa"] += "\nattack Kazakh from Iran with 2 armies by air"
+    dice = {"usa": [6, 6], "ussr": [1]}
+    assert windfalls(played(LIMIT, [3, 4], orders, dice=dice, **position)) == (0, value)
+
+
+def test_a_gift_for_which_there_is_no_room_costs_its_receiver_nothing():
+    full = {"usa": {"oil": 12, "companies": ["Alaska oil"]}, "ussr": {"oil": 12}}
+    assert gain("campaign", [3], gift("12 oil"), powers=full) == 0
+
+
+def test_companies_that_come_with_ceded_land_count_as_bought():
+    position = {"control": {"Kazakh": "usa"}, "powers": {"usa": {"companies": ["Kazakh grain"]}}}
+    orders = {
+        "usa": "trade with ussr give Kazakh get nothing",
+        "ussr": "trade with usa give nothing get Kazakh",
+    }
+    assert played(LIMIT, [3], orders, **position).state.private["ussr"].bought == ["Kazakh grain"]

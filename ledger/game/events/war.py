@@ -76,6 +76,8 @@ class CompaniesCaptured(Event, frozen=True):
     loser: str
     """Empty for companies that come from the deck."""
     companies: tuple[str, ...]
+    by_trade: bool = False
+    """They go with a territory that is ceded."""
 
 
 class AttackDeclared(Event, frozen=True):

@@ -132,7 +132,7 @@ def exchange(
     table: Table, power: str, order: Trade, other: Trade, deal: int = 0, *, was_owed: bool = False
 ) -> None:
     """Both sides change hands at once. `other` is the partner's order."""
-    with counting_windfalls(table, power, order.partner):
+    with counting_windfalls(table, power, order.partner, with_yields=True):
         _hand_over(table, power, order, other, deal, was_owed)
 
 

@@ -151,28 +151,52 @@ def occupy(table: Table, power: str, area: str, rule: str = "") -> None:
 
 def _take_rivals_companies(table: Table, power: str, area: str, previous: str, rule: str) -> None:
     state, companies = table.state, table.board.companies_in(area)
-    # A trade counts its own windfall, and a power's own home is no gift.
-    is_earned = (
-        rule or table.tally.get(("fought for", area)) or table.board.areas[area].home == power
-    )
+    is_won = table.tally.get(("fought for", area)) or table.board.areas[area].home == power
     for rival in state.playing() if companies else ():
         if rival != power and not state.private[rival].companies.keys().isdisjoint(companies):
             # Whoever sells a company in its own land does not get it back by moving there.
             spared = state.private[rival].bought if previous == power else ()
-            is_left_to_him = rival == previous and not is_earned
-            with counting_windfalls(table, *((power, rival) if is_left_to_him else ())):
-                take_companies(table, power, rival, area, rule or "territory.companies", spared)
+            if rule:  # The land is traded, and the trade counts its own windfall.
+                _hand_over_companies(table, power, rival, area, rule, spared, by_trade=True)
+            else:
+                undefended = rival == previous and not is_won
+                take_companies(table, power, rival, area, "territory.companies", spared, undefended)
 
 
 def take_companies(
-    table: Table, power: str, loser: str, area: str, rule: str, spared: Iterable[str] = ()
+    table: Table,
+    power: str,
+    loser: str,
+    area: str,
+    rule: str,
+    spared: Iterable[str] = (),
+    undefended: bool = False,
+) -> None:
+    """A company that was bought is a windfall too, or its seller could keep it and its price."""
+    was_bought = not {*table.state.private[loser].bought}.isdisjoint(table.board.companies_in(area))
+    takers = [power] if undefended or was_bought else []
+    with counting_windfalls(table, *takers, with_yields=was_bought):
+        _hand_over_companies(table, power, loser, area, rule, spared)
+
+
+def _hand_over_companies(
+    table: Table,
+    power: str,
+    loser: str,
+    area: str,
+    rule: str,
+    spared: Iterable[str],
+    by_trade: bool = False,
 ) -> None:
     held = table.state.private[loser].companies.keys() - spared
     if taken := tuple(name for name in table.board.companies_in(area) if name in held):
         transfers = move(dict.fromkeys(taken, 1), portfolio(loser), portfolio(power))
         audience = only(power, loser)
         table.emit(
-            ev.CompaniesCaptured(power, loser, taken, audience=audience, transfers=transfers), rule
+            ev.CompaniesCaptured(
+                power, loser, taken, by_trade, audience=audience, transfers=transfers
+            ),
+            rule,
         )
 
 

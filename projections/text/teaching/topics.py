@@ -47,7 +47,7 @@ def _winning(rules: Ruleset) -> Sentences:
         yield (
             "What you gain from other powers by deals, as spoils, or in land left undefended is a "
             f"windfall. You may spend it, but it adds at most {money(terms.windfall_limit)} in all."
-            " A company counts with what it will yet yield, so your worth can fall as you take it."
+            " A traded company counts with what it will yet yield."
         )
     if rules.start.treasury:
         yield f"The first to take a neutral territory finds {money(rules.start.treasury)} there."

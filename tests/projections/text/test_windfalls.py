@@ -45,10 +45,3 @@ def test_why_and_the_accounts_give_a_powers_own_windfalls(gifted):
     assert [(flow.source, flow.change) for flow in excess.flows] == [("windfalls", 4000)]
     treasury = accounts(gifted.state("winter", viewer="usa"), "usa")[0]
     assert ("Windfalls", "$5,000M") in [(row.label, row.value) for row in treasury.rows]
-
-
-@pytest.mark.parametrize(("area", "warnings"), [("Mongolia", 1), ("Iran", 0)])
-def test_a_receipt_warns_of_companies_in_a_rivals_empty_land(ledger, area, warnings):
-    start(ledger, rules=RULES)
-    receipt = ledger.file_orders("winter", f"airlift 1 army from Alaska to {area}", power="usa")
-    assert sum("without a battle" in each.message for each in receipt.warnings) == warnings
