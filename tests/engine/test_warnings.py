@@ -49,7 +49,7 @@ def verdicts(*args, **terms):
 @pytest.mark.parametrize(
     ("packet", "cause"),
     [
-        ("buy 2 oil max 10", "what rivals sell or buy"),
+        ("buy 1 oil max 1", "what rivals sell or buy"),
         ("buy 5 grain", "what rivals sell or buy"),
         ("if oil price <= 10: buy 1 oil", "what happens before it"),
         ("if ussr holds Alaska: build 1 army in Western USA", "what happens before it"),
@@ -83,7 +83,7 @@ def verdicts(*args, **terms):
         ("repair Alaska oil", "what is damaged this turn"),
         ("repair 1 tank in Alaska", "what is damaged this turn"),
         (
-            "trade with ussr give nothing get 12 minerals\nif minerals > 11: buy 1 oil max 10",
+            "trade with ussr give nothing get 12 minerals\nif minerals > 11: buy 1 oil max 1",
             "several things going your way",
         ),
     ],
@@ -142,7 +142,7 @@ def test_a_price_limit_is_doomed_below_what_rivals_can_sell_down_to():
 
 def test_an_order_that_needs_bad_luck_and_a_lower_price_is_not_doomed():
     # Only the fallback attack, by spending a set, makes room for the oil.
-    found = verdicts(f"{COUP}\n{ATTACK} with 1 army\nbuy 1 oil max 10", {"oil": 12})
+    found = verdicts(f"{COUP}\n{ATTACK} with 1 army\nbuy 1 oil max 1", {"oil": 12})
     assert found[3] == "several things going your way"
 
 
