@@ -48,10 +48,19 @@ def sample_state(view: State, record: PublicRecord | None, rng: RandomStream) ->
         dealt = min(len(deck), state.stock(power, "cards"))
         private.hand = dict(Counter(deck.pop() for _ in range(dealt)))
         private.officers = _sample_officers(view, power, rng)
-        if cash := int(state.cash(power) * (0.9 + 0.2 * rng.fraction())):
-            private.vault["cash"] = cash
+        private.vault = _sample_vault(view, power, private.vault, rng)
     _share_deals(state)
     return state
+
+
+def _sample_vault(view: State, power: str, guess: Counts, rng: RandomStream) -> Counts:
+    """A battle shows only a lead in tech, so a rival may well have kept up with the viewer."""
+    shown, viewers = guess.get("tech", 0), view.private.keys() & view.public.seats.keys()
+    may_have_more = not latest_intel(view, power, "tech")
+    tech = max([shown, *[view.tech(viewer) for viewer in viewers if may_have_more]])
+    cash = guess.get("cash", 0) * (0.9 + 0.2 * rng.fraction())
+    vault = guess | {"tech": tech, "cash": int(cash - (tech - shown) * view.rules.tech.price)}
+    return {item: amount for item, amount in vault.items() if amount > 0}
 
 
 def _share_deals(state: State) -> None:
@@ -99,6 +108,7 @@ def _guess_vault(view: State, power: str, companies: int, record: PublicRecord |
         searches = sum([record.prospects.get((power, resource), 0) for resource in RESOURCES])
         cash = record.cash[power] + (0 if record.from_set_up else rules.start.cash)
         cash -= searches * _CARDS_PER_PROSPECT * rules.search.card_price + tech * rules.tech.price
+        cash -= record.cards_bought[power] * rules.special_weapons.draw_price
         cash -= (
             record.turns_paid * min(companies, rules.market.storage) * rules.money.company_salary
         )

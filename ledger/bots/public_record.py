@@ -16,6 +16,8 @@ class PublicRecord:
         """The money that each power has been seen to receive, less what it was seen to pay."""
         self.prospects: Counter[tuple[str, str]] = Counter()
         """How often each power has prospected for each resource."""
+        self.cards_bought: Counter[str] = Counter()
+        """The price of a special weapon is paid in secret, but the hand is seen to grow."""
         self.tech: Counter[str] = Counter()
         """The largest tech bonus that each power has shown in battle."""
         self.turns_paid = 0
@@ -50,6 +52,9 @@ class PublicRecord:
                 self.turns_paid += 1
             case ev.SearchBegun() if event.target in RESOURCES:
                 self.prospects[event.power, event.target] += 1
+            case ev.HoldingsChanged(rule="weapons.draw"):
+                for transfer in event.transfers:
+                    self.cards_bought[locate(transfer.sink).owner] += transfer.count
             case ev.BattleFought():
                 for side in (event.attacker, event.defender):
                     self.tech[side.owner] = max(self.tech[side.owner], side.bonuses.get("tech", 0))
@@ -57,4 +62,11 @@ class PublicRecord:
                 self.cash[event.conqueror] += max(0, self.cash[event.power])
 
 
-_INFORMATIVE = {ev.PowerSetUp, ev.TurnEnded, ev.SearchBegun, ev.BattleFought, ev.PowerEliminated}
+_INFORMATIVE = {
+    ev.PowerSetUp,
+    ev.TurnEnded,
+    ev.SearchBegun,
+    ev.HoldingsChanged,
+    ev.BattleFought,
+    ev.PowerEliminated,
+}

@@ -3,10 +3,13 @@
 import pytest
 
 from ledger.bots import PublicRecord, write_packet
-from ledger.bots.guessing import sample_state
+from ledger.bots.evaluation.model import model_for, search_value
+from ledger.bots.guessing import guess_state, sample_state
 from ledger.bots.randomness import RandomStream
+from ledger.game.state import Ending
 from ledger.positions.writing import position_of
 from tests.bots.tables import Table, midgame
+from tests.games import Game
 
 
 def test_a_sampled_state_fits_the_view_and_deals_no_card_twice():
@@ -23,6 +26,36 @@ def test_a_sampled_state_fits_the_view_and_deals_no_card_twice():
         companies = [name for private in parts for name in private.companies]
         assert len(companies) == len(set(companies))
     assert samples[0] != samples[1]
+
+
+def test_a_card_that_a_rival_buys_in_secret_is_taken_off_his_guessed_cash():
+    def guessed_cash(packet):
+        game = Game(players=("usa", "ussr"), position={"turn": 2})
+        game.play_round(lambda game, power: packet if power == "ussr" else "pass")
+        return guess_state(game.state.view("usa"), PublicRecord(game.events)).cash("ussr")
+
+    assert guessed_cash("pass") - guessed_cash("research special weapon") == 500
+
+
+def test_a_sampled_rival_has_kept_up_in_tech_and_paid_for_it():
+    def sampled(tech):
+        view = Table({"turn": 5, "powers": {"usa": {"tech": tech}}}).state.view("usa")
+        return sample_state(view, PublicRecord(), RandomStream(b""))
+
+    level, ahead = sampled(0), sampled(3)
+    assert (level.tech("ussr"), ahead.tech("ussr")) == (0, 3)
+    assert level.cash("ussr") - ahead.cash("ussr") == 3 * 1000
+
+
+def test_in_the_last_turn_a_near_miss_is_better_than_a_wide_one():
+    state = Table({"turn": 12}).state
+
+    def value(own):
+        worth = {"usa": own, "ussr": 50_000, "china": 10_000}
+        state.public.ending = Ending("detente", (max(worth, key=worth.get),), worth)
+        return search_value(state, "usa", model_for(state.rules))
+
+    assert 0 < value(30_000) < value(49_000) < 0.5 < value(51_000) < value(70_000) < 1
 
 
 @pytest.mark.usefixtures("short_search")

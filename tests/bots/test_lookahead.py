@@ -7,8 +7,8 @@ from ledger.bots.lookahead import LAST_TURNS
 from tests.bots.tables import Table
 
 
-def after_turn(turn, powers, **position):
-    state = Table({"turn": turn, "powers": powers, **position}).state
+def after_turn(turn, powers, rules=None, **position):
+    state = Table({"turn": turn, "powers": powers, **position}, rules=rules).state
     state.public.stage = 7
     return state
 
@@ -21,7 +21,8 @@ def test_a_sale_that_will_decide_the_last_turn_is_foreseen():
         "ussr": idle | {"cash": 18_000},
         "china": idle,
     }
-    state = after_turn(11, powers, forces={"Iran": {"warlord": {"armies": 1}}})
+    fixed_values = {"detente": {"supply": 100}}  # Or a last purchase could revalue a stock.
+    state = after_turn(11, powers, fixed_values, forces={"Iran": {"warlord": {"armies": 1}}})
     before = state.copy()
     chances = chances_after_turn(state)
     assert chances["usa"] > max(0.6, win_chances(state)["usa"])

@@ -9,6 +9,7 @@ import msgspec
 
 from ledger.bots.evaluation.features import Features, features
 from ledger.bots.guessing import guess_state
+from ledger.bots.planner.race import Race
 from ledger.bots.public_record import PublicRecord
 from ledger.game.presets import PRESETS, on_printed
 from ledger.game.rulebook import load_rules
@@ -84,10 +85,12 @@ def win_chances(view: State, record: PublicRecord | None = None) -> dict[str, fl
 
 def search_value(state: State, power: str, model: Model) -> float:
     """A power's chance of winning in a simulated world, which has no secrets to guess."""
-    if ending := state.public.ending:
-        return (power in ending.winners) / max(1, len(ending.winners))
     if not state.is_playing(power):
         return 0
+    if ending := state.public.ending:
+        # The rivals' worth was only sampled, so a near miss may be a win, and a narrow win a loss.
+        is_counted = ending.how == "detente"
+        return Race(ending.worth, 0).chances[power] if is_counted else power in ending.winners
     return _evaluate(inputs(state, None, model.name, varied=True))[power]
 
 
