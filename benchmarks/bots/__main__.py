@@ -113,7 +113,7 @@ def packet_time(run: Run) -> Rows:
 
 PARTS = {
     "easy": Part(against_easy, 24, PRESETS),
-    "hard": Part(against_normal, 60, ["printed"]),
+    "hard": Part(against_normal, 120, PRESETS),
     "scripts": Part(scripts, 36, ["printed"]),
     "dealing": Part(deals.dealing, 240, PRESETS),
     "cheating": Part(deals.cheating, 72, PRESETS),

@@ -12,7 +12,7 @@ from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
 
-_ROUNDS = ((40, 3), (8, 7), (4, 16))
+_ROUNDS = ((40, 1), (10, 3), (5, 7), (3, 14))
 """How many candidates each round keeps, and how many simulations each has had by its end."""
 _WORLDS = 7
 """Planning for every rival takes far longer than a simulation, so worlds recur with new dice."""
