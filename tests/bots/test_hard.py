@@ -5,8 +5,12 @@ import pytest
 from ledger.bots import PublicRecord, write_packet
 from ledger.bots.evaluation.model import model_for, search_value
 from ledger.bots.guessing import guess_state, sample_state
+from ledger.bots.hard import search
+from ledger.bots.planner.packets import plan_turn
+from ledger.bots.planner.plan import Step
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Ending
+from ledger.orders.forms import ResearchTech
 from ledger.positions.writing import position_of
 from tests.bots.tables import Table, midgame
 from tests.games import Game
@@ -66,3 +70,17 @@ def test_a_search_leaves_the_game_as_it_was():
     before = position_of(table.state)
     write_packet(table.state, "usa", b"seed")
     assert position_of(table.state) == before
+
+
+@pytest.mark.usefixtures("short_search")
+def test_an_order_that_only_lowers_the_chance_of_winning_is_left_out(monkeypatch):
+    """Here the bot is scored by its cash alone, and every candidate wastes some on tech."""
+
+    def wasteful_plan(opening):
+        return [Step(ResearchTech(), ""), *plan_turn(opening)]
+
+    monkeypatch.setattr(search, "plan_turn", wasteful_plan)
+    monkeypatch.setattr(search, "search_value", lambda state, power, model: state.cash(power))
+    packet = write_packet(Table({"turn": 12}, "hard").state, "usa", b"seed")
+    assert "research tech" not in packet
+    assert "sell" in packet

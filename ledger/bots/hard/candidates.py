@@ -4,18 +4,25 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from ledger.bots.planner.plan import Plan
+from ledger.bots.planner.plan import Plan, Step
+from ledger.game.state import State
+from ledger.orders.forms import Mission
+from ledger.rules.stages import stage_of
 
 Variation = dict[str, Any]
 """New values for some fields of `Style`."""
 
 _BID_STAGES = (3, 4, 5, 6, 7)
 _RIVALS_TRIED = 2
+_FIRST_SPENDING_STAGE = 4
 MOODS: tuple[Variation, ...] = (
     {"aggression": 1.1, "conquest": 2.0, "airborne": 1.0},
     {"aggression": 0.1, "conquest": 0.4, "coalition": 0.2},
     {"caution": 2.0, "risk_when_empty": 0.8},
     {"caution": 0.4, "preparation": 0.3},
+    {"caution": 0.1, "risk_when_empty": 0.15, "risk_to_one_army": 0.08},
+    {"contention": 0.1},
+    {"contention": 0.1, "turnover": 0.1},
     {"preparation": 1.2, "airborne": 1.0},
     {"survival": 4.0},
     {"survival": 0.4, "deterrence": 0.0},
@@ -27,7 +34,6 @@ MOODS: tuple[Variation, ...] = (
     {"hoarding": 0.4},
     {"hoarding": 1.1},
     {"prospecting": 1.2},
-    {"prospecting": 0.1},
     {"card_thrift": 3.0},
     {"card_thrift": 0.3, "extra_die": 1.2},
 )
@@ -42,3 +48,9 @@ def variations(opening: Plan) -> Iterator[Variation]:
     stages = [stage for stage in _BID_STAGES if stage >= situation.first_stage]
     for chosen in combinations(stages, min(len(stages), situation.bids_left)):
         yield {"stages": chosen}
+
+
+def is_optional(view: State, step: Step) -> bool:
+    """Whether an order is a venture that may not repay its cost, unlike upkeep or a sale."""
+    stage = stage_of(view, step.order) or 0
+    return stage >= _FIRST_SPENDING_STAGE or isinstance(step.order, Mission)

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from ledger.bots.evaluation.model import model_for, search_value
-from ledger.bots.hard.candidates import Variation, variations
+from ledger.bots.hard.candidates import Variation, is_optional, variations
 from ledger.bots.hard.simulation import packet_of, sample_world, simulate
 from ledger.bots.planner.packets import plan_turn, start_plan
 from ledger.bots.planner.plan import Step
@@ -12,17 +12,18 @@ from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
 
-_ROUNDS = ((40, 1), (10, 3), (5, 7), (3, 14))
+_ROUNDS = ((40, 1), (10, 3), (5, 7), (3, 12))
 """How many candidates each round keeps, and how many simulations each has had by its end."""
 _WORLDS = 7
 """Planning for every rival takes far longer than a simulation, so worlds recur with new dice."""
 _BLENDED = 4
+_TRIALS_OF_A_CUT = 2
 
 
 class _Candidate:
     def __init__(self, variation: Variation, steps: list[Step], packet: Packet) -> None:
         self.variation, self.steps, self.packet = variation, steps, packet
-        self.chances: list[float] = []
+        self.chances: dict[int, float] = {}
         """The bot's chance of winning after each simulation."""
 
 
@@ -49,12 +50,14 @@ class Search:
         for number, (kept, simulations) in enumerate(_ROUNDS):
             blends = self._blends(field, usual) if number else []
             field = self._ranked([usual, *field[:kept], *blends], simulations)
-        return field[0].steps
+        return self._trimmed(field[0]).steps
 
     def _candidate(self, variation: Variation) -> _Candidate:
         """Variations that come to the same packet are one candidate."""
         opening = start_plan(self.view, self.power, self.rng, self.record, Style(**variation))
-        steps = plan_turn(opening)
+        return self._with_steps(variation, plan_turn(opening))
+
+    def _with_steps(self, variation: Variation, steps: list[Step]) -> _Candidate:
         packet = packet_of(self.view, steps)
         return self._candidates.setdefault(packet.lines, _Candidate(variation, steps, packet))
 
@@ -68,15 +71,29 @@ class Search:
                 blends.append(self._candidate(merged))
         return blends
 
+    def _trimmed(self, best: _Candidate) -> _Candidate:
+        """Leave out each order without which the packet does better in every trial."""
+        for step in [step for step in best.steps if is_optional(self.view, step)]:
+            if others := [other for other in best.steps if other is not step]:
+                cut, trials = self._with_steps(best.variation, others), range(_TRIALS_OF_A_CUT)
+                if all(self._chance(cut, n) > self._chance(best, n) for n in trials):
+                    best = cut
+        return best
+
     def _ranked(self, field: list[_Candidate], simulations: int) -> list[_Candidate]:
         """Candidates meet the same worlds and dice, so that few simulations tell them apart."""
-        field = list(dict.fromkeys(field))
-        for candidate in field:
-            for number in range(len(candidate.chances), simulations):
-                dice = self.rng.about("dice", number)
-                after = simulate(self._world(number % _WORLDS), self.power, candidate.packet, dice)
-                candidate.chances.append(search_value(after, self.power, self._model))
-        return sorted(field, key=lambda candidate: -fmean(candidate.chances))
+
+        def mean_chance(candidate: _Candidate) -> float:
+            return fmean(self._chance(candidate, number) for number in range(simulations))
+
+        return sorted(dict.fromkeys(field), key=mean_chance, reverse=True)
+
+    def _chance(self, candidate: _Candidate, number: int) -> float:
+        if number not in candidate.chances:
+            dice = self.rng.about("dice", number)
+            after = simulate(self._world(number % _WORLDS), self.power, candidate.packet, dice)
+            candidate.chances[number] = search_value(after, self.power, self._model)
+        return candidate.chances[number]
 
     def _world(self, number: int) -> State:
         if number not in self._worlds:
