@@ -86,7 +86,7 @@ def test_bots_build_and_fight_with_any_expansion(expansions, level, rules, power
 
 @pytest.mark.parametrize("level", ["easy", "normal"])
 def test_at_stage_pace_bots_order_only_what_is_still_to_come(level):
-    game = play(2, SIX[1:5], level=level, pace="stage", turns=5)
+    game = play(6, SIX[1:5], level=level, pace="stage", turns=5)
     assert {bids.stage for bids in game.of_type(ev.BidsShown)} == {3, 4, 5, 6, 7}
     assert not [e for e in game.of_type(ev.OrderLapsed) if e.rule in ("turn.stages", "turn.bids")]
     said = [(e.turn, e.power) for e in game.of_type(ev.PressSent)]
