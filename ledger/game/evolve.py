@@ -675,16 +675,21 @@ def _deal_made(state: State, event: ev.DealMade) -> None:
 def _exchanged(state: State, event: ev.Exchange) -> None:
     for transfer in event.transfers:
         book, owner, _ = locate(transfer.sink)
-        for private in _copies(state, owner) if book == "companies" else ():
-            private.bought = sorted({*private.bought, transfer.item})
+        if book == "companies":
+            _note_bought(state, owner, transfer.item)
     if deal := _find_deal(state, event.deal, event.power, event.partner):
         _keep_deal(state, replace(deal, paid_to=event.turn))
 
 
 @handles
 def _companies_captured(state: State, event: ev.CompaniesCaptured) -> None:
-    for private in _copies(state, event.power) if event.by_trade else ():
-        private.bought = sorted({*private.bought, *event.companies})
+    if event.by_trade:
+        _note_bought(state, event.power, *event.companies)
+
+
+def _note_bought(state: State, power: str, *companies: str) -> None:
+    for private in _copies(state, power):
+        private.bought = sorted({*private.bought, *companies})
 
 
 @handles
