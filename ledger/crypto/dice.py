@@ -5,8 +5,9 @@ docs/format.md specifies all of this for those who would write their own verifie
 
 import hmac
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from hashlib import sha256
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from ledger.rules.table import Pick, Roll
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.hmac import HMAC
 
 Stream = Literal["public", "hidden"]
-_SPAN = 1 << 256
+_SPAN: Final = 1 << 256
 
 
 def derive(secret: bytes, label: str) -> bytes:
@@ -69,9 +70,14 @@ def _uniform(keyed: "HMAC", step: str, number: int, size: int) -> int:
         mac = keyed.copy()
         mac.update(f"{step}\n{number}\n{attempt}".encode())
         value = int.from_bytes(mac.finalize())
-        if value < _SPAN - _SPAN % size:
+        if value < _limit(size):
             return value % size
         attempt += 1
+
+
+@cache
+def _limit(size: int) -> int:
+    return _SPAN - _SPAN % size
 
 
 class SealedDice:

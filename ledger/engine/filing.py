@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -32,18 +32,18 @@ from ledger.rules.table import Recorder, only
 from ledger.util.errors import suggest
 from ledger.util.phrases import listed
 
-_RULE = "order.packets"
-_LOCKED = (
+_RULE: Final = "order.packets"
+_LOCKED: Final = (
     "This round's packets are locked, and it waits for the beacon. Until it is played, only press "
     "and orders for later turns are taken."
 )
-_SET_UP_LOCKED = "The set-up waits for the beacon. File for turn 1 once it has been played."
-_ONLY_ANSWERS = "You have no other orders on file, so this packet counts as `pass`."
+_SET_UP_LOCKED: Final = "The set-up waits for the beacon. File for turn 1 once it has been played."
+_ONLY_ANSWERS: Final = "You have no other orders on file, so this packet counts as `pass`."
 
 
 MOST_MESSAGES, MOST_CHARACTERS = 500, 100_000
 """The press that one power may send in a turn."""
-FURTHEST_AHEAD = 50
+FURTHEST_AHEAD: Final = 50
 
 Channel = Literal["web", "mail", "terminal", ""]
 
@@ -58,7 +58,7 @@ class Entry(NamedTuple):
     """Whether a packet that only answers offers may count as the power's packet for the round."""
 
 
-BY_BOT = Entry()
+BY_BOT: Final = Entry()
 Message = tuple[tuple[str, ...] | None, str]
 """Its audience and its text."""
 Said = Sequence[Message]

@@ -15,14 +15,14 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ledger.game.records import Row
 
-BANK = "bank"
-NEUTRALS = ("warlord", "pirate")
-PIECE_BOOKS = ("forces", "disabled", "stranded")
-PRIVATE_BOOKS = ("vault", "companies", "hand")
+BANK: Final = "bank"
+NEUTRALS: Final = ("warlord", "pirate")
+PIECE_BOOKS: Final = ("forces", "disabled", "stranded")
+PRIVATE_BOOKS: Final = ("vault", "companies", "hand")
 
 Counts = dict[str, int]
 

@@ -149,7 +149,7 @@ class Deed(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     area: str = ""
 
 
-class Line(Struct, frozen=True, array_like=True):
+class Line(Struct, frozen=True, array_like=True, gc=False):
     """An order in standard spelling, with its place in the packet and the turn that it is for."""
 
     number: int

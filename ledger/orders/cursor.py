@@ -49,6 +49,7 @@ class FormError(OrderError):
     """The words are out of place, so the message should show the order's form."""
 
 
+@mypyc_attr(acyclic=True)
 class Cursor:
     __slots__ = ("at", "text", "vocabulary", "words", "written")
 

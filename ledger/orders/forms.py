@@ -2,13 +2,12 @@
 
 from typing import ClassVar, Literal
 
-from msgspec import Struct
-
 from ledger.game.deals import Thing as Thing
+from ledger.game.records import Record
 from ledger.game.state import Act
 
 
-class Lot(Struct, frozen=True):
+class Lot(Record, frozen=True):
     """So many of a unit, weapon or resource."""
 
     kind: str
@@ -19,7 +18,7 @@ class Lot(Struct, frozen=True):
 Lots = tuple[Lot, ...]
 
 
-class Comparison(Struct, frozen=True):
+class Comparison(Record, frozen=True):
     """`oil price >= 500` (price), or `cash < 2000`, `debt = 0`, `nukes > 1` (own)."""
 
     subject: Literal["price", "own"]
@@ -28,7 +27,7 @@ class Comparison(Struct, frozen=True):
     value: int
 
 
-class Holding(Struct, frozen=True):
+class Holding(Record, frozen=True):
     """`ussr holds Kola`. The holder is a power, `warlord`, `pirate`, `me` or `nobody`."""
 
     holder: str
@@ -36,7 +35,7 @@ class Holding(Struct, frozen=True):
     negated: bool = False
 
 
-class ForceTest(Struct, frozen=True):
+class ForceTest(Record, frozen=True):
     """`ussr armies in Kola >= 3`. The owner may be `me`, `enemy`, a neutral, or "" for anyone."""
 
     owner: str
@@ -47,7 +46,7 @@ class ForceTest(Struct, frozen=True):
     value: int
 
 
-class DeedTest(Struct, frozen=True):
+class DeedTest(Record, frozen=True):
     """`ussr attacked me in Alaska this turn`. What is "" may be any, and the victim may be `me`."""
 
     power: str
@@ -57,14 +56,14 @@ class DeedTest(Struct, frozen=True):
     when: Literal["this turn", "last turn", "this turn or last"] = "this turn or last"
 
 
-class PactTest(Struct, frozen=True):
+class PactTest(Record, frozen=True):
     """`my pact with ussr stands`, or `china has a pact with ussr`."""
 
     power: str
     partner: str
 
 
-class OrderTest(Struct, frozen=True):
+class OrderTest(Record, frozen=True):
     """`order 2 succeeded`, or `order 2 failed`. Until that order is played, neither holds."""
 
     number: int
@@ -74,15 +73,15 @@ class OrderTest(Struct, frozen=True):
     """Reading a whole packet turns the other two into `order`: see `numbering.py`."""
 
 
-class Not(Struct, frozen=True):
+class Not(Record, frozen=True):
     part: "Condition"
 
 
-class AllOf(Struct, frozen=True):
+class AllOf(Record, frozen=True):
     parts: tuple["Condition", ...]
 
 
-class AnyOf(Struct, frozen=True):
+class AnyOf(Record, frozen=True):
     parts: tuple["Condition", ...]
 
 
@@ -90,14 +89,14 @@ SimpleTest = Comparison | Holding | ForceTest | DeedTest | PactTest | OrderTest
 Condition = SimpleTest | Not | AllOf | AnyOf
 
 
-class Removal(Struct, frozen=True):
+class Removal(Record, frozen=True):
     """Pieces that a neutron bomb's points go to: so many of a kind, or with no count all of it."""
 
     kind: str
     count: int | None = None
 
 
-class StrengthTest(Struct, frozen=True):
+class StrengthTest(Record, frozen=True):
     """`firepower >= theirs` or `odds > 60%`. A value of None is the enemy's own figure."""
 
     subject: Literal["firepower", "odds", "missiles", "satellites"]
@@ -105,7 +104,7 @@ class StrengthTest(Struct, frozen=True):
     value: int | None = None
 
 
-class Tactics(Struct, frozen=True):
+class Tactics(Record, frozen=True):
     """How a counterattack, or the attack after a dogfight, is made. See `Attack` for the fields."""
 
     units: Lots = ()
@@ -134,7 +133,7 @@ class Tactics(Struct, frozen=True):
         )
 
 
-class Choice(Struct, frozen=True):
+class Choice(Record, frozen=True):
     """The value of a standing order or an answer. DECISIONS gives each kind's forms."""
 
     word: str = ""
@@ -237,7 +236,7 @@ DECIDED_IN_SPACE = ("counterattack", "retaliate", "intercept")
 """The kinds that may end `in space`, to apply to a Space Blast alone."""
 
 
-class Order(Struct, frozen=True, kw_only=True):
+class Order(Record, frozen=True, kw_only=True):
     conditions: tuple[Condition, ...] = ()
     """All must hold."""
     is_queued: ClassVar[bool] = True
@@ -339,7 +338,7 @@ class Bomb(Order, frozen=True):
     units: Lots = ()
 
 
-class Volley(Struct, frozen=True):
+class Volley(Record, frozen=True):
     missiles: Lot
     area: str
     """An area, or `space`."""

@@ -1,6 +1,7 @@
 """One line of text as one order, and the order in its one standard spelling."""
 
 import re
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -22,12 +23,13 @@ from ledger.orders.words import (
 )
 from ledger.util.phrases import either
 
-_KEY_ADVICE = (
+_KEY_ADVICE: Final = (
     "This is not an order, and may hold a key. A key goes only in the first line: "
     "'orders GAME POWER turn N key KEY'."
 )
-_LINES_KEPT = 3 * MAX_LINES  # Room for a full packet, both as typed and in standard spelling.
-_MISSIONS = [verb.word for kind, verb in VERB_OF.items() if issubclass(kind, forms.Mission)]
+_LINES_KEPT: Final = 3 * MAX_LINES
+"""Room for a full packet, both as typed and in standard spelling."""
+_MISSIONS: Final = [verb.word for kind, verb in VERB_OF.items() if issubclass(kind, forms.Mission)]
 
 
 def spell(order: Order, vocabulary: Vocabulary) -> str:

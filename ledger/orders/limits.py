@@ -1,6 +1,7 @@
 """How much of each costly thing a new packet may hold. A round is played under the store's lock."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from ledger.game.ruleset import Ruleset
 from ledger.orders.conditions import simple_tests
@@ -10,16 +11,16 @@ from ledger.orders.verbs import FORM_OF
 from ledger.orders.verbs.declaration import LEGS, RAIDS, SEARCHES, TRADES, UNLIMITED_UNITS
 from ledger.orders.words import OrderError
 
-FEW_PIECES = 20
+FEW_PIECES: Final = 20
 
-ORDERS = "orders"
-CHARACTERS = "characters of orders, spelt in full"
-TURNS = "'turn' lines"
-CONDITIONS = "conditions"
-ORDER_TESTS = "tests of whether an order succeeded"
-OPEN_COUNTS = f"counts of 'up to' more than {FEW_PIECES} pieces"
+ORDERS: Final = "orders"
+CHARACTERS: Final = "characters of orders, spelt in full"
+TURNS: Final = "'turn' lines"
+CONDITIONS: Final = "conditions"
+ORDER_TESTS: Final = "tests of whether an order succeeded"
+OPEN_COUNTS: Final = f"counts of 'up to' more than {FEW_PIECES} pieces"
 
-MOST = {
+MOST: Final = {
     ORDERS: 500,
     CHARACTERS: 40_000,
     TURNS: 50,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import attrgetter
+from typing import Final
 
 from ledger.game.board import RESOURCES
 from ledger.game.records import Record
@@ -241,12 +243,13 @@ def whereabouts(words: list[str], position: int) -> str:
 
 
 # A vocabulary keeps its rules alive, so no other object can take over their id.
-_recent: dict[tuple[object, ...], Vocabulary] = {}
+_recent: Final[dict[tuple[object, ...], Vocabulary]] = {}
+_name_of: Final = attrgetter("name")
 
 
 def vocabulary(state: State) -> Vocabulary:
     surnames = tuple(state.public.officers)
-    names = tuple([officer.name for officer in state.public.officers.values()])
+    names = tuple(map(_name_of, state.public.officers.values()))
     key = (id(state.rules), state.terms.players, surnames, names)
     found = _recent.get(key)
     if found is None:

@@ -6,6 +6,7 @@ press, do not count, so a packet means the same by mail, in a file, on the page 
 
 from bisect import bisect_left
 from collections import defaultdict
+from typing import Final
 
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
@@ -14,7 +15,7 @@ from ledger.orders.conditions import rewritten, simple_tests
 from ledger.orders.forms import Comparison, Condition, Holding, Order, OrderTest, SimpleTest
 from ledger.orders.words import OrderError
 
-_PLAIN = frozenset({Comparison, Holding})
+_PLAIN: Final = frozenset({Comparison, Holding})
 
 
 @mypyc_attr(native_class=False)

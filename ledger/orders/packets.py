@@ -1,8 +1,9 @@
 """The body of a packet as orders by turn, with every error in it."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from ledger.game.records import Record
+from mypy_extensions import mypyc_attr
+
 from ledger.game.state import Line
 from ledger.orders import forms
 from ledger.orders.corrections.lines import with_correction
@@ -20,16 +21,18 @@ from ledger.orders.words import (
     split_words,
 )
 
-_MOST_CORRECTIONS = 20  # Finding one is slow, and nobody reads that many.
+_MOST_CORRECTIONS: Final = 20  # Finding one is slow, and nobody reads that many.
 
 
-class ReadLine(Record, frozen=True):
-    number: int
-    """The physical line, from 1."""
-    turn: int
-    text: str
-    """In standard spelling."""
-    order: forms.Order
+@mypyc_attr(acyclic=True)
+class ReadLine:
+    def __init__(self, number: int, turn: int, text: str, order: forms.Order) -> None:
+        self.number = number
+        """The physical line, from 1."""
+        self.turn = turn
+        self.text = text
+        """In standard spelling."""
+        self.order = order
 
 
 class Problem(NamedTuple):

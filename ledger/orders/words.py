@@ -4,27 +4,28 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from ledger.util.errors import LedgerError
 from ledger.util.text_files import MAX_BYTES
 
-MAX_LINES = 2_000
-MAX_LINE_LENGTH = 2_000
+MAX_LINES: Final = 2_000
+MAX_LINE_LENGTH: Final = 2_000
 
-END = ""
+END: Final = ""
 """Follows the last word of every line, so that looking ahead needs no bounds check."""
 
-SEPARATORS = frozenset({",", "and", "&"})
-CLAUSE_WORDS = frozenset(
+SEPARATORS: Final = frozenset({",", "and", "&"})
+CLAUSE_WORDS: Final = frozenset(
     {"after", "against", "at", "by", "carrying", "first", "for", "from", "get", "give", "if", "in"}
     | {"led", "max", "min", "occupy", "on", "only", "reinforce", "remove", "site", "stay", "target"}
     | {"then", "times", "to", "until", "using", "via", "with"}
     | {"except", "forfeit", "instead", "secret"}
 )
-OPERATORS = {"<": "<", "<=": "<=", "=": "=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
-IN_WORDS = {
+OPERATORS: Final = {"<": "<", "<=": "<=", "=": "=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
+IN_WORDS: Final = {
     "at least": ">=",
     "at most": "<=",
     "more than": ">",
@@ -37,24 +38,26 @@ IN_WORDS = {
     "under": "<",
     "below": "<",
 }
-HOLDS = frozenset({"hold", "holds", "do", "does", "don", "doesn"})
-BOUNDARIES = frozenset({END, ":", "up", "price", *SEPARATORS, *CLAUSE_WORDS, *OPERATORS, *HOLDS})
+HOLDS: Final = frozenset({"hold", "holds", "do", "does", "don", "doesn"})
+BOUNDARIES: Final = frozenset(
+    {END, ":", "up", "price", *SEPARATORS, *CLAUSE_WORDS, *OPERATORS, *HOLDS}
+)
 """The words at which a name stops, unless it is spelt in full with them inside."""
 
-KEY_SHAPE = re.compile(r"\b[^\W\d]+(?:-\w+){2,}")
+KEY_SHAPE: Final = re.compile(r"\b[^\W\d]+(?:-\w+){2,}")
 
-_PLAIN = str.maketrans(
+_PLAIN: Final = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
     | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
     | {"\u2265": ">=", "\u2264": "<=", "\u2260": "!=", "\u2026": "..."}
 )
-_BULLET = re.compile(
+_BULLET: Final = re.compile(
     r"(?:[-*+\u2022\u2023\u2043\u00b7\u25aa\u25cf\u25e6\uf0b7]|\(?\d{1,4}[.)](?!$))\s*"
 )
-_TIDY = re.compile(r"(?:(?:[a-z0-9]++,?|[<>]=?|[=:])(?: |\Z))*+")
-_WORD = re.compile(
+_TIDY: Final = re.compile(r"(?:(?:[a-z0-9]++,?|[<>]=?|[=:])(?: |\Z))*+")
+_WORD: Final = re.compile(
     r"""
     [^\W\d]\w*
     | (?:\$|(?<!\w)[-.])? \d (?: [\w/] | \.(?=\d) | ,(?=\d{3}(?!\d)) )*  # 3/1, 2.5bn, $2,000M, -4
@@ -92,6 +95,8 @@ def split_words(text: str) -> list[str]:
         letters = unicodedata.normalize("NFD", plain(text).casefold())
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     text = text.lower()
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.split()
     if _TIDY.fullmatch(text):
         return text.replace(",", " ,").split()
     return _WORD.findall(text)

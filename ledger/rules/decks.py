@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, repeat
 
 from ledger.game import events as ev
 from ledger.game.accounts import BANK, Counts, hand, move, pay
@@ -14,7 +13,7 @@ from ledger.rules.table import Lapse, Pick, Table
 def resource_deck(state: State) -> list[str]:
     held = set[str]().union(*[private.companies for private in state.private.values()])
     companies = [company for company in state.rules.board.companies if company not in held]
-    return companies + _one_by_one(state.rules.search.cards)
+    return companies + one_by_one(state.rules.search.cards)
 
 
 def card_deck(state: State, deck: str) -> list[str]:
@@ -22,14 +21,18 @@ def card_deck(state: State, deck: str) -> list[str]:
     left = state.rules.decks[deck].copy()
     hands = [private.hand for private in state.private.values()]
     for held in (*hands, *state.public.arsenals.values()):
-        for name in held:
+        for name, count in held.items():
             if name in left:
-                left[name] -= held[name]
-    return _one_by_one(left)
+                left[name] -= count
+    return one_by_one(left)
 
 
-def _one_by_one(copies: Counts) -> list[str]:
-    return list(chain.from_iterable(map(repeat, copies, copies.values())))
+def one_by_one(copies: Counts) -> list[str]:
+    cards: list[str] = []
+    for name, count in copies.items():
+        for _ in range(count):
+            cards.append(name)
+    return cards
 
 
 def deal(table: Table, power: str, deck: str, rule: str, suit: str = "", cost: int = 0) -> None:

@@ -9,6 +9,7 @@ from ledger.game.accounts import BANK, Counts, Transfers, at, minus, move, pay, 
 from ledger.game.ruleset import Ruleset, money
 from ledger.game.state import REFEREE, State
 from ledger.rules.chances import FACES
+from ledger.rules.decks import one_by_one
 from ledger.rules.forces import cargo
 from ledger.rules.forces.movement import relocate, send
 from ledger.rules.forces.territory import strength
@@ -30,11 +31,11 @@ def full_deck(state: State) -> Counter[str]:
 
 def exposed(state: State, card: str) -> list[str]:
     """The territories that a card can strike."""
-    board, playing = state.rules.board, state.playing()
+    board, playing, forces = state.rules.board, state.playing(), state.public.forces
     return [
         area
-        for area in sorted(state.public.forces)
-        if board.is_land(area)
+        for area in sorted(forces.keys() & board.territories)
+        if not forces[area].keys().isdisjoint(playing)
         and (holder := next(iter(state.occupants(area)), "")) in playing
         and not (card == "revolt" and board.areas[area].home == holder)
     ]
@@ -47,8 +48,9 @@ def turn_card(table: Table) -> None:
         area = area if area in exposed(state, card) else ""
         turned = ev.FortunaTurned(card, area, entered=True)
     elif table.rules.uses("fortuna") and table.turn >= table.rules.fortuna.first_turn:
-        left = full_deck(state) - Counter(state.public.fortuna_discards)
-        cards = list((left or full_deck(state)).elements())
+        deck = full_deck(state)
+        left = minus(deck, Counter(state.public.fortuna_discards))
+        cards = one_by_one(left or deck)
         if table.script and table.hidden_from_recorder:
             table.tally[UNTURNED,] = not table.script.turns_fortuna(cards)
             if table.tally[UNTURNED,]:

@@ -3,12 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
-from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ledger.game import events as ev
-from ledger.game.records import Record
 from ledger.game.state import State
 from ledger.orders import OrderError, parse_order, vocabulary
 from ledger.orders.forms import AllOf, Order
@@ -21,7 +20,7 @@ from ledger.rules.table import Lapse, Table
 Action = Callable[[Table, str, Any], Iterator[None] | None]
 """Carries out an order. One that takes several steps, such as a repeated attack, yields between."""
 
-_SHORT_LIST = 32
+_SHORT_LIST: Final = 32
 
 
 class Unreadable(Order, frozen=True):
@@ -30,15 +29,14 @@ class Unreadable(Order, frozen=True):
     reason: str
 
 
-class Item(Record, frozen=True):
-    """One line of a power's packet, parsed."""
+@mypyc_attr(acyclic=True)
+class Item:
+    """One line of a power's packet, parsed. Compiled, a plain class is the quickest to read."""
 
-    power: str
-    line: int
-    text: str
-    order: Order
-    is_tested: bool = False
-    """Whether a later line's condition asks how it turned out."""
+    def __init__(self, power: str, line: int, text: str, order: Order) -> None:
+        self.power, self.line, self.text, self.order = power, line, text, order
+        self.is_tested = False
+        """Whether a later line's condition asks how it turned out."""
 
 
 PutOff = Callable[[Item], bool]
@@ -58,7 +56,7 @@ def read_items(state: State, turn: int) -> list[Item]:
                 order = Unreadable(str(error))
             for test in orders_tested(order) if order.conditions else ():
                 if first <= (place := first + test.number - 1) < len(items):
-                    items[place] = replace(items[place], is_tested=True)
+                    items[place].is_tested = True
             items.append(Item(power, line.number, line.text, order))
     return items
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Final
 
 from ledger.game import events as ev
 from ledger.game.deals import DUE_STAGE
@@ -31,7 +32,7 @@ from ledger.rules.unconventional import envirowar, services
 from ledger.rules.waiting import WaitingOrders
 from ledger.rules.war import air, battle, fallout, interception, strategic
 
-_ACTIONS: dict[type[forms.Order], Action] = {
+_ACTIONS: Final[dict[type[forms.Order], Action]] = {
     forms.Borrow: upkeep.borrow,
     forms.Repay: upkeep.repay,
     forms.Idle: upkeep.idle,
@@ -59,7 +60,7 @@ _ACTIONS: dict[type[forms.Order], Action] = {
     forms.Buy: market.trade,
     forms.Prospect: research.prospect,
 }
-_HANDLED_OUTSIDE_STAGES = {
+_HANDLED_OUTSIDE_STAGES: Final = {
     # As the round opens or the turn ends: see turn.py.
     forms.Standing,
     forms.Resign,

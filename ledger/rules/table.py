@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, takewhile
-from typing import Literal, Protocol, TypeVar
+from typing import Final, Literal, Protocol, TypeVar
 
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
@@ -20,8 +20,8 @@ from ledger.rules.revisions import question_options
 from ledger.util.errors import LedgerError
 
 E = TypeVar("E", bound=ev.Event)
-_DEFAULT = Choice("default")
-_NOT_PLAYERS = frozenset({"", REFEREE, *NEUTRALS})
+_DEFAULT: Final = Choice("default")
+_NOT_PLAYERS: Final = frozenset({"", REFEREE, *NEUTRALS})
 
 
 class Lapse(Exception):

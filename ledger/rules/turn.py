@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from ledger.game import events as ev
 from ledger.orders import Vocabulary, forms, spell_choice, vocabulary
 from ledger.rules import setup
@@ -73,7 +71,7 @@ def take_effect(table: Table, items: Sequence[Item]) -> None:
             refuse(table, item, Lapse(item.order.reason))
         elif table.stage and (stage := stage_of(table.state, item.order)) and stage <= table.stage:
             # It has not failed: if it repeats a line that was played, that line's result stands.
-            late = replace(item, is_tested=False)
+            late = Item(item.power, item.line, item.text, item.order)
             refuse(table, late, Lapse(f"Stage {stage} has been played", "turn.stages"))
 
 

@@ -32,7 +32,7 @@ TURNS_AGO = {"this turn": (0,), "last turn": (1,), "this turn or last": (0, 1)}
 def holds(state: State, power: str, test: Condition) -> bool:
     match test:
         case Holding():
-            holders = state.occupants(test.area) or [state.holder(test.area)]
+            holders = state.occupants(test.area) or [state.public.control.get(test.area, "")]
             wanted = {"me": power, "nobody": ""}.get(test.holder, test.holder)
             return (wanted in holders) != test.negated
         case Comparison() | ForceTest():
