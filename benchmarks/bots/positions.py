@@ -1,5 +1,6 @@
 """Positions from self-play, each with how its game came out."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -18,10 +19,10 @@ class Position(NamedTuple):
     winner: str
 
 
-def play_for_positions(game: Game) -> list[Position]:
+def play_for_positions(game: Game, play: Callable[[Game], Game] = Game.play) -> list[Position]:
     """Two for each turn: one at its end, and one within it. A drawn game gives none."""
     state, record, seen = game.state.copy(), PublicRecord(game.events), []
-    ending = game.play().state.public.ending
+    ending = play(game).state.public.ending
     if not ending or len(ending.winners) != 1:
         return []
     for event in game.events[state.seq :]:

@@ -15,6 +15,8 @@ from ledger.rules.valuation import worth
 
 _POSITIONS_AHEAD = (2, 5, 1000)
 """The next turn, a little later, and the end."""
+_STANDING_SPREAD = 0.12
+"""A power that ends this part of the winner's worth behind has 1/e of his standing."""
 
 
 class Examples(NamedTuple):
@@ -26,7 +28,8 @@ class Examples(NamedTuple):
     guessed: Array
     """The same, from one player's view or the public's."""
     playing: Array
-    won: Array
+    results: Array
+    """Whether it won, and its standing: a share of the win that near misses have a part in."""
     prospects: Array
     """Worth and survival, later on. A game has one winner, but these teach something each turn."""
 
@@ -51,7 +54,10 @@ def examples_of(positions: Sequence[Position], end: State, preset: str, varied: 
     ]
     playing = _padded([[[power in table] for power in seats] for table in known])
     won = _padded([[[power == position.winner] for power in seats] for position in positions])
-    return Examples(names, array(known), array(guessed), playing, won, _padded(prospects))
+    later = _padded(prospects)
+    odds = np.exp((later[..., -2:-1].astype(np.float32) - 1) / _STANDING_SPREAD) * playing
+    results = np.concatenate([won, odds / odds.sum(axis=1, keepdims=True)], axis=-1)
+    return Examples(names, array(known), array(guessed), playing, results, later)
 
 
 def _fortunes(state: State) -> list[tuple[float, float]]:

@@ -1,23 +1,19 @@
 """The games that the evaluation is fitted on."""
 
-from collections import ChainMap
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from benchmarks.bots.fit.examples import Examples, examples_of
+from benchmarks.bots.fit.varying import play_varied
 from benchmarks.bots.positions import play_for_positions
 from benchmarks.tournaments import Run, Table
-from ledger.bots.hard.candidates import MOODS
-from ledger.bots.planner.style import Style
-from ledger.bots.randomness import RandomStream
-from ledger.bots.tournament.entrants import Entrant
 from ledger.bots.tournament.game import Game
 from ledger.game.presets import PRESETS
 
 SEED = 1000
 """The benchmarks play lower seeds, so that they test on games that the fit has not seen."""
 _USUAL_GAMES = {"printed": 800, "campaign": 800}
-_VARIED_GAMES = {"printed": 300, "campaign": 1100}
+_VARIED_GAMES = {"printed": 700, "campaign": 4500}
 _OTHER_TABLES = (
     Table(2, "all", 12),
     Table(3, "all", 6),
@@ -40,9 +36,7 @@ class Series(NamedTuple):
     varied: bool = False
 
     def play(self, game: Game) -> Examples | None:
-        if self.varied:
-            _vary_styles(game)
-        positions = play_for_positions(game)
+        positions = play_for_positions(game, play_varied if self.varied else Game.play)
         return examples_of(positions, game.state, self.preset, self.varied) if positions else None
 
 
@@ -57,11 +51,3 @@ def all_series(share: float = 1) -> Iterator[Series]:
         yield Series(preset, Run(preset, part(_VARIED_GAMES[preset]), SEED + 1), varied=True)
         for seed, table in enumerate(_OTHER_TABLES, SEED + 2):
             yield Series(preset, Run(preset, part(_GAMES_AT_OTHER_TABLES), seed, table=table))
-
-
-def _vary_styles(game: Game) -> None:
-    """Most seats depart from normal play, as the hard bot's candidates do."""
-    rng = RandomStream(b"moods", game.seed)
-    for power in game.seats:
-        moods = [rng.pick(MOODS) for _ in range(rng.pick((0, 1, 2, 3)))]
-        game.seats[power] = Entrant(power, "normal", Style(**dict(ChainMap(*moods))))

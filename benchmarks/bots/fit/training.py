@@ -9,16 +9,21 @@ from autograd import grad
 from autograd.misc.optimizers import adam
 
 from benchmarks.bots.fit.examples import Examples
+from ledger.bots.evaluation.model import SCORES
 from ledger.bots.evaluation.network import Array, Layers, outputs
 
 _EPOCHS = 12
-_WIDTHS = 48, 24
+_WIDTHS = 64, 32
 _BATCH = 256
 _FIRST_STEP = 0.004
 _GUESSED_SHARE = 0.25
-_TRUST_IN_OUTCOME = 0.65
+_TRUST_IN_OUTCOME = 0.7
 """The lambda of TD(lambda). One winner is a noisy label for all of a game's positions, so each
 position is also pulled towards the forecast of the next."""
+_SCORE_WEIGHTS = 1.0, 4.0
+"""For winning and for standing, whose labels are far less noisy."""
+_SCORES = len(SCORES)
+"""The outputs after these are the prospects."""
 _PROSPECTS_WEIGHT = 0.12
 _INPUT_PENALTY = 0.0002
 """On the length of each input's weights, so that inputs which tell little drop out."""
@@ -42,16 +47,16 @@ class _Trainer:
             [np.concatenate([g.known for g in games]), np.concatenate([g.guessed for g in games])]
         )
         self.playing = np.concatenate([game.playing for game in games], dtype=np.float32)
-        self.won = np.concatenate([game.won for game in games], dtype=np.float32)
+        self.results = np.concatenate([game.results for game in games], dtype=np.float32)
         self.prospects = np.concatenate([game.prospects for game in games], dtype=np.float32)
-        some = self.rng.permutation(len(self.won))[: 8 * _CHUNK]
+        some = self.rng.permutation(len(self.results))[: 8 * _CHUNK]
         sample = self.views[:, some][:, self.playing[some, :, 0] > 0].astype(float)
         self.mean = sample.mean(axis=(0, 1)).astype(np.float32)
         self.spread = np.maximum(0.01, sample.std(axis=(0, 1))).astype(np.float32)
         self.layers = self._first_layers()
 
     def _first_layers(self) -> Layers:
-        inputs, (first, second), last = len(self.mean), _WIDTHS, 1 + self.prospects.shape[-1]
+        inputs, (first, second), last = len(self.mean), _WIDTHS, _SCORES + self.prospects.shape[-1]
 
         def drawn(rows: int, columns: int, size: float) -> Array:
             return self.rng.normal(0, size / sqrt(rows), (rows, columns))
@@ -68,7 +73,7 @@ class _Trainer:
         }
 
     def run_epoch(self, step: float, trust: float) -> None:
-        targets, count = self._targets(trust), len(self.won)
+        targets, count = self._targets(trust), len(self.results)
         batches = np.array_split(self.rng.permutation(count), max(1, count // _BATCH))
 
         def slope(layers: Layers, number: int) -> Layers:
@@ -87,7 +92,7 @@ class _Trainer:
 
     def _targets(self, trust: float) -> Array:
         """Each position's mix of the game's result and the referee's later forecasts."""
-        layers, targets = _single(self.layers), self.won.copy()
+        layers, targets = _single(self.layers), self.results.copy()
         forecasts = np.empty_like(targets)
         for start in range(0, len(targets), _CHUNK):
             part = slice(start, start + _CHUNK)
@@ -106,7 +111,9 @@ class _Trainer:
         for weights, bias in (("features", "first bias"), ("direct", "last bias")):
             layers[weights] = layers[weights] / self.spread[:, None]
             layers[bias] = layers[bias] - self.mean @ layers[weights]
-        return layers | {name: layers[name][:, :1] for name in ("mixed", "direct", "last bias")}
+        return layers | {
+            name: layers[name][:, :_SCORES] for name in ("mixed", "direct", "last bias")
+        }
 
 
 def _single(layers: Layers) -> Layers:
@@ -115,7 +122,7 @@ def _single(layers: Layers) -> Layers:
 
 
 def _log_chances(found: Array, playing: Array) -> Array:
-    scores = found[..., :1] + 1e4 * (playing - 1)
+    scores = found[..., :_SCORES] + 1e4 * (playing - 1)
     scores = scores - anp.max(scores, axis=1, keepdims=True)
     logs: Array = scores - anp.log(anp.sum(anp.exp(scores), axis=1, keepdims=True))
     return logs
@@ -124,9 +131,9 @@ def _log_chances(found: Array, playing: Array) -> Array:
 def _loss(layers: Layers, rows: Array, playing: Array, targets: Array, prospects: Array) -> float:
     found = outputs(layers, rows, playing)
     logs = _log_chances(found, playing)
-    surprise = -anp.sum(targets * playing * logs)
+    surprise = -anp.sum(targets * playing * np.float32(_SCORE_WEIGHTS) * logs)
     brier = anp.sum((anp.exp(logs) - targets) ** 2)
-    logits = found[..., 1:]
+    logits = found[..., _SCORES:]
     missed = anp.sum(playing * (anp.logaddexp(0, logits) - prospects * logits))
     squares = anp.sum(layers["features"] ** 2, axis=1) + anp.sum(layers["direct"] ** 2, axis=1)
     penalty = _INPUT_PENALTY * anp.sum(anp.sqrt(squares + 1e-8))

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from math import log1p, pow, sqrt, tanh
 from operator import mul
 
+from ledger.bots.evaluation.fronts import Fronts, Prizes
 from ledger.bots.evaluation.holdings import Holdings
 from ledger.bots.evaluation.income import Buyers
 from ledger.bots.evaluation.threats import Threat, Threats
@@ -26,6 +27,7 @@ _THREAT_NAMES = [
     (f"{name} by it", f"{name} against it", f"spoils of {name}")
     for name in (field.replace("_", " ") for field in Threat._fields)
 ]
+_PRIZE_NAMES = [f"{field.replace('_', ' ')} output" for field in Prizes._fields]
 
 
 def turns_to_go(state: State) -> float:
@@ -50,6 +52,7 @@ def features(state: State, guessed: Collection[str] = ()) -> dict[str, Features]
             **table.rivals(power),
             **table.threats(power),
             **table.means(power),
+            **table.prizes(power),
             **_land_and_forces(power),
             **_weapons_and_cards(power),
         }
@@ -66,9 +69,11 @@ class _Table:
         self.best = max(power.worth for power in self.powers)
         self.scale = 2 * state.rules.start.cash + max(1, self.best)
         self.mineral = {power: self.buyers.mineral_value(power) for power in self.powers}
+        self.prices = self.buyers.next_prices(self.powers, is_last_sale=self.left <= 1)
         self.resale = {power: self.buyers.resale(power) for power in self.powers}
         self.future = {power: self._later_income(power) for power in self.powers}
         self.dangers = Threats(state, self.future, self.left)
+        self.fronts = Fronts(state, self.powers)
 
     def _others(self, power: Holdings) -> list[Holdings]:
         return [other for other in self.powers if other is not power]
@@ -77,7 +82,7 @@ class _Table:
         """From the turns after the next. Companies change hands, so each counts for less."""
         kept = _OUTPUT_KEPT[self.state.rules.options.pooled_market]
         turns = (1 - pow(kept, max(0, self.left - 1))) / (1 - kept) * kept
-        others = (power.output["oil"] + power.output["grain"]) * self.buyers.usual_price
+        others = (power.output["oil"] + power.output["grain"]) * self.buyers.lasting_price
         return turns * (power.output["minerals"] * self.mineral[power] + others)
 
     def _next_gain(self, power: Holdings) -> float:
@@ -85,8 +90,7 @@ class _Table:
         stage = _STAGES * (1 - self.left)
         if stage >= 5.9:
             return 0
-        resources = self.buyers.resource_gain(power, stage < 1.9, self.mineral[power])
-        return self.resale[power] + resources
+        return self.resale[power] + self.buyers.resource_gain(power, stage < 1.9, self.prices)
 
     def clock(self) -> Features:
         public, left = self.state.public, self.left
@@ -104,7 +108,11 @@ class _Table:
         state, rules = self.state, self.state.rules
         return {
             "leader's worth": log1p(max(0, self.best) / max(1, rules.start.cash)),
-            "price of minerals": _log(state.price("minerals") / max(1, rules.market.start)),
+            **{
+                f"price of {r}": _log(self.prices[r] / max(1, rules.market.start))
+                for r in RESOURCES
+            },
+            "unclaimed land": _log(len({*rules.board.territories}.difference(state.public.taken))),
             "neutron bombs in play": rules.uses("neutron"),
             **{f"demand for {role}s": _log(self.buyers.demand(role) / 12) for role in _ROLES},
         }
@@ -166,6 +174,9 @@ class _Table:
             found[spoils] = max(map(mul, made, shares))
         return found
 
+    def prizes(self, power: Holdings) -> Features:
+        return dict(zip(_PRIZE_NAMES, map(_log, self.fronts.prizes(power)), strict=True))
+
     def means(self, power: Holdings) -> Features:
         state, name, mineral = self.state, power.name, self.mineral[power] / self.scale
         start = max(1, state.rules.start.cash)
@@ -180,8 +191,9 @@ class _Table:
             "later income": self.future[power] / self.scale,
             "minerals' value": power.stocks.get("minerals", 0) * mineral,
             "mineral income": power.output["minerals"] * mineral,
-            "oil to sell": power.next_turn("oil") * state.price("oil") / self.scale,
-            "grain to sell": power.next_turn("grain") * state.price("grain") / self.scale,
+            **{f"{r} to sell": power.next_turn(r) * self.prices[r] / self.scale for r in RESOURCES},
+            "sets next turn": _log(min(map(power.next_turn, RESOURCES))),
+            "all output": sum(power.output.values()) / (3 * max(1, state.rules.market.storage)),
             "oil": _log(power.stocks.get("oil", 0)),
             **{f"output of {r}": _log(power.output[r]) for r in RESOURCES},
             **{f"capacity for {r}": _log(power.capacity[r]) for r in RESOURCES},
@@ -209,6 +221,8 @@ def _land_and_forces(power: Holdings) -> Features:
         "firepower": _log(power.all_firepower),
         "armies": _log(power.armies),
         "armies abroad": _log(power.armies - power.armies_at_home),
+        "paratroops": _log(power.paratroops),
+        "largest force": _log(_most(power.firepower.values())),
         "navies": _log(power.pieces.get("navy", 0)),
     }
 

@@ -44,12 +44,16 @@ class Holdings:
         self.pieces: Counts = {}
         """By branch, and sites by what they launch."""
         self.pieces_at_home: Counts = {}
+        self.paratroops = 0
+        """The most of one kind that could be flown from one area."""
         for area, stacks in self.state.public.forces.items():
             for kind, count in stacks[self.name].items() if self.name in stacks else ():
                 unit = units[kind]
                 role = unit.launches or unit.branch
                 self.firepower[area] = self.firepower.get(area, 0) + unit.firepower * count
                 self.pieces[role] = self.pieces.get(role, 0) + count
+                if unit.airborne and count > self.paratroops:
+                    self.paratroops = count
                 if area in self.homes:
                     self.pieces_at_home[role] = self.pieces_at_home.get(role, 0) + count
         self.all_firepower = sum(self.firepower.values())
@@ -61,9 +65,12 @@ class Holdings:
         state = self.state
         self.capacity: Counts = dict.fromkeys(RESOURCES, 0)
         """What its companies would yield, if all were fit to."""
+        self.yields: Counts = {}
+        """The same, by area."""
         output: Counts = dict.fromkeys(RESOURCES, 0)
         for name in state.private[self.name].companies:
-            _, resource, count = state.rules.board.companies[name]
+            area, resource, count = state.rules.board.companies[name]
+            self.yields[area] = self.yields.get(area, 0) + count
             self.capacity[resource] += count
             output[resource] += count * state.can_produce(name)
         self.output = {resource: min(self.storage, count) for resource, count in output.items()}

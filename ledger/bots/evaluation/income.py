@@ -1,7 +1,10 @@
 """What each power may soon add to its worth, from the market and from the arms dealers."""
 
+from collections.abc import Mapping
+
 from ledger.bots.arms import dealers_room
 from ledger.bots.evaluation.holdings import Holdings
+from ledger.bots.planner.prices import SOLD_SHARE, usual_price
 from ledger.game.accounts import NEUTRALS
 from ledger.game.board import RESOURCES
 from ledger.game.ruleset import Weapon
@@ -15,8 +18,8 @@ class Buyers:
         self.state, self.rules, public = state, state.rules, state.public
         self._sellers = len(state.playing())
         share = 0.6 if self.rules.options.pooled_market else 0.2
-        self.usual_price = share * self.rules.market.start
-        """What a unit of a resource fetches in an ordinary turn."""
+        self.lasting_price = share * self.rules.market.start
+        """What a unit of a resource fetches in the long run, whatever today's prices are."""
         dealers = [
             area for area, here in public.forces.items() if not here.keys().isdisjoint(NEUTRALS)
         ]
@@ -53,7 +56,7 @@ class Buyers:
 
     def mineral_value(self, power: Holdings) -> float:
         """On the market, or built into the weapon that sells best."""
-        best = max(self.usual_price, self.rules.market.start / 2)
+        best = max(self.lasting_price, self.rules.market.start / 2)
         researched = self.state.public.seats[power.name].researched
         for kind in () if self.rules.neutrals.largest_sale else researched:
             weapon = self.rules.weapons[kind]
@@ -63,14 +66,22 @@ class Buyers:
                 best = max(best, profit * can_sell)
         return best
 
-    def resource_gain(self, power: Holdings, produces: bool, mineral_value: float) -> float:
+    def next_prices(self, powers: list[Holdings], is_last_sale: bool) -> dict[str, float]:
+        """What a unit of each resource should fetch next. At the last sale, nothing is kept."""
+        prices: dict[str, float] = {}
+        for resource in RESOURCES:
+            total = sum([power.next_turn(resource) for power in powers])
+            total = round(total / SOLD_SHARE) if is_last_sale else total
+            prices[resource] = usual_price(self.state, resource, total)
+        return prices
+
+    def resource_gain(self, power: Holdings, produces: bool, prices: Mapping[str, float]) -> float:
         """What selling its resources should add. `produces` is whether its output comes first."""
         fixed, gain = self.rules.detente.supply, 0.0
         for resource in RESOURCES:
-            counted = fixed or self.state.price(resource)
-            each = max(fixed, self.usual_price, self.rules.market.start / 2)
+            counted, each = fixed or self.state.price(resource), max(fixed, prices[resource])
             if resource == "minerals" and not self.rules.options.limit_arms_sales:
-                each = mineral_value
+                each = self.mineral_value(power)
             held = power.stocks.get(resource, 0)
             gain += (power.next_turn(resource) if produces else held) * each - held * counted
         return gain

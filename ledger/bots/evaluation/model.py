@@ -18,6 +18,8 @@ from ledger.game.state import State
 from ledger.util.conversion import flatten
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WINNING, STANDING = SCORES = range(2)
+"""What the networks forecast. A near miss has some standing, so it is learnt from fewer games."""
 
 
 class Model(msgspec.Struct, frozen=True, dict=True):
@@ -80,18 +82,18 @@ def win_chances(view: State, record: PublicRecord | None = None) -> dict[str, fl
         return chances | {power: 1 / len(ending.winners) for power in ending.winners}
     if not view.playing():
         return chances
-    return chances | _evaluate(inputs(view, record, model_for(view.rules).name))
+    return chances | _evaluate(inputs(view, record, model_for(view.rules).name), WINNING)
 
 
 def search_value(state: State, power: str, model: Model) -> float:
-    """A power's chance of winning in a simulated world, which has no secrets to guess."""
+    """A power's standing in a simulated world, which has no secrets to guess."""
     if not state.is_playing(power):
         return 0
     if ending := state.public.ending:
         # The rivals' worth was only sampled, so a near miss may be a win, and a narrow win a loss.
         is_counted = ending.how == "detente"
         return Race(ending.worth, 0).chances[power] if is_counted else power in ending.winners
-    return _evaluate(inputs(state, None, model.name, varied=True))[power]
+    return _evaluate(inputs(state, None, model.name, varied=True), STANDING)[power]
 
 
 def inputs(
@@ -108,14 +110,14 @@ def inputs(
     return {power: row | kind for power, row in rows.items()}
 
 
-def _evaluate(rows: dict[str, Features]) -> dict[str, float]:
+def _evaluate(rows: dict[str, Features], score: int) -> dict[str, float]:
     names = _weights().inputs
     table = [[row[name] for name in names] for row in rows.values()]
-    return dict(zip(rows, _network()(table), strict=True))
+    return dict(zip(rows, _network()(table, score), strict=True))
 
 
 @cache
-def _network() -> Callable[[list[list[float]]], list[float]]:
+def _network() -> Callable[[list[list[float]], int], list[float]]:
     # Most commands evaluate nothing, and should not wait for numpy to load.
     from ledger.bots.evaluation import network
 

@@ -16,7 +16,7 @@ def layers_from(weights: Mapping[str, Sequence[Sequence[Sequence[float]]]]) -> L
 
 
 def outputs(layers: Layers, rows: Array, playing: Array) -> Array:
-    """Each power's score, and after it the estimates that only the fit uses.
+    """Each power's scores for winning and for standing, then the estimates that only the fit uses.
 
     `rows` is by power and feature, and `playing` is a column of ones and zeros. Either these or
     the layers may come in a stack. Only operators are used here, so the fit can differentiate it.
@@ -27,9 +27,9 @@ def outputs(layers: Layers, rows: Array, playing: Array) -> Array:
     return mixed @ layers["mixed"] + rows @ layers["direct"] + layers["last bias"]
 
 
-def chances(layers: Layers, rows: Sequence[Sequence[float]]) -> list[float]:
+def chances(layers: Layers, rows: Sequence[Sequence[float]], score: int) -> list[float]:
     """The mean, over the networks, of a softmax over the scores of the powers at one table."""
-    scores = outputs(layers, np.array(rows, float), np.ones((len(rows), 1)))[..., 0]
+    scores = outputs(layers, np.array(rows, float), np.ones((len(rows), 1)))[..., score]
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     mean = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
     # Processors differ in the last digits of a matrix product, and a seed must repeat anywhere.

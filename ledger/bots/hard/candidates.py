@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from ledger.bots.planner.plan import Plan, Step
+from ledger.bots.planner.plan import Plan
 from ledger.game.state import State
-from ledger.orders.forms import Mission
+from ledger.orders.forms import Mission, Order
 from ledger.rules.stages import stage_of
 
 Variation = dict[str, Any]
@@ -34,6 +34,11 @@ MOODS: tuple[Variation, ...] = (
     {"hoarding": 0.4},
     {"hoarding": 1.1},
     {"prospecting": 1.2},
+    {"prospecting": 0.2},
+    {"turnover": 0.03, "aggression": 0.6},
+    {"aggression": 1.0, "airborne": 1.0, "thrift": 0.6, "preparation": 1.0},
+    {"survival": 0.0, "brinkmanship": 0.0, "extra_die": 0.0},
+    {"hoarding": 0.6},
     {"card_thrift": 3.0},
     {"card_thrift": 0.3, "extra_die": 1.2},
 )
@@ -50,7 +55,7 @@ def variations(opening: Plan) -> Iterator[Variation]:
         yield {"stages": chosen}
 
 
-def is_optional(view: State, step: Step) -> bool:
+def is_optional(view: State, order: Order) -> bool:
     """Whether an order is a venture that may not repay its cost, unlike upkeep or a sale."""
-    stage = stage_of(view, step.order) or 0
-    return stage >= _FIRST_SPENDING_STAGE or isinstance(step.order, Mission)
+    stage = stage_of(view, order) or 0
+    return stage >= _FIRST_SPENDING_STAGE or isinstance(order, Mission)

@@ -73,7 +73,7 @@ class Search:
 
     def _trimmed(self, best: _Candidate) -> _Candidate:
         """Leave out each order without which the packet does better in every trial."""
-        for step in [step for step in best.steps if is_optional(self.view, step)]:
+        for step in [step for step in best.steps if is_optional(self.view, step.order)]:
             if others := [other for other in best.steps if other is not step]:
                 cut, trials = self._with_steps(best.variation, others), range(_TRIALS_OF_A_CUT)
                 if all(self._chance(cut, n) > self._chance(best, n) for n in trials):
