@@ -5,7 +5,7 @@ from statistics import fmean
 
 from ledger.bots.evaluation import win_chances
 from ledger.bots.evaluation.features import turns_to_go
-from ledger.bots.hard.simulation import play_forward, sample_world
+from ledger.bots.hard.simulation import Luck, play_forward, sample_world
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import PUBLIC, Round, State
@@ -27,12 +27,13 @@ def chances_after_turn(view: State, record: PublicRecord | None = None) -> dict[
     chances = win_chances(view, record)
     if view.public.ending or len(view.playing()) < 2 or not 1 <= turns_to_go(view) <= LAST_TURNS:
         return chances
-    start, plays = _next_turn(view), []
+    start, plays, dice = _next_turn(view), [], RandomStream(b"lookahead", view.public.turn)
     for number in range(_WORLDS):
         rng = RandomStream(b"lookahead", view.public.turn, number)
         world = sample_world(start, PUBLIC, record, rng)
         for play in range(_PLAYS_OF_A_WORLD):
-            plays.append(win_chances(play_forward(world.copy(), rng.about("dice", play))))
+            luck = Luck(dice, number * _PLAYS_OF_A_WORLD + play)
+            plays.append(win_chances(play_forward(world.copy(), luck)))
     played = {power: fmean(play[power] for play in plays) for power in chances}
     mixed = {p: (1 - _TRUST_IN_PLAYS) * chances[p] + _TRUST_IN_PLAYS * played[p] for p in chances}
     odds = {power: pow(chance, _SHARPNESS) for power, chance in mixed.items()}

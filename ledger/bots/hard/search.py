@@ -4,7 +4,7 @@ from statistics import fmean
 
 from ledger.bots.evaluation.model import model_for, search_value
 from ledger.bots.hard.candidates import Variation, is_optional, variations
-from ledger.bots.hard.simulation import packet_of, sample_world, simulate
+from ledger.bots.hard.simulation import Luck, packet_of, sample_world, simulate
 from ledger.bots.planner.packets import plan_turn, start_plan
 from ledger.bots.planner.plan import Step
 from ledger.bots.planner.style import Style
@@ -36,6 +36,7 @@ class Search:
         self.view, self.power, self.rng, self.record = view, power, rng, record
         self._candidates: dict[tuple[Line, ...], _Candidate] = {}
         self._worlds: dict[int, State] = {}
+        self._dice = rng.about("dice")
         self._model = model_for(view.rules)
 
     def best_steps(self) -> list[Step]:
@@ -90,8 +91,8 @@ class Search:
 
     def _chance(self, candidate: _Candidate, number: int) -> float:
         if number not in candidate.chances:
-            dice = self.rng.about("dice", number)
-            after = simulate(self._world(number % _WORLDS), self.power, candidate.packet, dice)
+            luck = Luck(self._dice, number)
+            after = simulate(self._world(number % _WORLDS), self.power, candidate.packet, luck)
             candidate.chances[number] = search_value(after, self.power, self._model)
         return candidate.chances[number]
 

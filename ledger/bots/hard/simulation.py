@@ -1,6 +1,7 @@
 """Playing the rest of a turn in the real engine, in a world that fits the bot's view."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import permutations
 
 from ledger.bots.guessing import sample_state
 from ledger.bots.planner.packets import plan_turn, start_plan
@@ -11,29 +12,40 @@ from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
 from ledger.orders import spell, vocabulary
 from ledger.orders.forms import Pact, Trade, VoteDetente
+from ledger.rules.chances import FACES
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
 
 
-class _SimulatedChance:
-    """Each roller has a stream for each stage, so that two packets meet much the same luck."""
+_SEQUENCES = list(permutations(FACES))
 
-    def __init__(self, state: State, rng: RandomStream) -> None:
-        self._public, self._rng = state.public, rng
-        self._streams: dict[tuple[str, int], RandomStream] = {}
+
+class Luck:
+    """The dice and cards of one simulation, in a numbered series.
+
+    A die depends on what it is rolled for, so that two packets meet the same luck. In each six
+    simulations it shows every face once, so that few are enough to judge a gamble.
+    """
+
+    def __init__(self, rng: RandomStream, number: int) -> None:
+        self._rng = rng
+        self._series, self._place = divmod(number, len(FACES))
+        self._used: dict[tuple[str, str], int] = {}
 
     def roll(self, roller: str, count: int, step: str, hidden: bool) -> Roll:
-        stream = self._stream(roller)
-        return Roll(tuple([stream.pick(range(1, 7)) for _ in range(count)]), "given")
+        return Roll(tuple([self._face(self._name(roller, step)) for _ in range(count)]), "given")
 
     def pick(self, deck: str, cards: Sequence[str], step: str, hoped: Collection[str]) -> Pick:
-        return Pick(self._stream(deck).pick(cards), "given")
+        name = self._name(deck, step)
+        depth = (self._face(name) - 1 + self._rng.fixed(f"{name} card")) / len(FACES)
+        return Pick(cards[int(depth * len(cards))], "given")
 
-    def _stream(self, name: str) -> RandomStream:
-        key = name, self._public.stage
-        if key not in self._streams:
-            self._streams[key] = self._rng.about(*key)
-        return self._streams[key]
+    def _name(self, source: str, step: str) -> str:
+        used = self._used[source, step] = self._used.get((source, step), 0) + 1
+        return f"{self._series} {source} {step} {used}"
+
+    def _face(self, name: str) -> int:
+        return _SEQUENCES[int(self._rng.fixed(name) * len(_SEQUENCES))][self._place]
 
 
 def packet_of(view: State, steps: Iterable[Step]) -> Packet:
@@ -54,15 +66,15 @@ def sample_world(view: State, power: str, record: PublicRecord | None, rng: Rand
     return state
 
 
-def simulate(world: State, power: str, packet: Packet, rng: RandomStream) -> State:
+def simulate(world: State, power: str, packet: Packet, luck: Luck) -> State:
     """The state at the turn's end, if the power files this packet."""
     state = world.copy()
     state.private[power].packets[state.public.turn] = Packet(packet.seq, packet.lines)
-    return play_forward(state, rng)
+    return play_forward(state, luck)
 
 
-def play_forward(state: State, rng: RandomStream) -> State:
+def play_forward(state: State, luck: Luck) -> State:
     """Play the packets in a state to the turn's end, in place."""
-    table = Table(state, _SimulatedChance(state, rng), can_ask=False)
+    table = Table(state, luck, can_ask=False)
     play_stages(table, ALL_STAGES[state.public.round.first_stage - 1 :], ends_turn=True)
     return state
