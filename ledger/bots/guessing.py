@@ -1,15 +1,9 @@
-"""Filling in the secrets that a view lacks, with a best guess or with a random sample."""
-
-from collections import Counter
-
-from msgspec.structs import replace
+"""Filling in the secrets that a view lacks, with a best guess."""
 
 from ledger.bots.public_record import PublicRecord
-from ledger.bots.randomness import RandomStream
 from ledger.game.accounts import Counts
 from ledger.game.board import RESOURCES
 from ledger.game.state import Intel, Private, Rating, State
-from ledger.rules.decks import card_deck
 
 _CARDS_PER_PROSPECT = 4
 
@@ -34,45 +28,6 @@ def guess_state(view: State, record: PublicRecord | None = None) -> State:
             hand={any_card: cards} if cards else {},
         )
     return State(view.seq, view.terms, view.rules, view.public, private)
-
-
-def sample_state(view: State, record: PublicRecord | None, rng: RandomStream) -> State:
-    """A complete, independent state that fits the view, for playing a turn forward."""
-    state = guess_state(view, record).copy()
-    hidden = [power for power in view.terms.players if power not in view.private]
-    for power in hidden:
-        state.private[power].hand = {}
-    deck = rng.shuffled(card_deck(state, "services"))
-    for power in hidden:
-        private = state.private[power]
-        dealt = min(len(deck), state.stock(power, "cards"))
-        private.hand = dict(Counter(deck.pop() for _ in range(dealt)))
-        private.officers = _sample_officers(view, power, rng)
-        private.vault = _sample_vault(view, power, private.vault, rng)
-    _share_deals(state)
-    return state
-
-
-def _sample_vault(view: State, power: str, guess: Counts, rng: RandomStream) -> Counts:
-    """A battle shows only a lead in tech, so a rival may well have kept up with the viewer."""
-    shown, viewers = guess.get("tech", 0), view.private.keys() & view.public.seats.keys()
-    may_have_more = not latest_intel(view, power, "tech")
-    tech = max([shown, *[view.tech(viewer) for viewer in viewers if may_have_more]])
-    cash = guess.get("cash", 0) * (0.9 + 0.2 * rng.fraction())
-    vault = guess | {"tech": tech, "cash": int(cash - (tech - shown) * view.rules.tech.price)}
-    return {item: amount for item, amount in vault.items() if amount > 0}
-
-
-def _share_deals(state: State) -> None:
-    """Give both parties each deal that is known. Those agreed will be made, and no others."""
-    known = {n: deal for private in state.private.values() for n, deal in private.deals.items()}
-    for private in state.private.values():
-        private.deals = {}
-    for number, deal in sorted(known.items()):
-        if deal.status == "open" or (deal.status == "offered" and deal.is_agreed):
-            firm = replace(deal, consents=dict.fromkeys(deal.consents, "firm"))
-            for party in deal.parties:
-                state.private[party].deals[number] = firm
 
 
 def latest_intel(view: State, power: str, secret: str) -> Intel | None:
@@ -146,18 +101,3 @@ def _guess_companies(
             if left:
                 owned[power][left.pop()] = 1
     return {power: found if public.seats[power].playing else {} for power, found in owned.items()}
-
-
-def _sample_officers(view: State, power: str, rng: RandomStream) -> dict[str, Rating]:
-    """Officers that the viewer knows nothing of are put with the largest forces."""
-    sizes = {area: sum(view.units(area, power).values()) for area in view.areas_of(power)}
-    posts = [area for area in sizes if view.units(area, power, "army", "navy")]
-    posts = sorted(posts, key=lambda area: -sizes[area]) or view.rules.board.homes(power)
-    known, ratings = known_officers(view, power), {}
-    surnames = [name for name, officer in view.public.officers.items() if officer.power == power]
-    for number, surname in enumerate(surnames):
-        offense, defense = (rng.pick(range(1, view.rules.officers.best + 1)) for _ in range(2))
-        rating = known.get(surname) or Rating(offense, defense, "")
-        post = rating.post if rating.post in posts else posts[number % len(posts)]
-        ratings[surname] = Rating(rating.offense, rating.defense, post)
-    return ratings

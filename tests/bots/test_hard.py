@@ -4,11 +4,12 @@ import pytest
 
 from ledger.bots import PublicRecord, write_packet
 from ledger.bots.evaluation.model import model_for, search_value
-from ledger.bots.guessing import guess_state, sample_state
+from ledger.bots.guessing import guess_state
 from ledger.bots.hard import search
 from ledger.bots.planner.packets import plan_turn
 from ledger.bots.planner.plan import Step
 from ledger.bots.randomness import RandomStream
+from ledger.bots.sampling import sample_state
 from ledger.game.state import Ending
 from ledger.orders.forms import ResearchTech
 from ledger.positions.writing import position_of

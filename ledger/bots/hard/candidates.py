@@ -10,10 +10,13 @@ from ledger.orders.forms import Mission, Order
 from ledger.rules.stages import stage_of
 
 Variation = dict[str, Any]
-"""New values for some fields of `Style`."""
+"""New values for some fields of `Style`, or for DRAW."""
+DRAW = "draw"
+"""The planner leaves close choices of targets to chance. Each number draws those lots afresh."""
 
 _BID_STAGES = (3, 4, 5, 6, 7)
 _RIVALS_TRIED = 2
+_DRAWS = 3
 _FIRST_SPENDING_STAGE = 4
 MOODS: tuple[Variation, ...] = (
     {"aggression": 1.1, "conquest": 2.0, "airborne": 1.0},
@@ -45,8 +48,9 @@ MOODS: tuple[Variation, ...] = (
 
 
 def variations(opening: Plan) -> Iterator[Variation]:
-    """Changes of mood, a drive against each of the strongest rivals, and each choice of stages."""
+    """Other draws and moods, a drive against each strong rival, and each choice of stages."""
     situation = opening.situation
+    yield from ({DRAW: number} for number in range(_DRAWS))
     yield from MOODS
     for rival in sorted(situation.rivals, key=lambda r: -situation.rivalry[r])[:_RIVALS_TRIED]:
         yield {"enemy": rival, "conquest": 3.0, "aggression": 0.8}

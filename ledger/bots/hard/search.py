@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from ledger.bots.evaluation.model import model_for, search_value
-from ledger.bots.hard.candidates import Variation, is_optional, variations
+from ledger.bots.hard.candidates import DRAW, Variation, is_optional, variations
 from ledger.bots.hard.simulation import Luck, packet_of, sample_world, simulate
 from ledger.bots.planner.packets import plan_turn, start_plan
 from ledger.bots.planner.plan import Step
@@ -12,12 +12,15 @@ from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
 from ledger.game.state import Line, Packet, State
 
-_ROUNDS = ((40, 1), (10, 3), (5, 7), (3, 12))
+_ROUNDS = ((40, 1), (20, 2), (8, 6), (3, 12))
 """How many candidates each round keeps, and how many simulations each has had by its end."""
-_WORLDS = 7
+_WORLDS = 6
 """Planning for every rival takes far longer than a simulation, so worlds recur with new dice."""
 _BLENDED = 4
-_TRIALS_OF_A_CUT = 2
+_FIRST_BLENDS = 2
+"""The round in which blends join. Before it, too little is known of what to blend."""
+_TRIALS_OF_A_CUT = 2, 6
+"""The first rules out most cuts cheaply. The second shows a gamble each face of its die."""
 
 
 class _Candidate:
@@ -49,13 +52,15 @@ class Search:
             return usual.steps
         field = list(self._candidates.values())
         for number, (kept, simulations) in enumerate(_ROUNDS):
-            blends = self._blends(field, usual) if number else []
+            blends = self._blends(field, usual) if number >= _FIRST_BLENDS else []
             field = self._ranked([usual, *field[:kept], *blends], simulations)
         return self._trimmed(field[0]).steps
 
     def _candidate(self, variation: Variation) -> _Candidate:
         """Variations that come to the same packet are one candidate."""
-        opening = start_plan(self.view, self.power, self.rng, self.record, Style(**variation))
+        settings = dict(variation)
+        rng = self.rng.about(settings.pop(DRAW)) if DRAW in settings else self.rng
+        opening = start_plan(self.view, self.power, rng, self.record, Style(**settings))
         return self._with_steps(variation, plan_turn(opening))
 
     def _with_steps(self, variation: Variation, steps: list[Step]) -> _Candidate:
@@ -73,21 +78,20 @@ class Search:
         return blends
 
     def _trimmed(self, best: _Candidate) -> _Candidate:
-        """Leave out each order without which the packet does better in every trial."""
+        """Leave out each order without which the packet does better."""
         for step in [step for step in best.steps if is_optional(self.view, step.order)]:
             if others := [other for other in best.steps if other is not step]:
-                cut, trials = self._with_steps(best.variation, others), range(_TRIALS_OF_A_CUT)
-                if all(self._chance(cut, n) > self._chance(best, n) for n in trials):
+                cut = self._with_steps(best.variation, others)
+                if all(self._mean(cut, n) > self._mean(best, n) for n in _TRIALS_OF_A_CUT):
                     best = cut
         return best
 
     def _ranked(self, field: list[_Candidate], simulations: int) -> list[_Candidate]:
+        return sorted(dict.fromkeys(field), key=lambda each: -self._mean(each, simulations))
+
+    def _mean(self, candidate: _Candidate, simulations: int) -> float:
         """Candidates meet the same worlds and dice, so that few simulations tell them apart."""
-
-        def mean_chance(candidate: _Candidate) -> float:
-            return fmean(self._chance(candidate, number) for number in range(simulations))
-
-        return sorted(dict.fromkeys(field), key=mean_chance, reverse=True)
+        return fmean(self._chance(candidate, number) for number in range(simulations))
 
     def _chance(self, candidate: _Candidate, number: int) -> float:
         if number not in candidate.chances:

@@ -3,19 +3,18 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import permutations
 
-from ledger.bots.guessing import sample_state
 from ledger.bots.planner.packets import plan_turn, start_plan
 from ledger.bots.planner.plan import Step
 from ledger.bots.planner.style import Style
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
+from ledger.bots.sampling import sample_state
 from ledger.game.state import Line, Packet, State
 from ledger.orders import spell, vocabulary
 from ledger.orders.forms import Pact, Trade, VoteDetente
 from ledger.rules.chances import FACES
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
-
 
 _SEQUENCES = list(permutations(FACES))
 

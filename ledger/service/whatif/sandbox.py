@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.bots.guessing import sample_state
 from ledger.bots.public_record import PublicRecord
 from ledger.bots.randomness import RandomStream
+from ledger.bots.sampling import sample_state
 from ledger.engine.whatif.packets import Draft, file_drafts
 from ledger.engine.whatif.replay import FreshDice
 from ledger.engine.whatif.spread import MOST_EVENTS, Facts, Spread, Topic, check_runs, facts_of
