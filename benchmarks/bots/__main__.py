@@ -16,7 +16,7 @@ from ledger.bots.tournament.results import GameResult, Standing, play_for_result
 from ledger.game.presets import PRESETS
 from ledger.game.state import PUBLIC, REFEREE
 
-SEED = 12
+SEED = 13
 FORECAST_SEED = 16
 """No constant of the forecasts was chosen on these games."""
 
@@ -113,7 +113,7 @@ def packet_time(run: Run) -> Rows:
 
 PARTS = {
     "easy": Part(against_easy, 24, PRESETS),
-    "hard": Part(against_normal, 120, PRESETS),
+    "hard": Part(against_normal, 240, PRESETS),
     "scripts": Part(scripts, 36, ["printed"]),
     "dealing": Part(deals.dealing, 240, PRESETS),
     "cheating": Part(deals.cheating, 72, PRESETS),

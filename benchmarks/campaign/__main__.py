@@ -16,7 +16,7 @@ from benchmarks.tournaments import Part, Rows, Run, Table, command
 from ledger.bots.planner.style import Activity, Style
 from ledger.bots.tournament.entrants import Entrant, parse_entrant
 
-SEED = 31
+SEED = 32
 """Nothing was tuned on these games."""
 _BEST_PLAN = 0.25
 _SEARCH_GAMES = 12

@@ -12,7 +12,7 @@ from benchmarks.bots.forecasts import Forecast
 from benchmarks.bots.positions import Position
 from ledger.bots import PublicRecord, win_chances
 from ledger.bots.evaluation import model_for, network
-from ledger.bots.evaluation.model import WEIGHTS_FILE, WINNING, Weights, inputs
+from ledger.bots.evaluation.model import WEIGHTS_FILE, Weights, inputs
 from ledger.game.presets import PRESETS, preset_settings
 from ledger.game.rulebook import load_rules
 from tests.bots.tables import Table
@@ -85,7 +85,7 @@ def test_the_fit_finds_what_decides_its_games(monkeypatch):
 
     def chance(start):
         rows = inputs(start, None, "printed").values()
-        return network.chances(layers, [list(row.values()) for row in rows], WINNING)[0]
+        return network.chances(layers, [list(row.values()) for row in rows])[0].winning
 
     assert chance(poor) > 0.8
     assert chance(rich) < 0.2

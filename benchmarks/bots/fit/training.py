@@ -9,8 +9,7 @@ from autograd import grad
 from autograd.misc.optimizers import adam
 
 from benchmarks.bots.fit.examples import Examples
-from ledger.bots.evaluation.model import SCORES
-from ledger.bots.evaluation.network import Array, Layers, outputs
+from ledger.bots.evaluation.network import Array, Chances, Layers, outputs
 
 _EPOCHS = 12
 _WIDTHS = 64, 32
@@ -20,9 +19,9 @@ _GUESSED_SHARE = 0.25
 _TRUST_IN_OUTCOME = 0.7
 """The lambda of TD(lambda). One winner is a noisy label for all of a game's positions, so each
 position is also pulled towards the forecast of the next."""
-_SCORE_WEIGHTS = 1.0, 4.0
+_SCORE_WEIGHTS = np.array([1, 4], np.float32)
 """For winning and for standing, whose labels are far less noisy."""
-_SCORES = len(SCORES)
+_SCORES = len(Chances._fields)
 """The outputs after these are the prospects."""
 _PROSPECTS_WEIGHT = 0.12
 _INPUT_PENALTY = 0.0002
@@ -131,7 +130,7 @@ def _log_chances(found: Array, playing: Array) -> Array:
 def _loss(layers: Layers, rows: Array, playing: Array, targets: Array, prospects: Array) -> float:
     found = outputs(layers, rows, playing)
     logs = _log_chances(found, playing)
-    surprise = -anp.sum(targets * playing * np.float32(_SCORE_WEIGHTS) * logs)
+    surprise = -anp.sum(targets * playing * _SCORE_WEIGHTS * logs)
     brier = anp.sum((anp.exp(logs) - targets) ** 2)
     logits = found[..., _SCORES:]
     missed = anp.sum(playing * (anp.logaddexp(0, logits) - prospects * logits))

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from math import exp
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from ledger.bots.evaluation.features import Features, features
 from ledger.bots.guessing import guess_state
-from ledger.bots.planner.race import Race
 from ledger.bots.public_record import PublicRecord
 from ledger.game.presets import PRESETS, on_printed
 from ledger.game.rulebook import load_rules
@@ -17,9 +17,14 @@ from ledger.game.ruleset import Ruleset
 from ledger.game.state import State
 from ledger.util.conversion import flatten
 
+if TYPE_CHECKING:
+    from ledger.bots.evaluation.network import Chances
+
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-WINNING, STANDING = SCORES = range(2)
-"""What the networks forecast. A near miss has some standing, so it is learnt from fewer games."""
+_WEIGHT_OF_WINNING = 0.3
+"""In a search. The rest goes to the standing, which tells small steps apart better."""
+_DOUBT_AT_THE_END = 0.03
+"""How far the final worths of a simulation may be off, as a part of the best."""
 
 
 class Model(msgspec.Struct, frozen=True, dict=True):
@@ -82,18 +87,24 @@ def win_chances(view: State, record: PublicRecord | None = None) -> dict[str, fl
         return chances | {power: 1 / len(ending.winners) for power in ending.winners}
     if not view.playing():
         return chances
-    return chances | _evaluate(inputs(view, record, model_for(view.rules).name), WINNING)
+    found = _evaluate(inputs(view, record, model_for(view.rules).name))
+    return chances | {power: own.winning for power, own in found.items()}
 
 
 def search_value(state: State, power: str, model: Model) -> float:
-    """A power's standing in a simulated world, which has no secrets to guess."""
+    """How well a power stands in a simulated world, which has no secrets to guess."""
     if not state.is_playing(power):
         return 0
     if ending := state.public.ending:
+        if ending.how != "detente":
+            return power in ending.winners
         # The rivals' worth was only sampled, so a near miss may be a win, and a narrow win a loss.
-        is_counted = ending.how == "detente"
-        return Race(ending.worth, 0).chances[power] if is_counted else power in ending.winners
-    return _evaluate(inputs(state, None, model.name, varied=True), STANDING)[power]
+        best = max(ending.worth.values())
+        spread = _DOUBT_AT_THE_END * max(best, state.rules.start.cash, 1)
+        odds = {each: exp((own - best) / spread) for each, own in ending.worth.items()}
+        return odds[power] / sum(odds.values())
+    own = _evaluate(inputs(state, None, model.name, varied=True))[power]
+    return _WEIGHT_OF_WINNING * own.winning + (1 - _WEIGHT_OF_WINNING) * own.standing
 
 
 def inputs(
@@ -110,14 +121,14 @@ def inputs(
     return {power: row | kind for power, row in rows.items()}
 
 
-def _evaluate(rows: dict[str, Features], score: int) -> dict[str, float]:
+def _evaluate(rows: dict[str, Features]) -> dict[str, "Chances"]:
     names = _weights().inputs
     table = [[row[name] for name in names] for row in rows.values()]
-    return dict(zip(rows, _network()(table, score), strict=True))
+    return dict(zip(rows, _network()(table), strict=True))
 
 
 @cache
-def _network() -> Callable[[list[list[float]], int], list[float]]:
+def _network() -> Callable[[list[list[float]]], list["Chances"]]:
     # Most commands evaluate nothing, and should not wait for numpy to load.
     from ledger.bots.evaluation import network
 

@@ -1,13 +1,21 @@
 """Small neural networks that score each power from its features and from the others'."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.floating[Any]]
 Layers = Mapping[str, Array]
+
+
+class Chances(NamedTuple):
+    """Each adds up to 1 over the powers at a table."""
+
+    winning: float
+    standing: float
+    """A share of the win in which near misses have a part. It is learnt from fewer games."""
 
 
 def layers_from(weights: Mapping[str, Sequence[Sequence[Sequence[float]]]]) -> Layers:
@@ -27,13 +35,13 @@ def outputs(layers: Layers, rows: Array, playing: Array) -> Array:
     return mixed @ layers["mixed"] + rows @ layers["direct"] + layers["last bias"]
 
 
-def chances(layers: Layers, rows: Sequence[Sequence[float]], score: int) -> list[float]:
+def chances(layers: Layers, rows: Sequence[Sequence[float]]) -> list[Chances]:
     """The mean, over the networks, of a softmax over the scores of the powers at one table."""
-    scores = outputs(layers, np.array(rows, float), np.ones((len(rows), 1)))[..., score]
+    scores = outputs(layers, np.array(rows, float), np.ones((len(rows), 1)))
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     mean = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
     # Processors differ in the last digits of a matrix product, and a seed must repeat anywhere.
-    return [float(f"{chance:.8g}") for chance in mean]
+    return [Chances(*[float(f"{chance:.8g}") for chance in own]) for own in mean.tolist()]
 
 
 def _others(playing: Array) -> Array:

@@ -5,6 +5,9 @@ from itertools import combinations
 from typing import Any
 
 from ledger.bots.planner.plan import Plan
+from ledger.bots.planner.style import Style
+from ledger.bots.randomness import RandomStream
+from ledger.engine.forecast.prices import SELL_STAGE
 from ledger.game.state import State
 from ledger.orders.forms import Mission, Order
 from ledger.rules.stages import stage_of
@@ -16,8 +19,23 @@ DRAW = "draw"
 
 _BID_STAGES = (3, 4, 5, 6, 7)
 _RIVALS_TRIED = 2
-_DRAWS = 3
 _FIRST_SPENDING_STAGE = 4
+_MIXTURES = 28
+BOLD: Variation = {
+    "contention": 0.2,
+    "aggression": 0.6,
+    "airborne": 0.8,
+    "turnover": 0.12,
+    "caution": 0.5,
+    "survival": 0.6,
+    "brinkmanship": 0.15,
+    "card_thrift": 2.0,
+    "prospecting": 0.3,
+}
+"""What every variation starts from. A bot that can try its ventures out may propose more."""
+_NORMAL: Variation = {name: getattr(Style(), name) for name in BOLD}
+_ALL_OUT: Variation = {"aggression": 1.5, "airborne": 1.0, "thrift": 0.35, "caution": 0.0}
+"""For the last turn, when supplies fetch little and nothing taken has to be held for long."""
 MOODS: tuple[Variation, ...] = (
     {"aggression": 1.1, "conquest": 2.0, "airborne": 1.0},
     {"aggression": 0.1, "conquest": 0.4, "coalition": 0.2},
@@ -48,15 +66,27 @@ MOODS: tuple[Variation, ...] = (
 
 
 def variations(opening: Plan) -> Iterator[Variation]:
-    """Other draws and moods, a drive against each strong rival, and each choice of stages."""
-    situation = opening.situation
-    yield from ({DRAW: number} for number in range(_DRAWS))
+    """Moods, a drive against each strong rival, each choice of stages, and then random mixtures."""
+    situation, rng = opening.situation, opening.rng.about("mixtures")
+    yield _NORMAL
+    if not situation.turns_left:
+        yield _ALL_OUT
     yield from MOODS
     for rival in sorted(situation.rivals, key=lambda r: -situation.rivalry[r])[:_RIVALS_TRIED]:
         yield {"enemy": rival, "conquest": 3.0, "aggression": 0.8}
     stages = [stage for stage in _BID_STAGES if stage >= situation.first_stage]
-    for chosen in combinations(stages, min(len(stages), situation.bids_left)):
-        yield {"stages": chosen}
+    choices = list(combinations(stages, min(len(stages), situation.bids_left)))
+    yield from ({"stages": chosen} for chosen in choices)
+    selling = [chosen for chosen in choices if SELL_STAGE in chosen] or choices
+    for number in range(_MIXTURES):
+        mixture = rng.pick(MOODS) | rng.pick(MOODS) | {DRAW: number}
+        yield mixture | ({"stages": rng.pick(selling)} if number % 2 else {})
+
+
+def style_and_draw(variation: Variation, rng: RandomStream) -> tuple[Style, RandomStream]:
+    settings = BOLD | variation
+    draw = rng.about(settings.pop(DRAW)) if DRAW in settings else rng
+    return Style(**settings), draw
 
 
 def is_optional(view: State, order: Order) -> bool:

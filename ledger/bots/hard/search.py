@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from ledger.bots.evaluation.model import model_for, search_value
-from ledger.bots.hard.candidates import DRAW, Variation, is_optional, variations
+from ledger.bots.hard.candidates import Variation, is_optional, style_and_draw, variations
 from ledger.bots.hard.simulation import Luck, packet_of, sample_world, simulate
 from ledger.bots.planner.packets import plan_turn, start_plan
 from ledger.bots.planner.plan import Step
@@ -16,6 +16,8 @@ _ROUNDS = ((40, 1), (20, 2), (8, 6), (3, 12))
 """How many candidates each round keeps, and how many simulations each has had by its end."""
 _WORLDS = 6
 """Planning for every rival takes far longer than a simulation, so worlds recur with new dice."""
+_MOST_SIMULATIONS = 165
+"""After so many, no more cuts are tried. That keeps a long packet within its time."""
 _BLENDED = 4
 _FIRST_BLENDS = 2
 """The round in which blends join. Before it, too little is known of what to blend."""
@@ -44,10 +46,10 @@ class Search:
 
     def best_steps(self) -> list[Step]:
         usual = self._candidate({})
-        for variation in variations(
-            start_plan(self.view, self.power, self.rng, self.record, Style())
-        ):
-            self._candidate(variation)
+        opening = start_plan(self.view, self.power, self.rng, self.record, Style())
+        for variation in variations(opening):
+            if len(self._candidates) < _ROUNDS[0][0]:
+                self._candidate(variation)
         if len(self._candidates) == 1:
             return usual.steps
         field = list(self._candidates.values())
@@ -58,9 +60,8 @@ class Search:
 
     def _candidate(self, variation: Variation) -> _Candidate:
         """Variations that come to the same packet are one candidate."""
-        settings = dict(variation)
-        rng = self.rng.about(settings.pop(DRAW)) if DRAW in settings else self.rng
-        opening = start_plan(self.view, self.power, rng, self.record, Style(**settings))
+        style, rng = style_and_draw(variation, self.rng)
+        opening = start_plan(self.view, self.power, rng, self.record, style)
         return self._with_steps(variation, plan_turn(opening))
 
     def _with_steps(self, variation: Variation, steps: list[Step]) -> _Candidate:
@@ -80,11 +81,15 @@ class Search:
     def _trimmed(self, best: _Candidate) -> _Candidate:
         """Leave out each order without which the packet does better."""
         for step in [step for step in best.steps if is_optional(self.view, step.order)]:
-            if others := [other for other in best.steps if other is not step]:
+            others = [other for other in best.steps if other is not step]
+            if others and self._simulations() < _MOST_SIMULATIONS:
                 cut = self._with_steps(best.variation, others)
                 if all(self._mean(cut, n) > self._mean(best, n) for n in _TRIALS_OF_A_CUT):
                     best = cut
         return best
+
+    def _simulations(self) -> int:
+        return sum(len(candidate.chances) for candidate in self._candidates.values())
 
     def _ranked(self, field: list[_Candidate], simulations: int) -> list[_Candidate]:
         return sorted(dict.fromkeys(field), key=lambda each: -self._mean(each, simulations))

@@ -11,11 +11,13 @@ from ledger.bots.randomness import RandomStream
 from ledger.bots.sampling import sample_state
 from ledger.game.state import Line, Packet, State
 from ledger.orders import spell, vocabulary
-from ledger.orders.forms import Pact, Trade, VoteDetente
+from ledger.orders.forms import Pact, ResearchSpecialWeapon, Trade, VoteDetente
 from ledger.rules.chances import FACES
 from ledger.rules.table import Pick, Roll, Table
 from ledger.rules.turn import ALL_STAGES, play_stages
 
+_NOT_SIMULATED = Trade, Pact, VoteDetente, ResearchSpecialWeapon
+"""Offers and votes need the others' consent, and the evaluation cannot price a weapon card."""
 _SEQUENCES = list(permutations(FACES))
 
 
@@ -48,8 +50,7 @@ class Luck:
 
 
 def packet_of(view: State, steps: Iterable[Step]) -> Packet:
-    """Offers and votes are left out: they need the others' consent, which is not simulated."""
-    orders = (order for order, _ in steps if not isinstance(order, Trade | Pact | VoteDetente))
+    orders = (order for order, _ in steps if not isinstance(order, _NOT_SIMULATED))
     words, turn = vocabulary(view), view.public.turn
     lines = (Line(number, turn, spell(order, words)) for number, order in enumerate(orders, 1))
     return Packet(view.seq, tuple(lines))
