@@ -7,9 +7,12 @@ from benchmarks.bots import forecasts
 from benchmarks.bots.__main__ import FORECAST_SEED
 from benchmarks.bots.fit.__main__ import as_json, fit
 from benchmarks.bots.fit.examples import examples_of
-from benchmarks.bots.fit.games import all_series
+from benchmarks.bots.fit.games import all_series, gift_runs
+from benchmarks.bots.fit.gifts import gifts_in
 from benchmarks.bots.forecasts import Forecast
-from benchmarks.bots.positions import Position
+from benchmarks.bots.positions import Position, play_for_positions
+from benchmarks.tournaments import Run
+from benchmarks.tournaments import Table as Size
 from ledger.bots import PublicRecord, win_chances
 from ledger.bots.evaluation import model_for, network
 from ledger.bots.evaluation.model import WEIGHTS_FILE, Weights, inputs
@@ -32,6 +35,17 @@ def test_more_money_is_always_better_and_a_lead_counts_for_more_near_the_end(rul
     for turn in (1, 6, 12):
         assert chance(turn, -5000) < chance(turn, 0) < chance(turn, 5000) < chance(turn, 50_000)
     assert chance(12, 15_000) > max(0.8, chance(2, 15_000))
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_more_money_is_better_for_every_power_in_every_turn_of_a_game(rules):
+    game = Run(rules, 1, 1, table=Size(4, "all", 6)).tournament().game(1)
+    for position in play_for_positions(game)[1::2]:
+        before = win_chances(position.state)
+        for power in position.state.playing():
+            richer = position.state.copy()
+            richer.private[power].vault["cash"] = richer.cash(power) + 10_000
+            assert win_chances(richer)[power] > before[power]
 
 
 def test_a_view_gives_chances_that_ignore_what_it_cannot_see():
@@ -74,13 +88,15 @@ def test_the_fit_finds_what_decides_its_games(monkeypatch):
     """Here it is the poorer power that always wins."""
     monkeypatch.setattr("benchmarks.bots.fit.__main__._NETWORKS", 2)
     monkeypatch.setattr("benchmarks.bots.fit.training._BATCH", 8)
+    monkeypatch.setattr("benchmarks.bots.fit.training._GIFTS_WEIGHT", 0)
     rich, poor = state(10, 6000), state(10, -6000)
 
     def game(start, winner):
         return examples_of([Position(start, PublicRecord(), winner)], start, "printed", False)
 
     games = [game(rich, "ussr"), game(rich, "china"), *[game(poor, "usa")] * 2] * 8
-    written = as_json(fit({"printed": games}))
+    gifts = gifts_in("printed", Run("printed", 1, 1, table=Size(2, "none", 2)).tournament().game(1))
+    written = as_json(fit({"printed": games}, [gifts]))
     layers = network.layers_from(msgspec.json.decode(written, type=Weights).layers)
 
     def chance(start):
@@ -93,6 +109,7 @@ def test_the_fit_finds_what_decides_its_games(monkeypatch):
 
 def test_every_series_of_the_fit_has_seeds_that_the_benchmarks_do_not_play():
     seeds = [(series.preset, series.run.seed) for series in all_series()]
+    seeds += [(preset, run.seed) for preset, run in gift_runs()]
     assert len(set(seeds)) == len(seeds)
     assert FORECAST_SEED not in {seed for _, seed in seeds}
 

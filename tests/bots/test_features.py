@@ -5,6 +5,7 @@ from math import isfinite
 import pytest
 
 from ledger.bots import win_chances
+from ledger.bots.evaluation.fronts import Fronts
 from ledger.bots.evaluation.holdings import Holdings
 from ledger.bots.evaluation.income import Buyers
 from ledger.bots.evaluation.threats import Threats
@@ -85,6 +86,20 @@ def test_bombed_homes_fall_only_to_a_firer_with_the_oil_to_fly_in():
     assert occupation(12) > 0.9
     assert occupation(4) < 0.1
     assert occupation(12, CHINA[1:]) == 0
+
+
+def test_a_force_threatens_the_output_next_to_it_unless_the_garrison_is_larger():
+    def prizes(attackers, garrison):
+        forces = {"Alaska": {"usa": {"armies": garrison}}} if garrison else {}
+        forces |= {"Western Canada": {"ussr": {"armies": attackers}}}
+        start = state({"forces": forces, "powers": {"usa": {"companies": ["Alaska oil"]}}})
+        usa, ussr = Holdings(start, "usa"), Holdings(start, "ussr")
+        return Fronts(start, [usa, ussr]).prizes(usa), usa.yields["Alaska"]
+
+    (open_land, output), (guarded, _), (unthreatened, _) = prizes(9, 0), prizes(9, 20), prizes(1, 0)
+    assert open_land.threatened - guarded.threatened == pytest.approx(output, rel=0.02)
+    assert open_land.unguarded - guarded.unguarded == output > 0
+    assert unthreatened.threatened == 0
 
 
 @pytest.mark.parametrize(

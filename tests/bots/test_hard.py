@@ -1,11 +1,14 @@
 """The hard bot's samples and simulations."""
 
+from collections import Counter
+
 import pytest
 
 from ledger.bots import PublicRecord, write_packet
 from ledger.bots.evaluation.model import model_for, search_value
 from ledger.bots.guessing import guess_state
 from ledger.bots.hard import search
+from ledger.bots.hard.simulation import Luck
 from ledger.bots.planner.packets import plan_turn
 from ledger.bots.planner.plan import Step
 from ledger.bots.randomness import RandomStream
@@ -50,6 +53,45 @@ def test_a_sampled_rival_has_kept_up_in_tech_and_paid_for_it():
     level, ahead = sampled(0), sampled(3)
     assert (level.tech("ussr"), ahead.tech("ussr")) == (0, 3)
     assert level.cash("ussr") - ahead.cash("ussr") == 3 * 1000
+
+
+def sampled_hands(bought):
+    hand = ["spy 1", "spy 2", "spy 3", "assassin 1/0", "assassin 2/0", "anthrax", "cyanide"]
+    view = Table({"turn": 8, "powers": {"ussr": {"cards": hand}}}).state.view("usa")
+    record = PublicRecord()
+    record.cards_bought["ussr"] = bought
+    for seed in range(20):
+        held = sample_state(view, record, RandomStream(b"", seed)).private["ussr"].hand
+        yield [view.rules.cards[name] for name in Counter(held).elements()]
+
+
+@pytest.mark.parametrize(("bought", "weapons"), [(0, 0), (2, 2), (9, 4)])
+def test_a_sampled_hand_has_the_weapons_that_were_bought_and_three_services(bought, weapons):
+    for hand in sampled_hands(bought):
+        assert (len(hand), sum(card.deck == "weapons" for card in hand)) == (7, weapons)
+
+
+def test_only_the_newest_card_of_a_sampled_hand_may_be_a_strong_saboteur():
+    strong = {
+        sum(card.suit == "saboteur" and card.points > 2 for card in hand)
+        for hand in sampled_hands(0)
+    }
+    assert strong == {0, 1}
+
+
+def test_in_six_simulations_a_die_shows_each_face_and_a_draw_reaches_each_sixth_of_a_deck():
+    series = [Luck(RandomStream(b""), number) for number in range(6, 12)]
+    rolls = [luck.roll("usa", 2, "a battle", False).dice for luck in series]
+    assert [sorted(faces) for faces in zip(*rolls, strict=True)] == [[1, 2, 3, 4, 5, 6]] * 2
+    assert len({first - second for first, second in rolls}) > 1
+    cards = [luck.pick("resource", "aabbccddeeff", "a search", ()).card for luck in series]
+    assert sorted(cards) == list("abcdef")
+
+
+def test_a_battle_has_the_same_dice_whatever_was_rolled_before_it():
+    busy, idle = Luck(RandomStream(b""), 0), Luck(RandomStream(b""), 0)
+    busy.roll("usa", 3, "a coup", False)
+    assert busy.roll("usa", 8, "a battle", False) == idle.roll("usa", 8, "a battle", False)
 
 
 def test_in_the_last_turn_a_near_miss_is_better_than_a_wide_one():

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import click
 import msgspec
 
 from benchmarks.bots.fit.examples import Examples
-from benchmarks.bots.fit.games import all_series
+from benchmarks.bots.fit.games import all_series, gift_runs
+from benchmarks.bots.fit.gifts import Gifts, gifts_in
 from benchmarks.bots.fit.training import train
 from benchmarks.tournaments import USUAL_TABLE
 from ledger.bots.evaluation.model import WEIGHTS_FILE, Model, Weights
@@ -18,13 +20,13 @@ _NETWORKS = 4
 """Each starts from its own seed. Their mean forecasts better than any one of them."""
 
 
-def fit(played: Mapping[str, Sequence[Examples]]) -> Weights:
+def fit(played: Mapping[str, Sequence[Examples]], gifts: Sequence[Gifts]) -> Weights:
     """`played` is by preset."""
     games = [game for series in played.values() for game in series]
     networks = []
     with progress_bar("Fitting") as progress:
         for seed in range(_NETWORKS):
-            networks.append(train(games, seed))
+            networks.append(train(games, gifts, seed))
             progress(len(networks), _NETWORKS)
     powers, _, turns = USUAL_TABLE
     return Weights(
@@ -58,7 +60,10 @@ def main(share: float, jobs: int | None) -> None:
     for series in all_series(share):
         games = series.run._replace(jobs=jobs).play(series.play)
         played[series.preset] += [game for game in games if game]
-    WEIGHTS_FILE.write_text(as_json(fit(played)), encoding="utf-8")
+    gifts: list[Gifts] = []
+    for preset, run in gift_runs():
+        gifts += run._replace(jobs=jobs).play(partial(gifts_in, preset))
+    WEIGHTS_FILE.write_text(as_json(fit(played, gifts)), encoding="utf-8")
     print(f"Wrote {WEIGHTS_FILE}.")
 
 

@@ -1,6 +1,6 @@
 """One game as arrays: the network's inputs at each position, and what it should have foreseen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,22 +42,17 @@ def examples_of(positions: Sequence[Position], end: State, preset: str, varied: 
         guessed.append(inputs(state.view(viewer), record, preset, varied))
     names = tuple(next(iter(known[0].values())))
 
-    def array(tables: Iterable[dict[str, Features]]) -> Array:
-        absent = dict.fromkeys(names, 0.0)
-        rows = [[list(table.get(power, absent).values()) for power in seats] for table in tables]
-        return _padded(rows)
-
     fortunes = [_fortunes(state) for state in (*(position.state for position in positions), end)]
     prospects = [
         np.hstack([fortunes[min(len(positions), now + ahead)] for ahead in _POSITIONS_AHEAD])
         for now in range(len(positions))
     ]
-    playing = _padded([[[power in table] for power in seats] for table in known])
-    won = _padded([[[power == position.winner] for power in seats] for position in positions])
-    later = _padded(prospects)
+    playing = padded([[[power in table] for power in seats] for table in known])
+    won = padded([[[power == position.winner] for power in seats] for position in positions])
+    later = padded(prospects)
     odds = np.exp((later[..., -2:-1].astype(np.float32) - 1) / _STANDING_SPREAD) * playing
     results = np.concatenate([won, odds / odds.sum(axis=1, keepdims=True)], axis=-1)
-    return Examples(names, array(known), array(guessed), playing, results, later)
+    return Examples(names, by_seat(known, seats), by_seat(guessed, seats), playing, results, later)
 
 
 def _fortunes(state: State) -> list[tuple[float, float]]:
@@ -73,7 +68,14 @@ def _fortunes(state: State) -> list[tuple[float, float]]:
     return [(own / max(1, *worths.values()), is_standing(p)) for p, own in worths.items()]
 
 
-def _padded(rows: object) -> Array:
+def by_seat(tables: Sequence[dict[str, Features]], seats: Sequence[str]) -> Array:
+    absent = dict.fromkeys(next(iter(tables[0].values())), 0.0)
+    return padded(
+        [[list(table.get(power, absent).values()) for power in seats] for table in tables]
+    )
+
+
+def padded(rows: object) -> Array:
     """Half precision keeps ten thousand games within a gigabyte."""
     found = np.array(rows, np.float16)
     return np.pad(found, ((0, 0), (0, USUAL_TABLE.powers - found.shape[1]), (0, 0)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from benchmarks.bots.fit.examples import Examples, examples_of
 from benchmarks.bots.fit.varying import play_varied
 from benchmarks.bots.positions import play_for_positions
-from benchmarks.tournaments import Run, Table
+from benchmarks.tournaments import USUAL_TABLE, Run, Table
 from ledger.bots.tournament.game import Game
 from ledger.game.presets import PRESETS
 
@@ -28,6 +28,7 @@ _OTHER_TABLES = (
 )
 """A network that saw only one table could say anything of others."""
 _GAMES_AT_OTHER_TABLES = 20
+_GIFT_SEED, _GIFT_GAMES = 2000, 6
 
 
 class Series(NamedTuple):
@@ -51,3 +52,10 @@ def all_series(share: float = 1) -> Iterator[Series]:
         yield Series(preset, Run(preset, part(_VARIED_GAMES[preset]), SEED + 1), varied=True)
         for seed, table in enumerate(_OTHER_TABLES, SEED + 2):
             yield Series(preset, Run(preset, part(_GAMES_AT_OTHER_TABLES), seed, table=table))
+
+
+def gift_runs() -> Iterator[tuple[str, Run]]:
+    """Each with its preset."""
+    for preset in PRESETS:
+        for seed, table in enumerate((USUAL_TABLE, *_OTHER_TABLES), _GIFT_SEED):
+            yield preset, Run(preset, _GIFT_GAMES, seed, table=table)

@@ -9,6 +9,7 @@ from autograd import grad
 from autograd.misc.optimizers import adam
 
 from benchmarks.bots.fit.examples import Examples
+from benchmarks.bots.fit.gifts import Gifts
 from ledger.bots.evaluation.network import Array, Chances, Layers, outputs
 
 _EPOCHS = 12
@@ -26,12 +27,16 @@ _SCORES = len(Chances._fields)
 _PROSPECTS_WEIGHT = 0.12
 _INPUT_PENALTY = 0.0002
 """On the length of each input's weights, so that inputs which tell little drop out."""
+_GIFTS_A_BATCH = 32
+_GIFTS_WEIGHT = 0.3
+_LEAST_GAIN = 1.5
+"""In log odds, from a gift of the leader's whole worth. Games teach several times as much."""
 _CHUNK = 4096
 
 
-def train(games: Sequence[Examples], seed: int) -> Layers:
+def train(games: Sequence[Examples], gifts: Sequence[Gifts], seed: int) -> Layers:
     """The same games and seed give the same layers, to within a processor's rounding."""
-    trainer = _Trainer(games, seed)
+    trainer = _Trainer(games, gifts, seed)
     for epoch in range(_EPOCHS):
         step = _FIRST_STEP * (1 + cos(pi * (epoch + 0.5) / _EPOCHS)) / 2
         trainer.run_epoch(step, _TRUST_IN_OUTCOME if epoch else 1)
@@ -39,7 +44,8 @@ def train(games: Sequence[Examples], seed: int) -> Layers:
 
 
 class _Trainer:
-    def __init__(self, games: Sequence[Examples], seed: int) -> None:
+    def __init__(self, games: Sequence[Examples], gifts: Sequence[Gifts], seed: int) -> None:
+        self.gifts = Gifts(*map(np.concatenate, zip(*gifts, strict=True)))
         self.rng = np.random.default_rng(seed)
         self.lengths = [len(game.known) for game in games]
         self.views = np.stack(
@@ -80,10 +86,15 @@ class _Trainer:
             views = (self.rng.random(len(batch)) < _GUESSED_SHARE).astype(int)
             rows = self._standardised(self.views[views, batch])
             labels = self.playing[batch], targets[batch], self.prospects[batch]
-            found: Layers = grad(_loss)(_single(layers), rows, *labels)
+            found: Layers = grad(_loss)(_single(layers), rows, *labels, self._some_gifts())
             return found
 
         self.layers = adam(slope, self.layers, num_iters=len(batches), step_size=step)
+
+    def _some_gifts(self) -> Gifts:
+        chosen = self.rng.integers(len(self.gifts.sizes), size=_GIFTS_A_BATCH)
+        before, after, playing, sizes = (part[chosen].astype(np.float32) for part in self.gifts)
+        return Gifts(self._standardised(before), self._standardised(after), playing, sizes)
 
     def _standardised(self, rows: Array) -> Array:
         found: Array = (rows.astype(np.float32) - self.mean) / self.spread
@@ -127,7 +138,26 @@ def _log_chances(found: Array, playing: Array) -> Array:
     return logs
 
 
-def _loss(layers: Layers, rows: Array, playing: Array, targets: Array, prospects: Array) -> float:
+def _shortfall(layers: Layers, gifts: Gifts) -> float:
+    """By how much, on average, a gift fails to raise its receiver's odds as far as it must."""
+    receiver = np.sign(gifts.sizes)
+
+    def log_odds(rows: Array) -> Array:
+        found = outputs(layers, rows, gifts.playing)
+        own = anp.sum(found[..., :_SCORES] * receiver, axis=1)
+        rivals = found[..., :_SCORES] + 1e4 * (gifts.playing - receiver - 1)
+        best = anp.max(rivals, axis=1, keepdims=True)
+        odds: Array = own - best[:, 0] - anp.log(anp.sum(anp.exp(rivals - best), axis=1))
+        return odds
+
+    gain = log_odds(gifts.after) - log_odds(gifts.before)
+    mean: float = anp.mean(anp.maximum(0, _LEAST_GAIN * gifts.sizes.sum(axis=1) - gain))
+    return mean
+
+
+def _loss(
+    layers: Layers, rows: Array, playing: Array, targets: Array, prospects: Array, gifts: Gifts
+) -> float:
     found = outputs(layers, rows, playing)
     logs = _log_chances(found, playing)
     surprise = -anp.sum(targets * playing * _SCORE_WEIGHTS * logs)
@@ -136,5 +166,6 @@ def _loss(layers: Layers, rows: Array, playing: Array, targets: Array, prospects
     missed = anp.sum(playing * (anp.logaddexp(0, logits) - prospects * logits))
     squares = anp.sum(layers["features"] ** 2, axis=1) + anp.sum(layers["direct"] ** 2, axis=1)
     penalty = _INPUT_PENALTY * anp.sum(anp.sqrt(squares + 1e-8))
+    penalty += _GIFTS_WEIGHT * _shortfall(layers, gifts)
     loss: float = (surprise + brier + _PROSPECTS_WEIGHT * missed) / len(rows) + penalty
     return loss
