@@ -56,7 +56,7 @@ def _sample_vault(view: State, power: str, guess: Counts, rng: RandomStream) -> 
     shown, viewers = guess.get("tech", 0), view.private.keys() & view.public.seats.keys()
     may_have_more = not latest_intel(view, power, "tech")
     tech = max([shown, *[view.tech(viewer) for viewer in viewers if may_have_more]])
-    doubt = _CASH_DOUBT * view.rules.start.cash * (view.public.turn > 1)
+    doubt = _CASH_DOUBT * view.rules.start.cash * (view.public.turn > 1 and view.is_playing(power))
     cash = guess.get("cash", 0) + doubt * (2 * rng.fraction() - 1)
     vault = guess | {"tech": tech, "cash": int(cash - (tech - shown) * view.rules.tech.price)}
     return {item: amount for item, amount in vault.items() if amount > 0}

@@ -4,8 +4,8 @@ docs/format.md specifies all of this for those who would write their own verifie
 """
 
 import hmac
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Final, Literal
 
@@ -56,12 +56,18 @@ def uniform(seed: bytes, packets: str, step: str, number: int, size: int) -> int
 
 def _keyed(seed: bytes, packets: str) -> "HMAC":
     """The part of the MAC that all of a round's dice share. It copies faster than `hmac`'s."""
+    keyed = _new_mac()(seed)
+    keyed.update(f"{packets}\n".encode())
+    return keyed
+
+
+@cache
+def _new_mac() -> Callable[[bytes], "HMAC"]:
+    # Most commands roll no dice, and should not wait for this library to load.
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.hmac import HMAC
 
-    keyed = HMAC(seed, hashes.SHA256())
-    keyed.update(f"{packets}\n".encode())
-    return keyed
+    return partial(HMAC, algorithm=hashes.SHA256())
 
 
 def _uniform(keyed: "HMAC", step: str, number: int, size: int) -> int:
@@ -70,14 +76,9 @@ def _uniform(keyed: "HMAC", step: str, number: int, size: int) -> int:
         mac = keyed.copy()
         mac.update(f"{step}\n{number}\n{attempt}".encode())
         value = int.from_bytes(mac.finalize())
-        if value < _limit(size):
+        if value < _SPAN - _SPAN % size:
             return value % size
         attempt += 1
-
-
-@cache
-def _limit(size: int) -> int:
-    return _SPAN - _SPAN % size
 
 
 class SealedDice:

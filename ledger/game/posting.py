@@ -1,10 +1,12 @@
 """Posting an event's transfers to the accounts in a state."""
 
-from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from ledger.game.accounts import BANK, Transfers, locate
 from ledger.game.state import State
+
+_PLACES_KEPT: Final = 8192
+_places: Final[dict[str, tuple[str, str, str]]] = {}
 
 
 def post(state: State, transfers: Transfers) -> None:
@@ -16,11 +18,14 @@ def post(state: State, transfers: Transfers) -> None:
             _post(state, transfer.sink, transfer.item, transfer.count)
 
 
-@lru_cache(maxsize=8192)
 def _place(account: str) -> tuple[str, str, str]:
-    """`locate` as a plain tuple, which unpacks several times faster than a named one."""
-    book, owner, area = locate(account)
-    return book, owner, area
+    """`locate` as a plain tuple from a plain dict, which is several times faster."""
+    if (place := _places.get(account)) is None:
+        if len(_places) >= _PLACES_KEPT:
+            _places.clear()
+        book, owner, area = locate(account)
+        place = _places[account] = book, owner, area
+    return place
 
 
 def _post(state: State, account: str, item: str, change: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from operator import attrgetter
 from typing import Final
 
 from ledger.game.board import RESOURCES
@@ -244,12 +243,23 @@ def whereabouts(words: list[str], position: int) -> str:
 
 # A vocabulary keeps its rules alive, so no other object can take over their id.
 _recent: Final[dict[tuple[object, ...], Vocabulary]] = {}
-_name_of: Final = attrgetter("name")
+_latest: Final[dict[tuple[object, ...], tuple[object, Vocabulary]]] = {}
+"""By a roster's id and size, with the roster. Officers join it, but never leave or change names."""
 
 
 def vocabulary(state: State) -> Vocabulary:
+    officers = state.public.officers
+    key = id(state.rules), state.terms.players, id(officers), len(officers)
+    if (found := _latest.get(key)) is None:
+        _latest.clear()
+        found = _latest[key] = officers, _shared_vocabulary(state)
+    return found[1]
+
+
+def _shared_vocabulary(state: State) -> Vocabulary:
+    """States with the same names share the lines that have been read."""
     surnames = tuple(state.public.officers)
-    names = tuple(map(_name_of, state.public.officers.values()))
+    names = tuple([officer.name for officer in state.public.officers.values()])
     key = (id(state.rules), state.terms.players, surnames, names)
     found = _recent.get(key)
     if found is None:
