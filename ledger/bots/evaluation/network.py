@@ -15,7 +15,7 @@ class Chances(NamedTuple):
 
     winning: float
     standing: float
-    """A share of the win in which near misses have a part. It is learnt from fewer games."""
+    """A share of the win in which near misses have a part. It takes fewer games to learn."""
 
 
 def layers_from(weights: Mapping[str, Sequence[Sequence[Sequence[float]]]]) -> Layers:

@@ -29,7 +29,7 @@ class _Candidate:
     def __init__(self, variation: Variation, steps: list[Step], packet: Packet) -> None:
         self.variation, self.steps, self.packet = variation, steps, packet
         self.chances: dict[int, float] = {}
-        """The bot's chance of winning after each simulation."""
+        """How well the bot stands after each simulation."""
 
 
 class Search:
