@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from ledger.game.accounts import NEUTRALS, Counts, locate
 from ledger.game.deals import Deal
+from ledger.game.records import Row
 from ledger.game.ruleset import Ruleset
 
 REFEREE = "referee"
@@ -149,7 +150,7 @@ class Deed(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     area: str = ""
 
 
-class Line(Struct, frozen=True, array_like=True, gc=False):
+class Line(Row, frozen=True):
     """An order in standard spelling, with its place in the packet and the turn that it is for."""
 
     number: int

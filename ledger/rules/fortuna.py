@@ -29,6 +29,11 @@ def full_deck(state: State) -> Counter[str]:
     return deck
 
 
+def unturned_cards(state: State) -> Counts:
+    """Empty once every card has been turned. The full deck is then shuffled again."""
+    return minus(full_deck(state), Counter(state.public.fortuna_discards))
+
+
 def exposed(state: State, card: str) -> list[str]:
     """The territories that a card can strike."""
     board, playing, forces = state.rules.board, state.playing(), state.public.forces
@@ -48,9 +53,8 @@ def turn_card(table: Table) -> None:
         area = area if area in exposed(state, card) else ""
         turned = ev.FortunaTurned(card, area, entered=True)
     elif table.rules.uses("fortuna") and table.turn >= table.rules.fortuna.first_turn:
-        deck = full_deck(state)
-        left = minus(deck, Counter(state.public.fortuna_discards))
-        cards = one_by_one(left or deck)
+        left = unturned_cards(state)
+        cards = one_by_one(left or full_deck(state))
         if table.script and table.hidden_from_recorder:
             table.tally[UNTURNED,] = not table.script.turns_fortuna(cards)
             if table.tally[UNTURNED,]:

@@ -90,7 +90,8 @@ class _Table:
         stage = _STAGES * (1 - self.left)
         if stage >= 5.9:
             return 0
-        return self.resale[power] + self.buyers.resource_gain(power, stage < 1.9, self.prices)
+        resources = self.buyers.resource_gain(power, stage < 1.9, self.prices, self.mineral[power])
+        return self.resale[power] + resources
 
     def clock(self) -> Features:
         public, left = self.state.public, self.left

@@ -75,13 +75,15 @@ class Buyers:
             prices[resource] = usual_price(self.state, resource, total)
         return prices
 
-    def resource_gain(self, power: Holdings, produces: bool, prices: Mapping[str, float]) -> float:
+    def resource_gain(
+        self, power: Holdings, produces: bool, prices: Mapping[str, float], mineral_value: float
+    ) -> float:
         """What selling its resources should add. `produces` is whether its output comes first."""
         fixed, gain = self.rules.detente.supply, 0.0
         for resource in RESOURCES:
             counted, each = fixed or self.state.price(resource), max(fixed, prices[resource])
             if resource == "minerals" and not self.rules.options.limit_arms_sales:
-                each = self.mineral_value(power)
+                each = mineral_value
             held = power.stocks.get(resource, 0)
             gain += (power.next_turn(resource) if produces else held) * each - held * counted
         return gain

@@ -7,7 +7,14 @@ from statistics import fmean
 from ledger.game import events as ev
 from ledger.game.state import REFEREE, State
 from ledger.rules.decks import card_deck, resource_deck
-from ledger.rules.fortuna import CALM, disease_damage, exposed, full_deck, mean_damage
+from ledger.rules.fortuna import (
+    CALM,
+    disease_damage,
+    exposed,
+    full_deck,
+    mean_damage,
+    unturned_cards,
+)
 from ledger.rules.war.combat import value_of
 from projections.story.luck.outcomes import Outcome
 
@@ -62,7 +69,7 @@ def fortuna_card(view: State, event: ev.FortunaTurned) -> Iterator[Outcome]:
     if event.entered:
         deck = Counter([event.card])
     else:
-        deck = full_deck(view) - Counter(view.public.fortuna_discards) or full_deck(view)
+        deck = Counter(unturned_cards(view) or full_deck(view))
     strikes = dict.fromkeys(view.playing(), 0.0)
     damage = dict(strikes)
     for card, copies in deck.items():
